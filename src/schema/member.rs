@@ -1,0 +1,174 @@
+//! A resource or function.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::tables::{AliasRecord, MemberRecord};
+use super::{ApiVersion, Graph, MemberExtras, Property, Token, Type, extras};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Kind {
+    #[default]
+    Resource,
+    Function,
+}
+
+impl fmt::Display for Kind {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.pad(match self {
+            Self::Resource => "resource",
+            Self::Function => "function",
+        })
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Side {
+    Input,
+    Output,
+}
+
+impl Side {
+    pub const BOTH: [Self; 2] = [Self::Input, Self::Output];
+}
+
+impl fmt::Display for Side {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.pad(match self {
+            Self::Input => "input",
+            Self::Output => "output",
+        })
+    }
+}
+
+/// Two members are equal when they are the same stored record, and so alike in every detail.
+/// Members of different packs are never equal.
+#[derive(Clone, Copy)]
+pub struct Member<'a> {
+    pub(super) graph: &'a Graph,
+    pub(super) id: u32,
+}
+
+impl<'a> Member<'a> {
+    fn record(self) -> &'a MemberRecord {
+        &self.graph.tables.members[self.id as usize]
+    }
+
+    pub fn graph(self) -> &'a Graph {
+        self.graph
+    }
+
+    pub fn kind(self) -> Kind {
+        self.record().kind
+    }
+
+    pub fn namespace(self) -> &'a str {
+        &self.graph.namespace
+    }
+
+    pub fn name(self) -> &'a str {
+        self.graph.name(self.record().name)
+    }
+
+    pub fn token(self) -> Token {
+        Token::new(self.namespace(), self.name(), self.explicit_version())
+    }
+
+    /// The API version that this shape describes. Hand-written resources have none.
+    pub fn api_version(self) -> Option<ApiVersion> {
+        ApiVersion::parse(self.graph.name(self.record().api_version))
+    }
+
+    /// The API version in the token, for a member of an explicit-version module.
+    pub fn explicit_version(self) -> Option<ApiVersion> {
+        self.record().is_explicit.then(|| self.api_version())?
+    }
+
+    /// The versions that the release names for this member, its own included, oldest first.
+    pub fn api_versions(self) -> Vec<ApiVersion> {
+        let names = self.graph.tables.lists.get(self.record().api_versions);
+        names.iter().filter_map(|&name| ApiVersion::parse(self.graph.name(name))).collect()
+    }
+
+    fn alias_records(self) -> impl Iterator<Item = &'a AliasRecord> {
+        let tables = &self.graph.tables;
+        tables.lists.get(self.record().aliases).iter().map(|&id| &tables.aliases[id as usize])
+    }
+
+    /// The tokens that this member answers to besides its own. An alias alone does not prove a move.
+    pub fn aliases(self) -> Vec<Token> {
+        let (graph, own) = (self.graph, self.token());
+        let tokens = self.alias_records().flat_map(|alias| {
+            graph.tables.lists.get(alias.versions).iter().map(|&version| {
+                Token::new(graph.name(alias.namespace), graph.name(alias.name), ApiVersion::parse(graph.name(version)))
+            })
+        });
+        tokens.filter(|token| *token != own).collect()
+    }
+
+    /// The namespaces and names among the aliases that differ from this member's own.
+    pub fn other_names(self) -> impl Iterator<Item = (&'a str, &'a str)> {
+        self.alias_records()
+            .map(move |alias| (self.graph.name(alias.namespace), self.graph.name(alias.name)))
+            .filter(move |&name| name != (self.namespace(), self.name()))
+    }
+
+    /// A nameless object, or a union of objects for a catalog type with a discriminated body.
+    pub fn side(self, side: Side) -> Type<'a> {
+        let id = match side {
+            Side::Input => self.record().inputs,
+            Side::Output => self.record().outputs,
+        };
+        Type { graph: self.graph, id }
+    }
+
+    pub fn inputs(self) -> Type<'a> {
+        self.side(Side::Input)
+    }
+
+    pub fn outputs(self) -> Type<'a> {
+        self.side(Side::Output)
+    }
+
+    /// The property at a dotted path, among the inputs or else the outputs.
+    pub fn find(self, path: &str) -> Option<(Side, Property<'a>)> {
+        Side::BOTH.into_iter().find_map(|side| Some((side, *self.side(side).find(path).first()?)))
+    }
+
+    /// The description, less its sentences on API versions, its examples and its import section.
+    pub fn description(self) -> Option<&'a str> {
+        self.graph.description(self.record().description)
+    }
+
+    /// Upstream's examples, as Markdown: a `###` title, then a fenced block per language.
+    pub fn examples(self) -> Option<&'a str> {
+        self.graph.examples(self.record().examples)
+    }
+
+    pub fn extras(self) -> MemberExtras {
+        extras::decode(self.graph.name(self.record().extras))
+    }
+}
+
+impl PartialEq for Member<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        (self.graph.family, self.id) == (other.graph.family, other.id)
+    }
+}
+
+impl Eq for Member<'_> {}
+
+impl std::hash::Hash for Member<'_> {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        (self.graph.family, self.id).hash(state);
+    }
+}
+
+impl fmt::Debug for Member<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        fmt::Display::fmt(&self.token(), formatter)
+    }
+}

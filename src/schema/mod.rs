@@ -1,0 +1,38 @@
+//! The one model that every source is read into.
+//!
+//! A [`Graph`] holds one namespace as flat tables. [`Member`], [`Type`] and [`Property`] are
+//! copyable views into it, so walking a recursive type allocates nothing.
+
+mod api_version;
+mod builder;
+mod extras;
+mod graph;
+mod member;
+mod property;
+mod release;
+pub(crate) mod tables;
+pub mod text;
+mod token;
+mod types;
+mod value;
+
+pub use api_version::ApiVersion;
+pub use builder::{EnumValueSpec, GraphBuilder, MemberSpec, Naming, PropertySpec};
+pub use extras::{Constraints, MemberExtras, PropertyExtras};
+pub use graph::Graph;
+pub(crate) use graph::{Family, Prose, prose};
+pub use member::{Kind, Member, Side};
+pub use property::{Flags, Property};
+pub use release::{ReleaseId, ReleaseInfo, Source, Version};
+pub use tables::{PropertyId, TypeId};
+pub(crate) use token::is_token_part;
+pub use token::{PACKAGE, Token};
+pub use types::{Enum, EnumValue, Object, Shape, Type, TypeKey, Union, Variant};
+pub use value::Value;
+
+/// A whole release as an importer hands it to the store.
+pub struct Schema {
+    pub info: ReleaseInfo,
+    /// One graph per namespace, in any order.
+    pub graphs: Vec<Graph>,
+}

@@ -1,0 +1,107 @@
+//! A property of an object.
+
+use std::fmt;
+
+use super::tables::PropertyRecord;
+use super::{Graph, PropertyExtras, Type, Value, extras};
+
+bitflags::bitflags! {
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+    pub struct Flags: u16 {
+        const REQUIRED = 1;
+        /// The value is the only one allowed, rather than a default.
+        const CONSTANT = 1 << 1;
+        /// The source may have written a union here as `any`, or an enum as `string`.
+        const LOOSE_TYPE = 1 << 2;
+        /// The source does not say whether there is a default or a constant.
+        const DEFAULT_UNKNOWN = 1 << 3;
+        const REPLACEMENT_KNOWN = 1 << 4;
+        const REPLACES = 1 << 5;
+        const SECRET = 1 << 6;
+        const READ_ONLY = 1 << 7;
+        const WRITE_ONLY = 1 << 8;
+        /// The source does not say whether it is required.
+        const REQUIRED_UNKNOWN = 1 << 9;
+    }
+}
+
+/// Equal when they are the same stored record, like [`Member`](super::Member)s.
+#[derive(Clone, Copy)]
+pub struct Property<'a> {
+    pub(super) graph: &'a Graph,
+    pub(super) id: u32,
+}
+
+impl<'a> Property<'a> {
+    fn record(self) -> &'a PropertyRecord {
+        &self.graph.tables.properties[self.id as usize]
+    }
+
+    /// The wire name.
+    pub fn name(self) -> &'a str {
+        self.graph.name(self.record().name)
+    }
+
+    /// A small number that properties of one graph share exactly when they share a name.
+    pub fn name_index(self) -> usize {
+        self.record().name as usize
+    }
+
+    pub fn ty(self) -> Type<'a> {
+        Type { graph: self.graph, id: self.record().ty }
+    }
+
+    pub fn flags(self) -> Flags {
+        Flags::from_bits_truncate(self.record().flags)
+    }
+
+    pub fn is_required(self) -> bool {
+        self.flags().contains(Flags::REQUIRED)
+    }
+
+    /// Whether a change forces a replacement, or `None` if the source cannot tell.
+    pub fn replaces(self) -> Option<bool> {
+        let flags = self.flags();
+        flags.contains(Flags::REPLACEMENT_KNOWN).then_some(flags.contains(Flags::REPLACES))
+    }
+
+    /// The default or the constant.
+    pub fn value(self) -> Option<Value<'a>> {
+        self.graph.tables.names.get_nonempty(self.record().value).map(Value)
+    }
+
+    pub fn default(self) -> Option<Value<'a>> {
+        self.value().filter(|_| !self.flags().contains(Flags::CONSTANT))
+    }
+
+    pub fn constant(self) -> Option<Value<'a>> {
+        self.flags().contains(Flags::CONSTANT).then(|| self.value())?
+    }
+
+    pub fn description(self) -> Option<&'a str> {
+        self.graph.description(self.record().description)
+    }
+
+    pub fn extras(self) -> PropertyExtras {
+        extras::decode(self.extras_json())
+    }
+
+    /// The extras as stored, which is cheap to compare.
+    pub fn extras_json(self) -> &'a str {
+        self.graph.name(self.record().extras)
+    }
+}
+
+impl PartialEq for Property<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        (self.graph.family, self.id) == (other.graph.family, other.id)
+    }
+}
+
+impl Eq for Property<'_> {}
+
+impl fmt::Debug for Property<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "{}: {}", self.name(), self.ty())
+    }
+}

@@ -1,0 +1,369 @@
+//! The flat records behind a [`Graph`](super::Graph), and the check that makes indexing them safe.
+//!
+//! Packs store these records as they are declared here: a change to one is a new pack format.
+
+use anyhow::{Result, ensure};
+use serde::{Deserialize, Serialize};
+
+use super::token::is_token_part;
+use super::{Kind, text};
+
+/// How deep arrays, maps and unions may nest inside one another. Real schemas reach 4.
+pub const MAX_TYPE_NESTING: u32 = 32;
+/// How many types one type expression may name. The largest real union has about 130.
+const MAX_TYPE_SIZE: u32 = 10_000;
+
+/// An index into [`Tables::names`], or into the descriptions or examples. Zero is the empty text.
+pub type TextId = u32;
+/// An index into [`Tables::lists`]. Zero is the empty list.
+pub type ListId = u32;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct TypeId(pub(crate) u32);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct PropertyId(pub(crate) u32);
+
+impl TypeId {
+    pub const UNKNOWN: Self = Self(0);
+    pub const ANY: Self = Self(1);
+    pub const STRING: Self = Self(2);
+    pub const INTEGER: Self = Self(3);
+    pub const NUMBER: Self = Self(4);
+    pub const BOOLEAN: Self = Self(5);
+    pub const ASSET: Self = Self(6);
+}
+
+/// The first types of every graph, in the order of [`TypeId`]'s constants.
+pub const SCALARS: [TypeRecord; 7] = {
+    use TypeRecord::*;
+    [Unknown, Any, String, Integer, Number, Boolean, Asset]
+};
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum TypeRecord {
+    Unknown,
+    Any,
+    String,
+    Integer,
+    Number,
+    Boolean,
+    Asset,
+    Array(TypeId),
+    Map(TypeId),
+    Union(ListId),
+    Enum(NamedRecord),
+    OpenEnum(NamedRecord),
+    Object(NamedRecord),
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct NamedRecord {
+    pub name: TextId,
+    pub module: TextId,
+    pub description: TextId,
+    /// An object's properties, by name, or an enum's values.
+    pub items: ListId,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct PropertyRecord {
+    pub name: TextId,
+    pub ty: TypeId,
+    pub flags: u16,
+    /// The default or the constant.
+    pub value: TextId,
+    pub extras: TextId,
+    pub description: TextId,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct EnumValueRecord {
+    pub value: TextId,
+    pub name: TextId,
+    pub python_name: TextId,
+    pub description: TextId,
+}
+
+/// One name under several API versions, where the empty version is the default module.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct AliasRecord {
+    pub namespace: TextId,
+    pub name: TextId,
+    pub versions: ListId,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct MemberRecord {
+    pub kind: Kind,
+    pub name: TextId,
+    pub is_explicit: bool,
+    pub api_version: TextId,
+    pub api_versions: ListId,
+    /// Includes the member's own token, so that its twins of other API versions share the list.
+    pub aliases: ListId,
+    pub inputs: TypeId,
+    pub outputs: TypeId,
+    pub extras: TextId,
+    pub description: TextId,
+    pub examples: TextId,
+}
+
+/// Many strings in one allocation.
+#[derive(Clone, Default)]
+pub struct Strings {
+    text: String,
+    ends: Vec<u32>,
+}
+
+/// A run of [`Strings`] as a pack stores it.
+#[derive(Serialize, Deserialize)]
+pub struct StoredStrings<'a> {
+    text: &'a str,
+    lengths: Vec<u32>,
+}
+
+fn span(ends: &[u32], index: usize) -> std::ops::Range<usize> {
+    start_of(ends, index)..ends[index] as usize
+}
+
+fn start_of(ends: &[u32], index: usize) -> usize {
+    index.checked_sub(1).map_or(0, |previous| ends[previous] as usize)
+}
+
+fn lengths_from(ends: &[u32], first: usize) -> Vec<u32> {
+    (first..ends.len()).map(|index| span(ends, index).len() as u32).collect()
+}
+
+fn append_ends(ends: &mut Vec<u32>, lengths: &[u32], total: usize) -> Result<()> {
+    let mut end = start_of(ends, ends.len()) as u64;
+    ends.extend(lengths.iter().map(|&length| {
+        end += u64::from(length);
+        end as u32
+    }));
+    ensure!(end == total as u64 && end <= u64::from(u32::MAX), "lengths do not add up");
+    Ok(())
+}
+
+impl Strings {
+    pub fn count(&self) -> usize {
+        self.ends.len()
+    }
+
+    pub fn get(&self, id: TextId) -> &str {
+        &self.text[span(&self.ends, id as usize)]
+    }
+
+    /// `None` for the empty text, and past the end.
+    pub fn get_nonempty(&self, id: TextId) -> Option<&str> {
+        ((id as usize) < self.count()).then(|| self.get(id)).filter(|text| !text.is_empty())
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &str> {
+        (0..self.count() as u32).map(|id| self.get(id))
+    }
+
+    pub fn push(&mut self, text: &str) -> TextId {
+        self.text.push_str(text);
+        self.ends.push(self.text.len() as u32);
+        self.ends.len() as u32 - 1
+    }
+
+    pub fn stored_from(&self, first: usize) -> StoredStrings<'_> {
+        StoredStrings { text: &self.text[start_of(&self.ends, first)..], lengths: lengths_from(&self.ends, first) }
+    }
+
+    pub fn append(&mut self, stored: &StoredStrings, allow_line_feeds: bool) -> Result<()> {
+        ensure!(text::is_clean(stored.text, allow_line_feeds), "text holds control characters");
+        let first = self.count();
+        self.text.push_str(stored.text);
+        append_ends(&mut self.ends, &stored.lengths, self.text.len())?;
+        ensure!(
+            self.ends[first..].iter().all(|&end| self.text.is_char_boundary(end as usize)),
+            "text is cut inside a character"
+        );
+        Ok(())
+    }
+}
+
+/// Many lists of indices in one allocation.
+#[derive(Default)]
+pub struct Lists {
+    items: Vec<u32>,
+    ends: Vec<u32>,
+}
+
+impl Lists {
+    pub fn get(&self, id: ListId) -> &[u32] {
+        &self.items[span(&self.ends, id as usize)]
+    }
+
+    pub fn push(&mut self, items: &[u32]) -> ListId {
+        self.items.extend_from_slice(items);
+        self.ends.push(self.items.len() as u32);
+        self.ends.len() as u32 - 1
+    }
+}
+
+#[derive(Default)]
+pub struct Tables {
+    pub names: Strings,
+    pub lists: Lists,
+    pub types: Vec<TypeRecord>,
+    pub properties: Vec<PropertyRecord>,
+    pub enum_values: Vec<EnumValueRecord>,
+    pub aliases: Vec<AliasRecord>,
+    pub members: Vec<MemberRecord>,
+    /// Lists of members, each sorted by name and then API version.
+    pub rosters: Vec<ListId>,
+}
+
+/// The length of each table at some moment.
+#[derive(Clone, Copy, Default)]
+pub struct Mark([usize; 8]);
+
+/// What was added to the tables after a [`Mark`]. It refers only to itself and to what came before.
+#[derive(Serialize, Deserialize)]
+pub struct Segment<'a> {
+    #[serde(borrow)]
+    names: StoredStrings<'a>,
+    list_lengths: Vec<u32>,
+    /// Each item as its distance from the one before, which compresses far better.
+    list_steps: Vec<i32>,
+    types: Vec<TypeRecord>,
+    properties: Vec<PropertyRecord>,
+    enum_values: Vec<EnumValueRecord>,
+    aliases: Vec<AliasRecord>,
+    members: Vec<MemberRecord>,
+    rosters: Vec<ListId>,
+}
+
+fn append_records<T>(table: &mut Vec<T>, mut records: Vec<T>) {
+    match table.is_empty() {
+        true => *table = records,
+        false => table.append(&mut records),
+    }
+}
+
+impl Tables {
+    pub fn mark(&self) -> Mark {
+        Mark([
+            self.names.count(),
+            self.lists.ends.len(),
+            self.types.len(),
+            self.properties.len(),
+            self.enum_values.len(),
+            self.aliases.len(),
+            self.members.len(),
+            self.rosters.len(),
+        ])
+    }
+
+    pub fn segment_since(&self, Mark(mark): Mark) -> Segment<'_> {
+        let [names, lists, types, properties, enum_values, aliases, members, rosters] = mark;
+        let mut previous = 0;
+        let items = &self.lists.items[start_of(&self.lists.ends, lists)..];
+        Segment {
+            names: self.names.stored_from(names),
+            list_lengths: lengths_from(&self.lists.ends, lists),
+            list_steps: items
+                .iter()
+                .map(|&item| item.wrapping_sub(std::mem::replace(&mut previous, item)) as i32)
+                .collect(),
+            types: self.types[types..].to_vec(),
+            properties: self.properties[properties..].to_vec(),
+            enum_values: self.enum_values[enum_values..].to_vec(),
+            aliases: self.aliases[aliases..].to_vec(),
+            members: self.members[members..].to_vec(),
+            rosters: self.rosters[rosters..].to_vec(),
+        }
+    }
+
+    pub fn append(&mut self, segment: Segment) -> Result<()> {
+        self.names.append(&segment.names, false)?;
+        let mut item = 0u32;
+        let items = segment.list_steps.into_iter().map(|step| {
+            item = item.wrapping_add_signed(step);
+            item
+        });
+        append_records(&mut self.lists.items, items.collect());
+        append_ends(&mut self.lists.ends, &segment.list_lengths, self.lists.items.len())?;
+        append_records(&mut self.types, segment.types);
+        append_records(&mut self.properties, segment.properties);
+        append_records(&mut self.enum_values, segment.enum_values);
+        append_records(&mut self.aliases, segment.aliases);
+        append_records(&mut self.members, segment.members);
+        append_records(&mut self.rosters, segment.rosters);
+        Ok(())
+    }
+
+    /// Checks that every index is in range, and that only objects can form a cycle.
+    pub fn validate(&self) -> Result<()> {
+        let bounds: Vec<usize> = (0..self.lists.ends.len() as u32)
+            .map(|list| self.lists.get(list).iter().max().map_or(0, |&largest| largest as usize + 1))
+            .collect();
+        let list =
+            |id: ListId, table_length: usize| bounds.get(id as usize).is_some_and(|&bound| bound <= table_length);
+        let name_count = self.names.count();
+        let name = |id: TextId| (id as usize) < name_count;
+        let token_part = |id: TextId| name(id) && is_token_part(self.names.get(id));
+        let ty = |id: TypeId| (id.0 as usize) < self.types.len();
+        let named = |record: &NamedRecord, table_length| {
+            name(record.name) && name(record.module) && list(record.items, table_length)
+        };
+
+        let in_range =
+            self.types.iter().all(|record| match record {
+                TypeRecord::Array(item) | TypeRecord::Map(item) => ty(*item),
+                TypeRecord::Union(choices) => list(*choices, self.types.len()),
+                TypeRecord::Enum(record) | TypeRecord::OpenEnum(record) => named(record, self.enum_values.len()),
+                TypeRecord::Object(record) => named(record, self.properties.len()),
+                _ => true,
+            }) && self.properties.iter().all(|it| name(it.name) & ty(it.ty) & name(it.value) & name(it.extras))
+                && self.enum_values.iter().all(|it| name(it.value) & name(it.name) & name(it.python_name))
+                && self.aliases.iter().all(|it| name(it.namespace) & name(it.name) & list(it.versions, name_count))
+                && self.rosters.iter().all(|&roster| list(roster, self.members.len()))
+                && self.members.iter().all(|it| {
+                    name(it.name)
+                        & name(it.api_version)
+                        & name(it.extras)
+                        & list(it.api_versions, name_count)
+                        & list(it.aliases, self.aliases.len())
+                        & ty(it.inputs)
+                        & ty(it.outputs)
+                });
+        ensure!(in_range, "an index is out of range");
+
+        let alias_names = self.aliases.iter().flat_map(|alias| [alias.namespace, alias.name]);
+        let mut is_checked = vec![false; name_count];
+        for id in self.members.iter().map(|member| member.name).chain(alias_names) {
+            if !std::mem::replace(&mut is_checked[id as usize], true) {
+                ensure!(token_part(id), "{:?} is not a valid name for a resource or function", self.names.get(id));
+            }
+        }
+        self.validate_nesting()
+    }
+
+    fn validate_nesting(&self) -> Result<()> {
+        let mut measures: Vec<(u32, u32)> = Vec::with_capacity(self.types.len());
+        for record in &self.types {
+            let inner: &[u32] = match record {
+                TypeRecord::Array(item) | TypeRecord::Map(item) => std::slice::from_ref(&item.0),
+                TypeRecord::Union(choices) => self.lists.get(*choices),
+                _ => &[],
+            };
+            let (mut depth, mut size) = (0, 1);
+            for &id in inner {
+                let Some(&(inner_depth, inner_size)) = measures.get(id as usize) else {
+                    anyhow::bail!("a type contains itself");
+                };
+                depth = depth.max(inner_depth + 1);
+                size += inner_size;
+                ensure!(size <= MAX_TYPE_SIZE, "a type names more than {MAX_TYPE_SIZE} others");
+            }
+            ensure!(depth <= MAX_TYPE_NESTING, "a type is nested more than {MAX_TYPE_NESTING} deep");
+            measures.push((depth, size));
+        }
+        Ok(())
+    }
+}

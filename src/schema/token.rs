@@ -1,0 +1,124 @@
+//! The name of a resource or function.
+
+use std::fmt;
+
+use super::ApiVersion;
+
+pub const PACKAGE: &str = "azure-native";
+
+/// Prints as `azure-native:storage/v20230101:StorageAccount` or, for a type of Azure's catalog,
+/// as `Microsoft.Storage/storageAccounts@2023-01-01`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Token {
+    pub namespace: String,
+    pub name: String,
+    /// Set for a member of an explicit-version module.
+    pub version: Option<ApiVersion>,
+}
+
+impl Token {
+    pub fn new(namespace: &str, name: &str, version: Option<ApiVersion>) -> Self {
+        Self { namespace: namespace.to_owned(), name: name.to_owned(), version }
+    }
+
+    /// Reads a token, with or without its package, or an ARM type.
+    pub fn parse(text: &str) -> Option<Self> {
+        let (namespace, name, version) = match text.rsplit_once(':') {
+            Some((module, name)) => {
+                let module = match module.split_once(':') {
+                    Some((package, module)) => package.eq_ignore_ascii_case(PACKAGE).then_some(module)?,
+                    None => module,
+                };
+                let (namespace, version) = split_version(module, '/')?;
+                (namespace, name, version)
+            }
+            None => {
+                let (arm_type, version) = split_version(text, '@')?;
+                let (provider, name) = arm_type.split_once('/')?;
+                (provider.contains('.').then_some(provider)?, name, version)
+            }
+        };
+        (is_token_part(namespace) && is_token_part(name)).then(|| Self::new(namespace, name, version))
+    }
+
+    /// Only Azure's providers have a dot in their name.
+    pub fn is_arm(&self) -> bool {
+        self.namespace.contains('.')
+    }
+
+    /// The same name in the default module.
+    pub fn unversioned(&self) -> Self {
+        Self { version: None, ..self.clone() }
+    }
+
+    /// `storage` or `storage/v20230101`.
+    pub fn module(&self) -> String {
+        match self.version {
+            Some(version) => format!("{}/{}", self.namespace, version.module()),
+            None => self.namespace.clone(),
+        }
+    }
+
+    /// The token without its package: `storage:StorageAccount`.
+    pub fn short(&self) -> String {
+        let Self { namespace, name, version } = self;
+        match version {
+            _ if !self.is_arm() => format!("{}:{name}", self.module()),
+            Some(version) => format!("{namespace}/{name}@{version}"),
+            None => format!("{namespace}/{name}"),
+        }
+    }
+}
+
+fn split_version(text: &str, separator: char) -> Option<(&str, Option<ApiVersion>)> {
+    match text.split_once(separator) {
+        Some((name, version)) => Some((name, Some(ApiVersion::parse(version)?))),
+        None => Some((text, None)),
+    }
+}
+
+/// Namespaces and member names end up in shell commands and import lines, so they hold no
+/// character that means anything there.
+pub(crate) fn is_token_part(text: &str) -> bool {
+    !text.is_empty()
+        && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'.' | b'-' | b'/'))
+}
+
+impl fmt::Display for Token {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match self.is_arm() {
+            true => formatter.pad(&self.short()),
+            false => formatter.pad(&format!("{PACKAGE}:{}", self.short())),
+        }
+    }
+}
+
+impl serde::Serialize for Token {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn tokens_survive_a_round_trip() {
+        for text in [
+            "azure-native:storage:StorageAccount",
+            "azure-native:storage/v20230101preview:getBlob",
+            "Microsoft.Web/sites/config",
+            "Microsoft.Web/sites@2024-04-01",
+        ] {
+            assert_eq!(Token::parse(text).unwrap().to_string(), text);
+        }
+    }
+
+    #[test]
+    fn other_packages_and_shell_text_are_refused() {
+        for text in ["aws:s3:Bucket", "storage", "storage/latest:Blob", "storage:$(x)", "a/b", ":"] {
+            assert_eq!(Token::parse(text), None, "{text}");
+        }
+    }
+}

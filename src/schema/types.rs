@@ -1,0 +1,308 @@
+//! Types, which form a graph with cycles. Only objects can be part of a cycle.
+
+use std::fmt;
+
+use itertools::Itertools;
+
+use super::tables::{EnumValueRecord, NamedRecord, TypeRecord};
+use super::{Family, Graph, Property, TypeId, Value};
+
+/// Types with equal keys are alike all the way down. Types of different packs never share a key.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct TypeKey(Family, TypeId);
+
+/// Displays as `string`, `IPRule[]`, `map<string>`, `string | Kind` or `A | B`.
+#[derive(Clone, Copy)]
+pub struct Type<'a> {
+    pub(super) graph: &'a Graph,
+    pub(super) id: TypeId,
+}
+
+#[derive(Clone, Copy)]
+pub enum Shape<'a> {
+    /// A reference that the source left dangling.
+    Unknown,
+    Any,
+    String,
+    Integer,
+    Number,
+    Boolean,
+    /// A Pulumi asset or archive.
+    Asset,
+    Array(Type<'a>),
+    Map(Type<'a>),
+    Union(Union<'a>),
+    Enum(Enum<'a>),
+    Object(Object<'a>),
+}
+
+impl<'a> Type<'a> {
+    pub fn key(self) -> TypeKey {
+        TypeKey(self.graph.family, self.id)
+    }
+
+    /// A number below its graph's [`Graph::type_count`].
+    pub fn index(self) -> usize {
+        self.id.0 as usize
+    }
+
+    pub fn shape(self) -> Shape<'a> {
+        let graph = self.graph;
+        match &graph.tables.types[self.index()] {
+            TypeRecord::Unknown => Shape::Unknown,
+            TypeRecord::Any => Shape::Any,
+            TypeRecord::String => Shape::String,
+            TypeRecord::Integer => Shape::Integer,
+            TypeRecord::Number => Shape::Number,
+            TypeRecord::Boolean => Shape::Boolean,
+            TypeRecord::Asset => Shape::Asset,
+            &TypeRecord::Array(id) => Shape::Array(Type { graph, id }),
+            &TypeRecord::Map(id) => Shape::Map(Type { graph, id }),
+            &TypeRecord::Union(list) => Shape::Union(Union { graph, choices: graph.tables.lists.get(list) }),
+            TypeRecord::Enum(record) => Shape::Enum(Enum { graph, record, is_open: false }),
+            TypeRecord::OpenEnum(record) => Shape::Enum(Enum { graph, record, is_open: true }),
+            TypeRecord::Object(record) => Shape::Object(Object { ty: self, record }),
+        }
+    }
+
+    /// Calls `visit` with what lies inside any arrays, maps and unions.
+    pub fn for_each_leaf(self, visit: &mut impl FnMut(Shape<'a>)) {
+        match self.shape() {
+            Shape::Array(item) | Shape::Map(item) => item.for_each_leaf(visit),
+            Shape::Union(union) => union.choices().for_each(|choice| choice.for_each_leaf(visit)),
+            leaf => visit(leaf),
+        }
+    }
+
+    /// The objects inside any arrays, maps and unions.
+    pub fn objects(self) -> Vec<Object<'a>> {
+        let mut objects = Vec::new();
+        self.for_each_leaf(&mut |leaf| {
+            if let Shape::Object(object) = leaf {
+                objects.push(object);
+            }
+        });
+        objects
+    }
+
+    /// The enums inside any arrays, maps and unions.
+    pub fn enums(self) -> Vec<Enum<'a>> {
+        let mut enums = Vec::new();
+        self.for_each_leaf(&mut |leaf| {
+            if let Shape::Enum(enumeration) = leaf {
+                enums.push(enumeration);
+            }
+        });
+        enums
+    }
+
+    /// The values of [`Self::enums`], each once.
+    pub fn enum_values(self) -> Vec<EnumValue<'a>> {
+        self.enums().into_iter().flat_map(Enum::values).unique_by(|value| value.value()).collect()
+    }
+
+    /// [`Self::objects`], each with the constant that tells it from the others.
+    ///
+    /// No SDK names the discriminator, so it is the constant that tells the most objects apart.
+    pub fn variants(self) -> Vec<Variant<'a>> {
+        let objects = self.objects();
+        let tag_of = |object: &Object<'a>, name| object.property(name).filter(|tag| tag.constant().is_some());
+        let constants = objects.iter().flat_map(|object| object.properties()).filter(|it| it.constant().is_some());
+        let discriminator = constants.map(Property::name).unique().min_by_key(|name| {
+            let distinct = objects.iter().filter_map(|object| tag_of(object, name)?.constant()).unique().count();
+            std::cmp::Reverse(distinct)
+        });
+        objects
+            .iter()
+            .map(|object| Variant { object: *object, tag: discriminator.and_then(|name| tag_of(object, name)) })
+            .collect()
+    }
+
+    /// The properties at a dotted path: several where it passes through a union.
+    ///
+    /// A name that holds a dot, such as `odata.type`, is found too.
+    pub fn find(self, path: &str) -> Vec<Property<'a>> {
+        let mut found = Vec::new();
+        let mut pending = std::collections::VecDeque::from([(self, path)]);
+        let mut seen = foldhash::HashSet::default();
+        while let Some((ty, rest)) = pending.pop_front() {
+            for property in ty.objects().into_iter().flat_map(Object::properties) {
+                match rest.strip_prefix(property.name()) {
+                    Some("") if !found.contains(&property) => found.push(property),
+                    Some(deeper) if deeper.starts_with('.') && seen.insert((property.ty().id, deeper.len())) => {
+                        pending.push_back((property.ty(), &deeper[1..]));
+                    }
+                    _ => {}
+                }
+            }
+        }
+        found
+    }
+}
+
+impl fmt::Display for Type<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match self.shape() {
+            Shape::Unknown => formatter.write_str("unknown"),
+            Shape::Any => formatter.write_str("any"),
+            Shape::String => formatter.write_str("string"),
+            Shape::Integer => formatter.write_str("integer"),
+            Shape::Number => formatter.write_str("number"),
+            Shape::Boolean => formatter.write_str("boolean"),
+            Shape::Asset => formatter.write_str("asset"),
+            Shape::Array(item) => match item.shape() {
+                Shape::Union(_) | Shape::Enum(Enum { is_open: true, .. }) => write!(formatter, "({item})[]"),
+                _ => write!(formatter, "{item}[]"),
+            },
+            Shape::Map(item) => write!(formatter, "map<{item}>"),
+            Shape::Union(union) => write!(formatter, "{}", union.choices().format(" | ")),
+            Shape::Enum(enumeration) => {
+                let open = if enumeration.is_open { "string | " } else { "" };
+                write!(formatter, "{open}{}", non_empty(enumeration.name()).unwrap_or("enum"))
+            }
+            Shape::Object(object) => formatter.write_str(non_empty(object.name()).unwrap_or("object")),
+        }
+    }
+}
+
+impl fmt::Debug for Type<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        fmt::Display::fmt(self, formatter)
+    }
+}
+
+fn non_empty(text: &str) -> Option<&str> {
+    (!text.is_empty()).then_some(text)
+}
+
+/// Two or more types. `string | SomeEnum` is not a union but an open [`Enum`].
+#[derive(Clone, Copy)]
+pub struct Union<'a> {
+    graph: &'a Graph,
+    choices: &'a [u32],
+}
+
+impl<'a> Union<'a> {
+    pub fn choices(self) -> impl ExactSizeIterator<Item = Type<'a>> + Clone {
+        self.choices.iter().map(move |&id| Type { graph: self.graph, id: TypeId(id) })
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Variant<'a> {
+    pub object: Object<'a>,
+    /// The constant property that selects this variant.
+    pub tag: Option<Property<'a>>,
+}
+
+impl Variant<'_> {
+    /// The constant that selects the variant, or else its type's name.
+    pub fn label(&self) -> String {
+        match self.tag.and_then(Property::constant) {
+            Some(constant) => constant.to_string(),
+            None => self.object.ty.to_string(),
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Object<'a> {
+    ty: Type<'a>,
+    record: &'a NamedRecord,
+}
+
+impl<'a> Object<'a> {
+    pub fn ty(self) -> Type<'a> {
+        self.ty
+    }
+
+    /// The schema's name for the type, without any `Args`. Empty for a member's inputs and outputs.
+    pub fn name(self) -> &'a str {
+        self.ty.graph.name(self.record.name)
+    }
+
+    /// The module that declares the type, if that is not the module of the member that uses it.
+    pub fn foreign_module(self) -> Option<&'a str> {
+        non_empty(self.ty.graph.name(self.record.module))
+    }
+
+    pub fn description(self) -> Option<&'a str> {
+        self.ty.graph.description(self.record.description)
+    }
+
+    fn ids(self) -> &'a [u32] {
+        self.ty.graph.tables.lists.get(self.record.items)
+    }
+
+    /// Sorted by name, in byte order.
+    pub fn properties(self) -> impl ExactSizeIterator<Item = Property<'a>> + DoubleEndedIterator + Clone {
+        self.ids().iter().map(move |&id| Property { graph: self.ty.graph, id })
+    }
+
+    pub fn property(self, name: &str) -> Option<Property<'a>> {
+        let (ids, graph) = (self.ids(), self.ty.graph);
+        let position = ids.binary_search_by_key(&name, |&id| Property { graph, id }.name()).ok()?;
+        Some(Property { graph, id: ids[position] })
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Enum<'a> {
+    graph: &'a Graph,
+    record: &'a NamedRecord,
+    is_open: bool,
+}
+
+impl<'a> Enum<'a> {
+    /// Empty in Azure's catalog, where enums have no name.
+    pub fn name(self) -> &'a str {
+        self.graph.name(self.record.name)
+    }
+
+    /// See [`Object::foreign_module`].
+    pub fn foreign_module(self) -> Option<&'a str> {
+        non_empty(self.graph.name(self.record.module))
+    }
+
+    pub fn description(self) -> Option<&'a str> {
+        self.graph.description(self.record.description)
+    }
+
+    /// Whether any other string is accepted too.
+    pub fn is_open(self) -> bool {
+        self.is_open
+    }
+
+    /// In the order of the source.
+    pub fn values(self) -> impl ExactSizeIterator<Item = EnumValue<'a>> + Clone {
+        let graph = self.graph;
+        let ids = graph.tables.lists.get(self.record.items);
+        ids.iter().map(move |&id| EnumValue { graph, record: &graph.tables.enum_values[id as usize] })
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct EnumValue<'a> {
+    graph: &'a Graph,
+    record: &'a EnumValueRecord,
+}
+
+impl<'a> EnumValue<'a> {
+    pub fn value(self) -> Value<'a> {
+        Value(self.graph.name(self.record.value))
+    }
+
+    /// The schema's name for the value, from which each SDK derives its own. Often unknown.
+    pub fn name(self) -> Option<&'a str> {
+        non_empty(self.graph.name(self.record.name))
+    }
+
+    /// The Python SDK's name for the value, where it is known.
+    pub fn python_name(self) -> Option<&'a str> {
+        non_empty(self.graph.name(self.record.python_name))
+    }
+
+    pub fn description(self) -> Option<&'a str> {
+        self.graph.description(self.record.description)
+    }
+}
