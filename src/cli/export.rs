@@ -1,0 +1,53 @@
+//! `azx export`
+
+use std::fs::File;
+use std::io::Read;
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use itertools::Itertools;
+
+use super::{Context, Outcome, Output};
+use crate::render::layout::count;
+use crate::schema::ReleaseId;
+use crate::store::{Origin, Store, pack, write_atomically};
+
+/// Write releases to one pack, to carry to another machine
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  azx export releases.azx\n  azx export small.azx 3.29.0 arm --no-descriptions")]
+pub struct Args {
+    /// The pack to write. An existing file is replaced only if it is a pack
+    file: PathBuf,
+
+    /// [default: everything that was fetched or imported]
+    #[arg(value_name = "RELEASE")]
+    releases: Vec<ReleaseId>,
+
+    /// Leave out descriptions and examples
+    #[arg(long)]
+    no_descriptions: bool,
+}
+
+pub fn run(args: Args, context: &Context, output: &mut Output) -> Result<Outcome> {
+    let store = &context.store;
+    let releases: Vec<_> = match args.releases.is_empty() {
+        true => store.held().iter().filter(|release| !matches!(release.origin(), Ok(Origin::BuiltIn))).collect(),
+        false => args.releases.iter().unique().map(|id| store.get(id)).try_collect()?,
+    };
+    ensure!(
+        !releases.is_empty(),
+        "nothing has been fetched or imported; run `azx fetch latest` first, or name built-in releases"
+    );
+    let (path, mut start) = (args.file.display(), Vec::new());
+    let has_content =
+        File::open(&args.file).and_then(|file| file.take(16).read_to_end(&mut start)).is_ok_and(|length| length > 0);
+    ensure!(!has_content || pack::is_pack(&start), "{path} exists and is not a pack; choose another name");
+    let bytes = Store::export(&releases, !args.no_descriptions)?;
+    write_atomically(&args.file, &bytes)?;
+    output.line(format!(
+        "Wrote {} to {path} ({:.1} MB)",
+        count(releases.len(), "release"),
+        bytes.len() as f64 / 1e6
+    ))?;
+    Ok(Outcome::Success)
+}

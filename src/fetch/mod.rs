@@ -1,0 +1,1 @@
+//! Downloads releases and Azure's catalog, when asked to.

@@ -1,0 +1,135 @@
+//! Reads a Python SDK without running Python.
+//!
+//! The SDK is generated, so a scanner that knows its few statement forms reads it far faster than
+//! a Python parser could. Any other form is an error that names the file and line.
+//!
+//! `lines` cuts a file into statements, `scan` turns those into classes and functions,
+//! `annotation` reads their types, and `module` links them into a graph.
+
+mod annotation;
+mod docstring;
+mod folder;
+mod lines;
+mod literal;
+mod module;
+mod scan;
+mod wheel;
+
+use std::collections::BTreeMap;
+
+use anyhow::{Context, Result, bail, ensure};
+use rayon::prelude::*;
+
+pub use folder::Folder;
+pub use wheel::Wheel;
+
+use super::limits::{MAX_FILES, MAX_SOURCE_FILE_BYTES, MAX_UNPACKED_BYTES};
+use crate::schema::{GraphBuilder, ReleaseId, ReleaseInfo, Schema, Source, Version};
+
+/// The SDK's top-level Python package.
+pub const ROOT: &str = "pulumi_azure_native";
+
+pub struct Entry {
+    /// With forward slashes, from the folder that holds [`ROOT`].
+    pub path: String,
+    pub size: u64,
+}
+
+/// The files of an SDK, however they are packed.
+pub trait Files: Sync {
+    fn entries(&self) -> &[Entry];
+    fn read(&self, entry: usize) -> Result<Vec<u8>>;
+    /// The build date, as `YYYY-MM-DD`.
+    fn date(&self) -> Option<String>;
+}
+
+/// The Python files of one module, by name without `.py`.
+type ModuleFiles<'f> = BTreeMap<&'f str, usize>;
+/// Modules by path: `storage`, `storage/v20230101`.
+type Modules<'f> = BTreeMap<&'f str, ModuleFiles<'f>>;
+
+/// `release` overrides the version that the SDK states.
+pub fn read(files: &dyn Files, release: Option<Version>) -> Result<Schema> {
+    let modules = modules(files)?;
+    let version = match release {
+        Some(version) => version,
+        None => stated_version(files)
+            .context("it does not say which release it is; name it with --as, such as `--as 3.29.0`")?,
+    };
+    let mut namespaces: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
+    for &path in modules.keys() {
+        namespaces.entry(path.split('/').next().unwrap_or(path)).or_default().push(path);
+    }
+    let mut namespaces = Vec::from_iter(namespaces);
+    // Largest first, so that no core is left alone with a big one at the end.
+    let size = |path: &&str| modules[path].values().map(|&entry| files.entries()[entry].size).sum::<u64>();
+    namespaces.sort_by_cached_key(|(_, paths)| std::cmp::Reverse(paths.iter().map(size).sum::<u64>()));
+    let read_namespace = |(name, paths): (&str, Vec<&str>)| {
+        let mut builder = GraphBuilder::new(name);
+        paths.iter().try_for_each(|path| module::read(files, &modules, path, &mut builder))?;
+        builder.finish().with_context(|| format!("{ROOT}/{name}"))
+    };
+    let mut graphs = namespaces.into_iter().par_bridge().map(read_namespace).collect::<Result<Vec<_>>>()?;
+    graphs.retain(|graph| graph.members().len() > 0);
+    ensure!(!graphs.is_empty(), "it holds no resources; get the SDK again with `azx fetch {version}`");
+    Ok(Schema {
+        info: ReleaseInfo {
+            id: ReleaseId::Provider(version),
+            source: Source::Sdk,
+            date: files.date(),
+            has_descriptions: true,
+        },
+        graphs,
+    })
+}
+
+fn modules(files: &dyn Files) -> Result<Modules<'_>> {
+    let entries = files.entries();
+    ensure!(entries.len() <= MAX_FILES, "it has more than the limit of {MAX_FILES} files");
+    let total = entries.iter().fold(0u64, |sum, entry| sum.saturating_add(entry.size));
+    ensure!(total <= MAX_UNPACKED_BYTES, "it unpacks to more than the limit of {} GB", MAX_UNPACKED_BYTES >> 30);
+    let mut modules = Modules::new();
+    for (index, Entry { path, size }) in entries.iter().enumerate() {
+        ensure!(
+            *size <= MAX_SOURCE_FILE_BYTES,
+            "{path} is larger than the limit of {} MB for one file",
+            MAX_SOURCE_FILE_BYTES >> 20
+        );
+        let source =
+            path.strip_prefix(ROOT).and_then(|path| path.strip_prefix('/')?.strip_suffix(".py")?.rsplit_once('/'));
+        if let Some((module, name)) = source.filter(|(module, _)| *module != "config") {
+            modules.entry(module).or_default().insert(name, index);
+        }
+    }
+    if modules.is_empty() {
+        let other = metadata_field(files, "Name").map_or(String::new(), |name| format!(" but {name}"));
+        bail!("it is not the pulumi-azure-native SDK{other}; `azx fetch latest` gets the right one");
+    }
+    Ok(modules)
+}
+
+/// UTF-8, or UTF-16 with a byte order mark.
+fn read_text(files: &dyn Files, entry: usize) -> Result<String> {
+    let path = &files.entries()[entry].path;
+    let bytes = files.read(entry).with_context(|| format!("cannot read {path}"))?;
+    let (text, _, had_errors) = encoding_rs::UTF_8.decode(&bytes);
+    ensure!(!had_errors, "{path} is not UTF-8 text");
+    Ok(text.into_owned())
+}
+
+fn find_text(files: &dyn Files, is_wanted: impl Fn(&str) -> bool) -> Option<String> {
+    read_text(files, files.entries().iter().position(|entry| is_wanted(&entry.path))?).ok()
+}
+
+fn metadata_field(files: &dyn Files, name: &str) -> Option<String> {
+    let metadata = find_text(files, |path| path.ends_with(".dist-info/METADATA") || path == "PKG-INFO")?;
+    metadata.lines().find_map(|line| Some(line.strip_prefix(name)?.strip_prefix(':')?.trim().to_owned()))
+}
+
+fn stated_version(files: &dyn Files) -> Option<Version> {
+    let from_plugin_file = || {
+        let json = find_text(files, |path| path.strip_prefix(ROOT) == Some("/pulumi-plugin.json"))?;
+        Some(serde_json::from_str::<serde_json::Value>(&json).ok()?.get("version")?.as_str()?.to_owned())
+    };
+    Version::parse(&metadata_field(files, "Version").or_else(from_plugin_file)?)
+}

@@ -1,0 +1,1 @@
+//! Links Pulumi's resources to the types of Azure's catalog.

@@ -1,0 +1,1 @@
+//! What the surrounding Pulumi project uses.

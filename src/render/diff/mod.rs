@@ -1,0 +1,1 @@
+//! How diff results look.

@@ -1,0 +1,1 @@
+//! How snippet results look.

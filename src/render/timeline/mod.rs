@@ -1,0 +1,1 @@
+//! How timeline results look.

@@ -1,0 +1,1 @@
+//! Code that creates a resource or calls a function.

@@ -1,0 +1,1 @@
+//! A resource along API versions and along releases.

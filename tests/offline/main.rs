@@ -1,0 +1,18 @@
+//! Tests that need no network and no other program.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod check;
+mod clipboard;
+mod diff;
+mod link;
+mod packs;
+mod project;
+mod sdk;
+mod search;
+mod show;
+mod snippet;
+mod sources;
+mod timeline;
+mod tui;

@@ -1,0 +1,14 @@
+//! Checks against real wheels, compilers and servers. `.ci/setup` installs what they need.
+
+mod inputs;
+#[path = "../support/mod.rs"]
+mod support;
+
+mod check;
+mod clipboard;
+mod diff;
+mod link;
+mod sdk;
+mod snippet;
+mod sources;
+mod timeline;
