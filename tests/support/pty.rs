@@ -33,6 +33,10 @@ pub fn command(sandbox: &Sandbox, program: &str, args: &[&str]) -> CommandBuilde
     command
 }
 
+fn cells(count: u16) -> std::num::NonZeroU16 {
+    count.try_into().expect("a terminal is at least 1x1")
+}
+
 fn size(columns: u16, rows: u16) -> PtySize {
     PtySize { rows, cols: columns, ..PtySize::default() }
 }
@@ -61,7 +65,7 @@ impl Pty {
             writer,
             child,
             chunks,
-            terminal: vt100::Parser::new(rows, columns, 0),
+            terminal: vt100::Parser::new(cells(rows), cells(columns), 0),
             raw: Vec::new(),
         }
     }
@@ -77,7 +81,7 @@ impl Pty {
 
     pub fn resize(&mut self, columns: u16, rows: u16) {
         self.master.resize(size(columns, rows)).unwrap();
-        self.terminal.screen_mut().set_size(rows, columns);
+        self.terminal.screen_mut().set_size(cells(rows), cells(columns));
     }
 
     pub fn screen(&self) -> String {
