@@ -1,1 +1,5 @@
-//! What changed between two releases or two API versions.
+//! What changed between two releases, or between two shapes of one resource.
+
+mod moves;
+
+pub use moves::{Moves, counterparts};
