@@ -1,0 +1,255 @@
+//! Which member has the shape of an API version, and where that member comes from.
+
+use std::fmt;
+
+use anyhow::{Result, anyhow, bail};
+use itertools::Itertools;
+
+use super::lineage::{self, Holding};
+use crate::link::{self, Link};
+use crate::schema::{ApiVersion, Kind, Member};
+use crate::store::{Release, Store};
+
+/// Displays as `release 3.12.0` or `Azure's catalog of 2026-08-20`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Origin<'a> {
+    /// The release that was asked about, or another that is held.
+    Release(&'a Release),
+    Supplement(&'a Release),
+    Catalog(&'a Release),
+}
+
+impl<'a> Origin<'a> {
+    pub fn release(self) -> &'a Release {
+        let (Self::Release(release) | Self::Supplement(release) | Self::Catalog(release)) = self;
+        release
+    }
+
+    pub fn is_catalog(self) -> bool {
+        matches!(self, Self::Catalog(_))
+    }
+}
+
+impl fmt::Display for Origin<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match (self, self.release().date()) {
+            (Self::Release(release), _) => write!(formatter, "release {release}"),
+            (Self::Supplement(release), _) => write!(formatter, "the imported {release}"),
+            (Self::Catalog(_), Some(date)) => write!(formatter, "Azure's catalog of {date}"),
+            (Self::Catalog(_), None) => formatter.write_str("Azure's catalog"),
+        }
+    }
+}
+
+/// A member that has the shape of one API version.
+#[derive(Clone, Copy, Debug)]
+pub struct Known<'a> {
+    pub member: Member<'a>,
+    pub origin: Origin<'a>,
+}
+
+/// Why a shape is unknown. It displays as a phrase that includes any remedy.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Unknown {
+    NoCatalog,
+    NotInCatalog,
+    NotLinked,
+    /// The catalog has no shapes for Pulumi's functions.
+    Function,
+}
+
+impl fmt::Display for Unknown {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(match self {
+            Self::NoCatalog => "not in any release held; `azx fetch arm` gets Azure's catalog of every API version",
+            Self::NotInCatalog => "not in the catalog",
+            Self::NotLinked => "not in any release held, and no type of Azure's catalog is linked to this resource",
+            Self::Function => "not in any release held",
+        })
+    }
+}
+
+#[derive(Debug)]
+pub enum ShapeAt<'a> {
+    /// `note` says where the shape is from, unless that is the release that was asked about.
+    Known { member: Member<'a>, origin: Origin<'a>, note: Option<String> },
+    /// `message` is a whole sentence, fit for an error.
+    Unknown { why: Unknown, message: String },
+}
+
+/// Two shapes that may be compared: both are Pulumi's, or both are the catalog's.
+#[derive(Clone, Debug)]
+pub struct ShapePair<'a> {
+    pub old: Member<'a>,
+    pub new: Member<'a>,
+    pub old_origin: Origin<'a>,
+    pub new_origin: Origin<'a>,
+    /// One line that says where the shapes are from.
+    pub note: String,
+}
+
+impl ShapePair<'_> {
+    /// A diff of such shapes says nothing about breaking a Pulumi program or replacing a resource.
+    pub fn is_from_catalog(&self) -> bool {
+        self.new_origin.is_catalog()
+    }
+}
+
+/// The shape of `member` at an API version: Pulumi's own if any held release has it, else the catalog's.
+pub fn shape_at<'a>(
+    store: &'a Store,
+    release: &'a Release,
+    member: Member<'a>,
+    version: ApiVersion,
+) -> Result<ShapeAt<'a>> {
+    if member.api_version() == Some(version) {
+        let origin = if release.is_catalog() { Origin::Catalog(release) } else { Origin::Release(release) };
+        return Ok(ShapeAt::Known { member, origin, note: None });
+    }
+    let shapes = Shapes::gather(store, release, member)?;
+    Ok(match shapes.at(version) {
+        Ok(known) => {
+            let note = (known.origin.release() != release).then(|| format!("Shape from {}.", shapes.source_of(known)));
+            ShapeAt::Known { member: known.member, origin: known.origin, note }
+        }
+        Err(why) => ShapeAt::Unknown { why, message: shapes.explain(version, why) },
+    })
+}
+
+/// The shapes of two API versions: Pulumi's where it has both, otherwise both from the catalog.
+/// Where neither source has both, the error says why.
+pub fn shape_pair<'a>(
+    store: &'a Store,
+    release: &'a Release,
+    member: Member<'a>,
+    old: ApiVersion,
+    new: ApiVersion,
+) -> Result<ShapePair<'a>> {
+    Shapes::gather(store, release, member)?.pair(old, new)
+}
+
+/// Every shape that is held of one resource.
+pub(super) struct Shapes<'a> {
+    pub release: &'a Release,
+    pub member: Member<'a>,
+    pub holdings: Vec<Holding<'a>>,
+    /// By API version, and within one version the best first.
+    pulumi: Vec<(ApiVersion, Known<'a>)>,
+    pub link: Option<Link>,
+    /// By API version.
+    catalog: Vec<(ApiVersion, Known<'a>)>,
+    /// Why a version that neither list has is unknown.
+    pub gap: Unknown,
+}
+
+impl<'a> Shapes<'a> {
+    pub fn gather(store: &'a Store, release: &'a Release, member: Member<'a>) -> Result<Self> {
+        let holdings = if release.is_catalog() { Vec::new() } else { lineage::trace(store, release, member)? };
+        let link = link::arm_type(store, release, member)?;
+        let (catalog, gap) = match (store.catalog(), &link) {
+            _ if member.kind() == Kind::Function && !release.is_catalog() => (Vec::new(), Unknown::Function),
+            (None, _) => (Vec::new(), Unknown::NoCatalog),
+            (Some(_), None) => (Vec::new(), Unknown::NotLinked),
+            (Some(catalog), Some(link)) => {
+                let versions = link::catalog_versions(catalog, link)?;
+                (dated(versions, Origin::Catalog(catalog)).collect(), Unknown::NotInCatalog)
+            }
+        };
+        let pulumi = pulumi_shapes(store, release, member, &holdings)?;
+        Ok(Self { release, member, holdings, pulumi, link, catalog, gap })
+    }
+
+    pub fn of_pulumi(&self, version: ApiVersion) -> impl Iterator<Item = Known<'a>> + Clone {
+        let first = self.pulumi.partition_point(|(held, _)| *held < version);
+        self.pulumi[first..].iter().take_while(move |(held, _)| *held == version).map(|(_, known)| *known)
+    }
+
+    pub fn of_catalog(&self, version: ApiVersion) -> Option<Known<'a>> {
+        self.catalog.binary_search_by_key(&version, |(held, _)| *held).ok().map(|position| self.catalog[position].1)
+    }
+
+    pub fn at(&self, version: ApiVersion) -> Result<Known<'a>, Unknown> {
+        self.of_pulumi(version).next().or_else(|| self.of_catalog(version)).ok_or(self.gap)
+    }
+
+    /// Two shapes from one source, if there are such.
+    pub fn comparable(&self, old: ApiVersion, new: ApiVersion) -> Option<(Known<'a>, Known<'a>)> {
+        // One release has one generator, so that only the API version tells its two shapes apart.
+        let mut pairs = self.of_pulumi(new).cartesian_product(self.of_pulumi(old));
+        let of_one_release = pairs.clone().find(|(new, old)| new.origin == old.origin);
+        let from_catalog = || self.of_catalog(new).zip(self.of_catalog(old));
+        of_one_release.or_else(|| pairs.next()).or_else(from_catalog).map(|(new, old)| (old, new))
+    }
+
+    pub fn pair(&self, old: ApiVersion, new: ApiVersion) -> Result<ShapePair<'a>> {
+        let Some((old, new)) = self.comparable(old, new) else {
+            for version in [old, new] {
+                self.at(version).map_err(|why| anyhow!(self.explain(version, why)))?;
+            }
+            let (missing, other) = if self.of_catalog(old).is_none() { (old, new) } else { (new, old) };
+            bail!(
+                "API version {missing} of {} is not in the catalog, and only the catalog has {other}; Pulumi flattens \
+                 and renames properties, so its shapes cannot be compared with the catalog's",
+                self.member.token().unversioned().short()
+            );
+        };
+        let note = match (self.source_of(old), self.source_of(new)) {
+            (old, new) if old == new => format!("Both shapes are from {new}."),
+            (old, new) => format!("The old shape is from {old}, and the new one from {new}."),
+        };
+        Ok(ShapePair { old: old.member, new: new.member, old_origin: old.origin, new_origin: new.origin, note })
+    }
+
+    /// The origin, with the name that the resource has there if that is another.
+    fn source_of(&self, Known { member, origin }: Known) -> String {
+        let token = member.token().unversioned();
+        match &self.link {
+            _ if token == self.member.token().unversioned() => origin.to_string(),
+            Some(link) if origin.is_catalog() && link.is_inferred => format!("{origin} ({token}, link inferred)"),
+            _ => format!("{origin} ({})", token.short()),
+        }
+    }
+
+    fn explain(&self, version: ApiVersion, why: Unknown) -> String {
+        let name = self.member.token().unversioned().short();
+        match self.member.api_versions().contains(&version) {
+            true => format!("the shape of {name} at API version {version} is unknown: it is {why}"),
+            false => {
+                format!("{name} has no known API version {version} (`azx timeline {name}` lists them): it is {why}")
+            }
+        }
+    }
+}
+
+fn dated<'a>(
+    members: impl IntoIterator<Item = Member<'a>>,
+    origin: Origin<'a>,
+) -> impl Iterator<Item = (ApiVersion, Known<'a>)> {
+    members.into_iter().filter_map(move |member| Some((member.api_version()?, Known { member, origin })))
+}
+
+/// The release's own shapes come first, then supplements, then the nearest other releases.
+fn pulumi_shapes<'a>(
+    store: &'a Store,
+    release: &'a Release,
+    member: Member<'a>,
+    holdings: &[Holding<'a>],
+) -> Result<Vec<(ApiVersion, Known<'a>)>> {
+    if release.is_catalog() {
+        return Ok(Vec::new());
+    }
+    let own = holdings.iter().position(|holding| holding.release == release);
+    let of_holding = |holding: &Holding<'a>| {
+        dated(holding.default.into_iter().chain(holding.twins.clone()), Origin::Release(holding.release))
+    };
+    let mut shapes: Vec<_> = dated([member], Origin::Release(release)).collect();
+    shapes.extend(own.into_iter().flat_map(|own| of_holding(&holdings[own])));
+    for supplement in store.supplements().collect_vec().into_iter().rev() {
+        shapes.extend(dated(supplement.twins(member.namespace(), member.name())?, Origin::Supplement(supplement)));
+    }
+    let others = holdings.iter().enumerate().filter(|(position, _)| Some(*position) != own);
+    let nearest_first = others.sorted_by_key(|(position, _)| position.abs_diff(own.unwrap_or(holdings.len())));
+    shapes.extend(nearest_first.flat_map(|(_, holding)| of_holding(holding)));
+    shapes.sort_by_key(|(version, _)| *version);
+    Ok(shapes)
+}
