@@ -44,6 +44,11 @@ pub fn blank(width: usize) -> Span<'static> {
     Span::raw(" ".repeat(width))
 }
 
+/// The spans on one line, with dots between them.
+pub fn separated<'a>(spans: impl IntoIterator<Item = Span<'a>>) -> Line<'a> {
+    spans.into_iter().flat_map(|span| [Span::styled(" · ", style::FAINT), span]).skip(1).collect()
+}
+
 /// Wraps a line at spaces, indenting every line but the first by `hanging_indent`. A word that is
 /// longer than a line is broken.
 pub fn wrap(line: &Line, width: usize, hanging_indent: usize) -> Vec<Line<'static>> {

@@ -6,6 +6,8 @@ pub mod check;
 pub mod diff;
 pub mod layout;
 mod look;
+pub mod markdown;
+pub mod property;
 pub mod search;
 pub mod snippet;
 pub mod style;

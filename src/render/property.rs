@@ -1,0 +1,126 @@
+//! A property as one row of a tree, and in full.
+
+use itertools::Itertools;
+
+use super::{Line, Span, layout, markdown, style};
+use crate::schema::{Flags, Property, Shape, Type};
+use crate::tree::Node;
+
+/// The name, with `*` if it is required. A variant shows the constant that selects it.
+pub fn name(node: &Node) -> Vec<Span<'static>> {
+    match node {
+        Node::Property(property) if property.is_required() => vec![Span::raw(node.label()), Span::styled(" *", style::REQUIRED)],
+        Node::Property(_) => vec![Span::raw(node.label())],
+        Node::Variant(_) => vec![Span::styled("◇ ", style::FAINT), Span::styled(node.label(), style::KEYWORD)],
+    }
+}
+
+/// The type, default and marks, in `width` columns: an enum lists as many values as fit.
+pub fn summary(node: &Node, width: usize) -> Line<'static> {
+    let property = match node {
+        Node::Property(property) => *property,
+        Node::Variant(variant) if node.ty().to_string() == variant.label() => return Line::default(),
+        Node::Variant(_) => return layout::truncate(Span::styled(node.ty().to_string(), style::TYPE).into(), width),
+    };
+    if let Some(constant) = property.constant() {
+        return layout::truncate(vec![Span::styled("always ", style::FAINT), Span::styled(constant.to_string(), style::VALUE)].into(), width);
+    }
+    let mut tail = Line::default();
+    if let Some(default) = property.default() {
+        tail.extend([Span::styled("  = ", style::FAINT), Span::styled(default.to_string(), style::VALUE)]);
+    }
+    tail.extend(marks(property).map(|(short, _)| Span::styled(format!("  {short}"), style::CHANGED)));
+    let mut line = Line::from(Span::styled(brief_type(property.ty()), style::TYPE));
+    let values = property.ty().enum_values();
+    if !values.is_empty() {
+        let values = values.iter().flat_map(|value| [Span::styled(" | ", style::FAINT), Span::styled(value.value().to_string(), style::VALUE)]);
+        line.extend([Span::raw("  ")].into_iter().chain(values.skip(1)));
+    }
+    let mut line = layout::truncate(line, width.saturating_sub(tail.width()).max(width / 2));
+    line.extend(tail.spans);
+    layout::truncate(line, width)
+}
+
+/// A type without the names of its enums and variants, which a row shows better by their values.
+fn brief_type(ty: Type) -> String {
+    match ty.shape() {
+        Shape::Enum(_) => "enum".to_owned(),
+        Shape::Union(union) if union.choices().all(|choice| matches!(choice.shape(), Shape::Object(_))) => format!("one of {}", union.choices().len()),
+        Shape::Union(union) => union.choices().map(brief_type).unique().join(" | "),
+        Shape::Array(item) if matches!(item.shape(), Shape::Union(_)) => format!("({})[]", brief_type(item)),
+        Shape::Array(item) => format!("{}[]", brief_type(item)),
+        Shape::Map(item) => format!("map<{}>", brief_type(item)),
+        _ => ty.to_string(),
+    }
+}
+
+/// Each mark in short and in full.
+fn marks(property: Property) -> impl Iterator<Item = (&'static str, &'static str)> {
+    let flags = property.flags();
+    let is_deprecated = !property.extras_json().is_empty() && property.extras().deprecated.is_some();
+    [
+        (property.replaces() == Some(true), "replaces", "a change forces a replacement"),
+        (flags.contains(Flags::SECRET), "secret", "secret"),
+        (flags.contains(Flags::READ_ONLY), "read-only", "read-only"),
+        (flags.contains(Flags::WRITE_ONLY), "write-only", "write-only"),
+        (is_deprecated, "deprecated", "deprecated"),
+    ]
+    .into_iter()
+    .filter_map(|(applies, short, full)| applies.then_some((short, full)))
+}
+
+/// The whole type, requiredness, default and marks, on one line.
+pub fn facts(node: &Node) -> Line<'static> {
+    let ty = node.ty();
+    let whole_type = if ty.objects().len() > 3 { brief_type(ty) } else { ty.to_string() };
+    let mut facts = vec![Span::styled(whole_type, style::TYPE)];
+    match node {
+        Node::Variant(variant) => {
+            let tag = variant.tag.map(|tag| format!("chosen by {} = {}", tag.name(), variant.label()));
+            facts.extend(tag.map(Span::raw));
+        }
+        Node::Property(property) => {
+            facts.push(match property.is_required() {
+                true => Span::styled("required", style::REQUIRED),
+                false if property.flags().contains(Flags::REQUIRED_UNKNOWN) => Span::raw("may be required"),
+                false => Span::raw("optional"),
+            });
+            let lead = if property.constant().is_some() { "always" } else { "default" };
+            facts.extend(property.value().map(|value| Span::styled(format!("{lead} {value}"), style::VALUE)));
+            facts.extend(marks(*property).map(|(_, full)| Span::styled(full, style::CHANGED)));
+            let constraints = property.extras().constraints;
+            facts.extend((!constraints.is_empty()).then(|| Span::raw(constraints.to_string())));
+        }
+    }
+    layout::separated(facts)
+}
+
+/// The deprecation message, the description, and the enum's values with their meanings.
+pub fn explanation(node: &Node, width: usize) -> Vec<Line<'static>> {
+    let mut lines = Vec::new();
+    let own_description = match node {
+        Node::Property(property) => {
+            let message = property.extras().deprecated.filter(|message| !message.is_empty());
+            lines.extend(message.iter().flat_map(|message| layout::wrap(&Line::styled(message, style::CHANGED), width, 0)));
+            property.description()
+        }
+        Node::Variant(_) => None,
+    };
+    if let Some(description) = own_description.or_else(|| node.enters()?.description()) {
+        lines.extend(markdown::lines(description, width));
+    }
+    let values = node.ty().enum_values();
+    let is_open = node.ty().enums().iter().any(|enumeration| enumeration.is_open());
+    let other = is_open.then(|| Span::styled("or any other string", style::FAINT));
+    if values.iter().any(|value| value.description().is_some()) {
+        for value in values {
+            let meaning = value.description().map(|text| Span::raw(format!("  {}", markdown::first_line(text))));
+            lines.extend(layout::wrap(&Line::from_iter([Span::styled(value.value().to_string(), style::VALUE)].into_iter().chain(meaning)), width, 2));
+        }
+        lines.extend(other.map(Line::from));
+    } else if !values.is_empty() {
+        let values = values.iter().map(|value| Span::styled(value.value().to_string(), style::VALUE));
+        lines.extend(layout::wrap(&layout::separated(values.chain(other)), width, 0));
+    }
+    lines
+}
