@@ -54,7 +54,7 @@ impl Graph {
 
     /// Every member, in the order they were added.
     pub fn members(&self) -> impl ExactSizeIterator<Item = Member<'_>> {
-        (0..self.tables.members.len() as u32).map(|id| Member { graph: self, id })
+        (0..self.tables.members.len() as u32).map(|id| Member::new(self, id))
     }
 
     /// One more than the largest [`Type::index`](super::Type::index), for tables indexed by type.
@@ -65,7 +65,7 @@ impl Graph {
     /// The members of one stored list, which is empty if there is no such list.
     pub(crate) fn roster(&self, index: usize) -> Vec<Member<'_>> {
         let ids = self.tables.rosters.get(index).map_or(&[][..], |&list| self.tables.lists.get(list));
-        ids.iter().map(|&id| Member { graph: self, id }).collect()
+        ids.iter().map(|&id| Member::new(self, id)).collect()
     }
 
     pub(super) fn name(&self, id: TextId) -> &str {

@@ -5,7 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::tables::{AliasRecord, MemberRecord};
-use super::{ApiVersion, Graph, MemberExtras, Property, Token, Type, extras};
+use super::{ApiVersion, Graph, MemberExtras, Property, Token, Type, TypeId, extras};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -48,11 +48,23 @@ impl fmt::Display for Side {
 /// Members of different packs are never equal.
 #[derive(Clone, Copy)]
 pub struct Member<'a> {
-    pub(super) graph: &'a Graph,
-    pub(super) id: u32,
+    graph: &'a Graph,
+    id: u32,
+    sides: [TypeId; 2],
 }
 
 impl<'a> Member<'a> {
+    pub(super) fn new(graph: &'a Graph, id: u32) -> Self {
+        let record = &graph.tables.members[id as usize];
+        Self { graph, id, sides: [record.inputs, record.outputs] }
+    }
+
+    /// The same member narrowed to other types of its own graph, such as one variant of its body.
+    pub fn with_sides(self, inputs: Type<'a>, outputs: Type<'a>) -> Self {
+        assert!([inputs, outputs].iter().all(|ty| std::ptr::eq(ty.graph, self.graph)), "a type of another graph");
+        Self { sides: [inputs.id, outputs.id], ..self }
+    }
+
     fn record(self) -> &'a MemberRecord {
         &self.graph.tables.members[self.id as usize]
     }
@@ -118,11 +130,7 @@ impl<'a> Member<'a> {
 
     /// A nameless object, or a union of objects for a catalog type with a discriminated body.
     pub fn side(self, side: Side) -> Type<'a> {
-        let id = match side {
-            Side::Input => self.record().inputs,
-            Side::Output => self.record().outputs,
-        };
-        Type { graph: self.graph, id }
+        Type { graph: self.graph, id: self.sides[side as usize] }
     }
 
     pub fn inputs(self) -> Type<'a> {
@@ -155,7 +163,7 @@ impl<'a> Member<'a> {
 
 impl PartialEq for Member<'_> {
     fn eq(&self, other: &Self) -> bool {
-        (self.graph.family, self.id) == (other.graph.family, other.id)
+        (self.graph.family, self.id, self.sides) == (other.graph.family, other.id, other.sides)
     }
 }
 
