@@ -1,0 +1,38 @@
+//! Runs another program under a deadline.
+
+use std::io::{self, BufRead, BufReader, Write};
+use std::process::{Child, Command, Stdio};
+use std::sync::mpsc;
+use std::thread;
+use std::time::Duration;
+
+use anyhow::{Result, bail};
+
+pub const DEADLINE: Duration = Duration::from_secs(2);
+
+/// Feeds `input` to a program, and returns the first line of its standard error: empty if it
+/// closes that without a word. A program that does neither in time is killed.
+pub fn first_remark(command: &mut Command, input: &str, name: &str) -> Result<(String, Child)> {
+    command.stdin(Stdio::piped()).stderr(Stdio::piped());
+    let mut child = match command.spawn() {
+        Ok(child) => child,
+        Err(error) => bail!("cannot start {name} ({error})"),
+    };
+    let (mut stdin, stderr) = child.stdin.take().zip(child.stderr.take()).expect("both are piped");
+    let (input, (sender, receiver)) = (input.to_owned(), mpsc::channel());
+    thread::spawn(move || -> io::Result<()> {
+        // A program that stops reading says why on standard error.
+        let _ = stdin.write_all(input.as_bytes());
+        drop(stdin);
+        let mut line = String::new();
+        BufReader::new(stderr).read_line(&mut line)?;
+        sender.send(line.trim().to_owned()).map_err(io::Error::other)
+    });
+    match receiver.recv_timeout(DEADLINE) {
+        Ok(line) => Ok((line, child)),
+        Err(_) => {
+            child.kill().and_then(|()| child.wait())?;
+            bail!("{name} did not answer within {} seconds", DEADLINE.as_secs())
+        }
+    }
+}
