@@ -1,8 +1,51 @@
 //! Bounds on what azx reads, each well above the largest real input.
 
+use anyhow::{Result, ensure};
+
 /// Release 2.92.3 has about 29,000 files.
 pub const MAX_FILES: usize = 400_000;
 /// Release 2.92.3 unpacks to 727 MB.
-pub const MAX_UNPACKED_BYTES: u64 = 8 << 30;
-/// The largest file of an SDK is under 6 MB.
-pub const MAX_SOURCE_FILE_BYTES: u64 = 64 << 20;
+pub const MAX_UNPACKED_BYTES: u64 = 4 << 30;
+/// The largest file of an SDK is under 6 MB, and the catalog's under 3 MB.
+pub const MAX_SOURCE_FILE_BYTES: u64 = 32 << 20;
+/// The files of release 1.104.0 take about 90 MB.
+pub const MAX_HELD_SDIST_BYTES: usize = 256 << 20;
+/// A tar is padded to a multiple of 10 KB.
+pub const MAX_ARCHIVE_TRAILER_BYTES: u64 = 16 << 20;
+/// What `xz -9` needs is 65 MB.
+pub const MAX_XZ_MEMORY_BYTES: u64 = 130 << 20;
+/// The catalog's largest file has about 20,000 JSON objects.
+pub const MAX_CATALOG_FILE_OBJECTS: usize = 400_000;
+/// The catalog has about 2 million, counting each API version and each side.
+pub const MAX_CATALOG_PROPERTIES: usize = 10_000_000;
+
+/// Counts an archive's or a folder's files against the limits, before they are read.
+#[derive(Default)]
+pub struct Tally {
+    files: usize,
+    bytes: u64,
+}
+
+impl Tally {
+    pub fn add(&mut self, size: u64) -> Result<()> {
+        self.files += 1;
+        self.bytes = self.bytes.saturating_add(size);
+        ensure!(self.files <= MAX_FILES, "it has more than the limit of {MAX_FILES} files");
+        ensure!(
+            self.bytes <= MAX_UNPACKED_BYTES,
+            "it unpacks to more than the limit of {} GB",
+            MAX_UNPACKED_BYTES >> 30
+        );
+        Ok(())
+    }
+}
+
+/// For a file that is about to be read whole.
+pub fn check_file_size(path: &str, size: u64) -> Result<()> {
+    ensure!(
+        size <= MAX_SOURCE_FILE_BYTES,
+        "{path} is larger than the limit of {} MB for one file",
+        MAX_SOURCE_FILE_BYTES >> 20
+    );
+    Ok(())
+}

@@ -103,7 +103,12 @@ impl Writer {
         for piece in html.split_inclusive('>') {
             let (before, tag) = piece.split_at(piece.rfind('<').unwrap_or(piece.len()));
             self.text(before, style::PLAIN);
-            let name = tag.trim_start_matches(['<', '/']).split([' ', '/', '>']).next().unwrap_or_default().to_ascii_lowercase();
+            let name = tag
+                .trim_start_matches(['<', '/'])
+                .split([' ', '/', '>'])
+                .next()
+                .unwrap_or_default()
+                .to_ascii_lowercase();
             if BREAKING_TAGS.contains(&name.as_str()) {
                 self.end_line();
             } else if !SILENT_TAGS.contains(&name.as_str()) {
@@ -151,8 +156,17 @@ mod tests {
     #[test]
     fn markup_is_rendered_and_placeholders_stay() {
         assert_eq!(
-            plain("Use `<name>` or <kettle>.<br><br> **Never** [both](x.md).\n\n- one item that is long enough to wrap\n- two"),
-            ["Use <name> or <kettle>.", "Never both (x.md).", "", "• one item that is long enough", "  to wrap", "• two"]
+            plain(
+                "Use `<name>` or <kettle>.<br><br> **Never** [both](x.md).\n\n- one item that is long enough to wrap\n- two"
+            ),
+            [
+                "Use <name> or <kettle>.",
+                "Never both (x.md).",
+                "",
+                "• one item that is long enough",
+                "  to wrap",
+                "• two"
+            ]
         );
     }
 

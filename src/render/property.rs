@@ -9,7 +9,9 @@ use crate::tree::Node;
 /// The name, with `*` if it is required. A variant shows the constant that selects it.
 pub fn name(node: &Node) -> Vec<Span<'static>> {
     match node {
-        Node::Property(property) if property.is_required() => vec![Span::raw(node.label()), Span::styled(" *", style::REQUIRED)],
+        Node::Property(property) if property.is_required() => {
+            vec![Span::raw(node.label()), Span::styled(" *", style::REQUIRED)]
+        }
         Node::Property(_) => vec![Span::raw(node.label())],
         Node::Variant(_) => vec![Span::styled("◇ ", style::FAINT), Span::styled(node.label(), style::KEYWORD)],
     }
@@ -23,7 +25,10 @@ pub fn summary(node: &Node, width: usize) -> Line<'static> {
         Node::Variant(_) => return layout::truncate(Span::styled(node.ty().to_string(), style::TYPE).into(), width),
     };
     if let Some(constant) = property.constant() {
-        return layout::truncate(vec![Span::styled("always ", style::FAINT), Span::styled(constant.to_string(), style::VALUE)].into(), width);
+        return layout::truncate(
+            vec![Span::styled("always ", style::FAINT), Span::styled(constant.to_string(), style::VALUE)].into(),
+            width,
+        );
     }
     let mut tail = Line::default();
     if let Some(default) = property.default() {
@@ -33,7 +38,9 @@ pub fn summary(node: &Node, width: usize) -> Line<'static> {
     let mut line = Line::from(Span::styled(brief_type(property.ty()), style::TYPE));
     let values = property.ty().enum_values();
     if !values.is_empty() {
-        let values = values.iter().flat_map(|value| [Span::styled(" | ", style::FAINT), Span::styled(value.value().to_string(), style::VALUE)]);
+        let values = values.iter().flat_map(|value| {
+            [Span::styled(" | ", style::FAINT), Span::styled(value.value().to_string(), style::VALUE)]
+        });
         line.extend([Span::raw("  ")].into_iter().chain(values.skip(1)));
     }
     let mut line = layout::truncate(line, width.saturating_sub(tail.width()).max(width / 2));
@@ -45,7 +52,9 @@ pub fn summary(node: &Node, width: usize) -> Line<'static> {
 fn brief_type(ty: Type) -> String {
     match ty.shape() {
         Shape::Enum(_) => "enum".to_owned(),
-        Shape::Union(union) if union.choices().all(|choice| matches!(choice.shape(), Shape::Object(_))) => format!("one of {}", union.choices().len()),
+        Shape::Union(union) if union.choices().all(|choice| matches!(choice.shape(), Shape::Object(_))) => {
+            format!("one of {}", union.choices().len())
+        }
         Shape::Union(union) => union.choices().map(brief_type).unique().join(" | "),
         Shape::Array(item) if matches!(item.shape(), Shape::Union(_)) => format!("({})[]", brief_type(item)),
         Shape::Array(item) => format!("{}[]", brief_type(item)),
@@ -101,7 +110,9 @@ pub fn explanation(node: &Node, width: usize) -> Vec<Line<'static>> {
     let own_description = match node {
         Node::Property(property) => {
             let message = property.extras().deprecated.filter(|message| !message.is_empty());
-            lines.extend(message.iter().flat_map(|message| layout::wrap(&Line::styled(message, style::CHANGED), width, 0)));
+            lines.extend(
+                message.iter().flat_map(|message| layout::wrap(&Line::styled(message, style::CHANGED), width, 0)),
+            );
             property.description()
         }
         Node::Variant(_) => None,
@@ -115,7 +126,11 @@ pub fn explanation(node: &Node, width: usize) -> Vec<Line<'static>> {
     if values.iter().any(|value| value.description().is_some()) {
         for value in values {
             let meaning = value.description().map(|text| Span::raw(format!("  {}", markdown::first_line(text))));
-            lines.extend(layout::wrap(&Line::from_iter([Span::styled(value.value().to_string(), style::VALUE)].into_iter().chain(meaning)), width, 2));
+            lines.extend(layout::wrap(
+                &Line::from_iter([Span::styled(value.value().to_string(), style::VALUE)].into_iter().chain(meaning)),
+                width,
+                2,
+            ));
         }
         lines.extend(other.map(Line::from));
     } else if !values.is_empty() {

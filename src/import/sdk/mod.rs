@@ -13,6 +13,7 @@ mod lines;
 mod literal;
 mod module;
 mod scan;
+mod sdist;
 mod wheel;
 
 use std::collections::BTreeMap;
@@ -21,9 +22,10 @@ use anyhow::{Context, Result, bail, ensure};
 use rayon::prelude::*;
 
 pub use folder::Folder;
+pub use sdist::Sdist;
 pub use wheel::Wheel;
 
-use super::limits::{MAX_FILES, MAX_SOURCE_FILE_BYTES, MAX_UNPACKED_BYTES};
+use super::limits::{Tally, check_file_size};
 use crate::schema::{GraphBuilder, ReleaseId, ReleaseInfo, Schema, Source, Version};
 
 /// The SDK's top-level Python package.
@@ -84,17 +86,9 @@ pub fn read(files: &dyn Files, release: Option<Version>) -> Result<Schema> {
 }
 
 fn modules(files: &dyn Files) -> Result<Modules<'_>> {
-    let entries = files.entries();
-    ensure!(entries.len() <= MAX_FILES, "it has more than the limit of {MAX_FILES} files");
-    let total = entries.iter().fold(0u64, |sum, entry| sum.saturating_add(entry.size));
-    ensure!(total <= MAX_UNPACKED_BYTES, "it unpacks to more than the limit of {} GB", MAX_UNPACKED_BYTES >> 30);
-    let mut modules = Modules::new();
-    for (index, Entry { path, size }) in entries.iter().enumerate() {
-        ensure!(
-            *size <= MAX_SOURCE_FILE_BYTES,
-            "{path} is larger than the limit of {} MB for one file",
-            MAX_SOURCE_FILE_BYTES >> 20
-        );
+    let (mut modules, mut tally) = (Modules::new(), Tally::default());
+    for (index, Entry { path, size }) in files.entries().iter().enumerate() {
+        tally.add(*size)?;
         let source =
             path.strip_prefix(ROOT).and_then(|path| path.strip_prefix('/')?.strip_suffix(".py")?.rsplit_once('/'));
         if let Some((module, name)) = source.filter(|(module, _)| *module != "config") {
@@ -110,7 +104,8 @@ fn modules(files: &dyn Files) -> Result<Modules<'_>> {
 
 /// UTF-8, or UTF-16 with a byte order mark.
 fn read_text(files: &dyn Files, entry: usize) -> Result<String> {
-    let path = &files.entries()[entry].path;
+    let Entry { path, size } = &files.entries()[entry];
+    check_file_size(path, *size)?;
     let bytes = files.read(entry).with_context(|| format!("cannot read {path}"))?;
     let (text, _, had_errors) = encoding_rs::UTF_8.decode(&bytes);
     ensure!(!had_errors, "{path} is not UTF-8 text");

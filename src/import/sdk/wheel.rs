@@ -8,11 +8,10 @@ use anyhow::{Context, Result, bail, ensure};
 use rawzip::{CompressionMethod, FileReader, ZipArchive, ZipArchiveEntryWayfinder};
 
 use super::{Entry, Files};
-use crate::import::limits::{MAX_FILES, MAX_SOURCE_FILE_BYTES};
+use crate::import::build_date;
+use crate::import::limits::{MAX_SOURCE_FILE_BYTES, Tally};
 
 const DAMAGED: &str = "the wheel is cut short or damaged; download it again";
-/// Reproducible builds stamp members with 1980; the provider dates from 2020.
-const EARLIEST_BUILD_YEAR: u16 = 2020;
 
 struct Stored {
     place: ZipArchiveEntryWayfinder,
@@ -32,9 +31,10 @@ impl Wheel {
         let mut buffer = vec![0; rawzip::RECOMMENDED_BUFFER_SIZE];
         let archive = ZipArchive::from_file(file, &mut buffer).ok().context(DAMAGED)?;
         let (mut entries, mut stored, mut built) = (Vec::new(), Vec::new(), (0, 0, 0));
+        let mut tally = Tally::default();
         let mut records = archive.entries(&mut buffer);
         while let Some(record) = records.next_entry().ok().context(DAMAGED)? {
-            ensure!(entries.len() < MAX_FILES, "it has more than the limit of {MAX_FILES} files");
+            tally.add(record.uncompressed_size_hint())?;
             let path = String::from_utf8_lossy(record.file_path().as_ref()).into_owned();
             entries.push(Entry { path, size: record.uncompressed_size_hint() });
             stored.push(Stored { place: record.wayfinder(), method: record.compression_method(), crc: record.crc32() });
@@ -78,6 +78,6 @@ impl Files for Wheel {
 
     fn date(&self) -> Option<String> {
         let (year, month, day) = self.built;
-        (year >= EARLIEST_BUILD_YEAR).then(|| format!("{year:04}-{month:02}-{day:02}"))
+        build_date(year, month, day)
     }
 }

@@ -1,0 +1,98 @@
+//! Reads a tar as it streams by. Its files tell whether it is an sdist or Azure's catalog.
+
+use std::io::{self, Read};
+use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
+use std::thread;
+
+use anyhow::{Context, Result, bail};
+use jiff::Timestamp;
+use jiff::tz::TimeZone;
+
+use super::catalog::{Catalog, is_catalog_file};
+use super::limits::{MAX_ARCHIVE_TRAILER_BYTES, Tally, check_file_size};
+use super::sdk::{self, Sdist};
+use super::{UNKNOWN_KIND, build_date};
+use crate::schema::{Schema, Version};
+
+const DAMAGED: &str = "the archive is cut short or damaged; download it again";
+
+enum Message {
+    File {
+        path: String,
+        bytes: Vec<u8>,
+    },
+    /// The archive was whole. Holds its files' latest modification time.
+    End(u64),
+}
+
+/// This thread unpacks while another reads what it has unpacked.
+pub fn read(tar: impl Read, release: Option<Version>) -> Result<Schema> {
+    let (sender, receiver) = sync_channel(4);
+    thread::scope(|scope| {
+        let reader = scope.spawn(move || read_files(receiver, release));
+        let unpacked = unpack(tar, sender);
+        let schema = reader.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+        unpacked.and(schema)
+    })
+}
+
+/// Stops without an error of its own if the other thread has one.
+fn unpack(tar: impl Read, sender: SyncSender<Message>) -> Result<()> {
+    let (mut tar, mut tally, mut newest) = (tar::Archive::new(tar), Tally::default(), 0);
+    // Raw, because the crate would otherwise read a long name of any size into memory.
+    let mut long_path = None;
+    for entry in tar.entries()?.raw(true) {
+        let mut entry = entry.context(DAMAGED)?;
+        let kind = entry.header().entry_type();
+        tally.add(entry.size())?;
+        let path = long_path.take().unwrap_or_else(|| entry.path_bytes().into_owned());
+        let path = String::from_utf8_lossy(&path).trim_start_matches("./").trim_end_matches('\0').to_owned();
+        let is_wanted = kind.is_file() && (is_catalog_file(&path) || Sdist::inner_path(&path).is_some());
+        if !(is_wanted || kind.is_gnu_longname() || kind.is_pax_local_extensions()) {
+            continue;
+        }
+        check_file_size(&path, entry.size())?;
+        let mut bytes = vec![0; entry.size() as usize];
+        entry.read_exact(&mut bytes).context(DAMAGED)?;
+        if kind.is_gnu_longname() {
+            long_path = Some(bytes);
+        } else if kind.is_pax_local_extensions() {
+            let path = tar::PaxExtensions::new(&bytes).flatten().find(|field| field.key_bytes() == b"path");
+            long_path = path.map(|field| field.value_bytes().to_vec());
+        } else {
+            newest = newest.max(entry.header().mtime().unwrap_or_default());
+            if sender.send(Message::File { path, bytes }).is_err() {
+                return Ok(());
+            }
+        }
+    }
+    // The compression's checksum comes last. A plain tar has none, but ends with two empty blocks.
+    let trailer = io::copy(&mut tar.into_inner().take(MAX_ARCHIVE_TRAILER_BYTES), &mut io::sink()).context(DAMAGED)?;
+    anyhow::ensure!(trailer > 0, DAMAGED);
+    let _ = sender.send(Message::End(newest));
+    Ok(())
+}
+
+fn read_files(receiver: Receiver<Message>, release: Option<Version>) -> Result<Schema> {
+    let (mut catalog, mut sdist) = (None, None);
+    let mut compressor = zstd::bulk::Compressor::new(1)?;
+    let newest = loop {
+        match receiver.recv()? {
+            Message::File { path, bytes } => match Sdist::inner_path(&path) {
+                Some(path) => sdist.get_or_insert_with(Sdist::default).add(path, &bytes, &mut compressor)?,
+                None => catalog.get_or_insert_with(Catalog::default).add(&path, &bytes)?,
+            },
+            Message::End(newest) => break newest,
+        }
+    };
+    let day = Timestamp::from_second(newest as i64).map(|time| TimeZone::UTC.to_datetime(time).date());
+    let date = day.ok().and_then(|day| build_date(day.year() as u16, day.month() as u8, day.day() as u8));
+    match (catalog, sdist) {
+        (Some(catalog), _) => catalog.finish(date),
+        (None, Some(mut sdist)) => {
+            sdist.date = date;
+            sdk::read(&sdist, release)
+        }
+        (None, None) => bail!(UNKNOWN_KIND),
+    }
+}

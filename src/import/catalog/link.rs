@@ -1,0 +1,199 @@
+//! Turns the nodes of one file into one side's types.
+
+use anyhow::{Result, ensure};
+use foldhash::HashMap;
+use itertools::Itertools;
+
+use super::nodes::{Field, Node, NodeKind, READ_ONLY, REQUIRED, Reference, WRITE_ONLY};
+use crate::import::limits::MAX_CATALOG_PROPERTIES;
+use crate::schema::tables::MAX_TYPE_NESTING;
+use crate::schema::{
+    Constraints, EnumValueSpec, Flags, GraphBuilder, Naming, PropertyExtras, PropertyId, PropertySpec, Side, TypeId,
+};
+
+/// Every resource body repeats its own type and API version under these names.
+const SYNTHETIC: [&str; 2] = ["type", "apiVersion"];
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Role {
+    ResourceBody,
+    FunctionBody,
+    Nested,
+}
+
+/// An object that is declared and waits for its properties.
+struct Pending<'n> {
+    id: TypeId,
+    role: Role,
+    base: &'n Node<'n>,
+    /// The tag's value, and the node that adds to `base` under it.
+    variant: Option<(&'n str, Option<&'n Node<'n>>)>,
+}
+
+pub struct Linker<'n> {
+    nodes: &'n [Node<'n>],
+    side: Side,
+    linked: HashMap<(Reference, Role), TypeId>,
+    pending: Vec<Pending<'n>>,
+}
+
+impl<'n> Linker<'n> {
+    pub fn new(nodes: &'n [Node<'n>], side: Side) -> Self {
+        Self { nodes, side, linked: HashMap::default(), pending: Vec::new() }
+    }
+
+    /// `properties` counts what the whole catalog has linked so far.
+    pub fn body(
+        &mut self,
+        builder: &mut GraphBuilder,
+        body: Option<Reference>,
+        role: Role,
+        properties: &mut usize,
+    ) -> Result<TypeId> {
+        let Some(body) = body else { return Ok(builder.object(Naming::default(), &[])) };
+        let id = self.ty(builder, body, role, 0);
+        while let Some(pending) = self.pending.pop() {
+            *properties += 1 + self.define(builder, &pending);
+            ensure!(
+                *properties <= MAX_CATALOG_PROPERTIES,
+                "the catalog has more than the limit of {MAX_CATALOG_PROPERTIES} properties"
+            );
+        }
+        Ok(id)
+    }
+
+    fn node(&self, reference: Reference) -> Option<&'n Node<'n>> {
+        self.nodes.get(reference.index as usize)
+    }
+
+    fn ty(&mut self, builder: &mut GraphBuilder, reference: Reference, role: Role, depth: u32) -> TypeId {
+        let Some(node) = self.node(reference).filter(|_| depth < MAX_TYPE_NESTING) else { return TypeId::UNKNOWN };
+        match node.kind {
+            NodeKind::String => return TypeId::STRING,
+            NodeKind::Integer => return TypeId::INTEGER,
+            NodeKind::Boolean => return TypeId::BOOLEAN,
+            NodeKind::Any => return TypeId::ANY,
+            _ => {}
+        }
+        if let Some(&id) = self.linked.get(&(reference, role)) {
+            return id;
+        }
+        // Only objects can form a cycle in the model, so an array or a map that holds itself ends here.
+        self.linked.insert((reference, role), TypeId::ANY);
+        let mut inner = |inner| self.ty(builder, inner, Role::Nested, depth + 1);
+        let id = match (node.kind, node.inner) {
+            (NodeKind::Array, Some(item)) => {
+                let item = inner(item);
+                builder.array(item)
+            }
+            (NodeKind::Object, Some(value)) if node.properties.0.is_empty() && role == Role::Nested => {
+                let value = inner(value);
+                builder.map(value)
+            }
+            (NodeKind::Discriminated, _) if !node.elements.0.is_empty() => {
+                let variants = node.elements.0.iter().map(|(tag, element)| {
+                    let variant = Some((&**tag, self.node(*element)));
+                    self.declare(builder, role, node, variant)
+                });
+                let variants = variants.collect_vec();
+                builder.union(&variants)
+            }
+            (NodeKind::Object | NodeKind::Discriminated, _) => self.declare(builder, role, node, None),
+            (NodeKind::Literal, _) => self.choices(builder, [reference].into_iter(), depth),
+            (NodeKind::Union, _) => self.choices(builder, node.elements.0.iter().map(|(_, element)| *element), depth),
+            _ => TypeId::UNKNOWN,
+        };
+        self.linked.insert((reference, role), id);
+        id
+    }
+
+    /// The literals among `references` become one enum.
+    fn choices(
+        &mut self,
+        builder: &mut GraphBuilder,
+        references: impl Iterator<Item = Reference>,
+        depth: u32,
+    ) -> TypeId {
+        let (mut values, mut choices) = (Vec::new(), Vec::new());
+        for reference in references {
+            match self.node(reference).filter(|node| node.kind == NodeKind::Literal) {
+                Some(literal) => values.push(EnumValueSpec { value: (*literal.name).into(), ..Default::default() }),
+                None => choices.push(self.ty(builder, reference, Role::Nested, depth + 1)),
+            }
+        }
+        if !values.is_empty() {
+            choices.push(builder.enumeration(Naming::default(), false, &values));
+        }
+        builder.union(&choices)
+    }
+
+    fn declare(
+        &mut self,
+        builder: &mut GraphBuilder,
+        role: Role,
+        base: &'n Node<'n>,
+        variant: Option<(&'n str, Option<&'n Node<'n>>)>,
+    ) -> TypeId {
+        let id = builder.declare_object();
+        self.pending.push(Pending { id, role, base, variant });
+        id
+    }
+
+    /// Returns the number of fields that it looked at.
+    fn define(&mut self, builder: &mut GraphBuilder, pending: &Pending<'n>) -> usize {
+        let &Pending { id, role, base, variant } = pending;
+        let own = variant.and_then(|(_, node)| node);
+        let fields = base.properties.0.iter().chain(own.iter().flat_map(|node| &node.properties.0));
+        let hidden = if self.side == Side::Input { READ_ONLY } else { WRITE_ONLY };
+        let mut properties = Vec::new();
+        for (name, field) in fields.clone() {
+            if field.flags & hidden == 0 && !(role == Role::ResourceBody && SYNTHETIC.contains(&&**name)) {
+                properties.push(self.property(builder, name, field));
+            }
+        }
+        if let (Some((value, _)), Some(name)) = (variant, base.discriminator.as_deref()) {
+            let declared = fields.clone().rfind(|(field, _)| **field == *name);
+            properties.push(builder.property(&PropertySpec {
+                name,
+                ty: TypeId::STRING,
+                flags: Flags::REQUIRED | Flags::CONSTANT,
+                value: Some(value.into()),
+                description: declared.and_then(|(_, field)| field.description.as_deref()).unwrap_or_default(),
+                ..PropertySpec::default()
+            }));
+        }
+        let name = match own {
+            Some(own) => &*own.name,
+            None if role == Role::Nested => &base.name,
+            None => "",
+        };
+        builder.define_object(id, Naming { name, ..Naming::default() }, &properties);
+        fields.count()
+    }
+
+    fn property(&mut self, builder: &mut GraphBuilder, name: &str, field: &Field) -> PropertyId {
+        let node = self.node(field.ty);
+        let item = node.and_then(|node| self.node(node.inner?));
+        let mut flags = Flags::DEFAULT_UNKNOWN;
+        flags.set(Flags::REQUIRED, field.flags & REQUIRED != 0);
+        flags.set(Flags::READ_ONLY, field.flags & READ_ONLY != 0);
+        flags.set(Flags::WRITE_ONLY, field.flags & WRITE_ONLY != 0);
+        flags.set(Flags::SECRET, node.iter().chain(&item).any(|node| node.sensitive));
+        let constraints = node.map(|node| Constraints {
+            min_length: node.min_length,
+            max_length: node.max_length,
+            min_value: node.min_value,
+            max_value: node.max_value,
+            pattern: node.pattern.clone(),
+        });
+        let ty = self.ty(builder, field.ty, Role::Nested, 0);
+        builder.property(&PropertySpec {
+            name,
+            ty,
+            flags,
+            value: None,
+            description: field.description.as_deref().unwrap_or_default(),
+            extras: PropertyExtras { constraints: constraints.unwrap_or_default(), ..PropertyExtras::default() },
+        })
+    }
+}

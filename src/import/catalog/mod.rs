@@ -1,0 +1,180 @@
+//! Reads Azure's type catalog, the `generated` folder of Azure/bicep-types-az.
+//!
+//! A provider is a namespace. Every type@version is an explicit-version member, and each type
+//! also has a default member: its newest stable version, or else its newest preview. A resource
+//! function is named after its type, as in `storageAccounts/listKeys`.
+
+mod link;
+mod nodes;
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use anyhow::{Context, Result, bail, ensure};
+use itertools::Itertools;
+use walkdir::WalkDir;
+
+use super::limits::{Tally, check_file_size};
+use crate::schema::{
+    ApiVersion, Family, Graph, GraphBuilder, Kind, MemberExtras, MemberSpec, ReleaseId, ReleaseInfo, Schema, Side,
+    Source, Token, TypeId, prose,
+};
+use link::{Linker, Role};
+use nodes::NodeKind;
+
+const ROOT: &str = "generated";
+const FILE_NAME: &str = "types.json";
+
+/// Whether a path in an archive is one of the catalog's. Deeper `generated` folders hold test data.
+pub fn is_catalog_file(path: &str) -> bool {
+    path.rsplit('/').next() == Some(FILE_NAME) && path.split('/').take(2).any(|folder| folder == ROOT)
+}
+
+/// The `generated` folder: `path` itself, or one or two levels below it.
+pub fn locate(path: &Path) -> Option<PathBuf> {
+    let holds_types = |folder: &Path| {
+        WalkDir::new(folder).max_depth(4).into_iter().flatten().any(|entry| entry.file_name() == FILE_NAME)
+    };
+    let walk = WalkDir::new(dunce::canonicalize(path).ok()?).max_depth(2).sort_by_file_name().into_iter();
+    walk.flatten().map(walkdir::DirEntry::into_path).find(|folder| folder.ends_with(ROOT) && holds_types(folder))
+}
+
+/// File times in a checkout tell when it was made, so a folder gives no date.
+pub fn read_folder(folder: &Path) -> Result<Schema> {
+    let (mut catalog, mut tally) = (Catalog::default(), Tally::default());
+    for entry in WalkDir::new(folder) {
+        let entry = entry?;
+        let size = entry.metadata()?.len();
+        tally.add(size)?;
+        if entry.file_name() == FILE_NAME && entry.file_type().is_file() {
+            let path = entry.path().to_string_lossy();
+            check_file_size(&path, size)?;
+            catalog.add(&path, &fs::read(entry.path()).with_context(|| format!("cannot read {path}"))?)?;
+        }
+    }
+    catalog.finish(None)
+}
+
+/// One type or function at one API version.
+struct Found {
+    token: Token,
+    kind: Kind,
+    /// In lower case. Where two files have one type@version, Microsoft's index takes the first.
+    path: Rc<str>,
+    sides: [TypeId; 2],
+    writable_scopes: Option<u8>,
+}
+
+struct Provider {
+    builder: GraphBuilder,
+    found: Vec<Found>,
+}
+
+/// Takes the files one at a time, in any order.
+#[derive(Default)]
+pub struct Catalog {
+    /// By name in lower case.
+    providers: BTreeMap<String, Provider>,
+    properties: usize,
+}
+
+impl Catalog {
+    pub fn add(&mut self, path: &str, bytes: &[u8]) -> Result<()> {
+        self.link_file(path, &encoding_rs::UTF_8.decode(bytes).0)
+            .with_context(|| format!("{path} cannot be read; get the catalog again with `azx fetch arm`"))
+    }
+
+    fn link_file(&mut self, path: &str, json: &str) -> Result<()> {
+        let nodes = nodes::parse(json)?;
+        let path: Rc<str> = path.to_ascii_lowercase().into();
+        let mut linkers = BTreeMap::new();
+        for node in &nodes {
+            let (kind, role, name, input) = match node.kind {
+                NodeKind::Resource => (Kind::Resource, Role::ResourceBody, node.name.to_string(), node.inner),
+                NodeKind::Function => {
+                    let name = format!("{}/{}@{}", node.resource_type, node.name, node.api_version);
+                    (Kind::Function, Role::FunctionBody, name, node.input)
+                }
+                _ => continue,
+            };
+            let token = match Token::parse(&name).filter(|token| token.is_arm() && token.version.is_some()) {
+                Some(token) => token,
+                // A few actions, such as `$testall`, have names that no template can call.
+                None if kind == Kind::Function => continue,
+                None => bail!("{name:?} is not a type with an API version"),
+            };
+            let key = token.namespace.to_ascii_lowercase();
+            let [inputs, outputs] =
+                linkers.entry(key.clone()).or_insert_with(|| Side::BOTH.map(|side| Linker::new(&nodes, side)));
+            let Provider { builder, found } = self
+                .providers
+                .entry(key)
+                .or_insert_with_key(|key| Provider { builder: GraphBuilder::new(key), found: Vec::new() });
+            let sides = [
+                inputs.body(builder, input, role, &mut self.properties)?,
+                outputs.body(builder, node.inner, role, &mut self.properties)?,
+            ];
+            found.push(Found { token, kind, path: Rc::clone(&path), sides, writable_scopes: node.writable_scopes() });
+        }
+        Ok(())
+    }
+
+    pub fn finish(self, date: Option<String>) -> Result<Schema> {
+        ensure!(!self.providers.is_empty(), "it holds no resource types; get the catalog with `azx fetch arm`");
+        Ok(Schema {
+            info: ReleaseInfo { id: ReleaseId::Arm, source: Source::Catalog, date, has_descriptions: true },
+            graphs: self.providers.into_values().map(Provider::finish).try_collect()?,
+        })
+    }
+}
+
+impl Provider {
+    fn finish(self) -> Result<Graph> {
+        let Self { mut builder, mut found } = self;
+        found.sort_by_cached_key(|it| (it.token.name.to_ascii_lowercase(), it.kind, it.token.version, it.path.clone()));
+        let namespace = spelling(found.iter().map(|it| (&*it.token.namespace, it.token.version)));
+        for same_name in found.chunk_by(|a, b| a.token.name.eq_ignore_ascii_case(&b.token.name)) {
+            // An action can be named like a child type, and then gives way to it.
+            let same_kind = same_name.iter().take_while(|it| it.kind == same_name[0].kind);
+            let versions = same_kind.dedup_by(|a, b| a.token.version == b.token.version).collect_vec();
+            add_members(&mut builder, namespace, &versions);
+        }
+        // The provider's spelling is known only now that every file is read.
+        let GraphBuilder { tables, descriptions, examples, .. } = builder;
+        Graph::new(namespace, Family::new(), tables, prose(|| descriptions), prose(|| examples))
+    }
+}
+
+/// `versions` are one name's, oldest first.
+fn add_members(builder: &mut GraphBuilder, namespace: &str, versions: &[&Found]) {
+    let name = spelling(versions.iter().map(|it| (&*it.token.name, it.token.version)));
+    let spec = |found: &Found| MemberSpec {
+        kind: found.kind,
+        name,
+        is_explicit: true,
+        api_version: found.token.version,
+        inputs: found.sides[0],
+        outputs: found.sides[1],
+        extras: MemberExtras {
+            arm_type: (found.kind == Kind::Resource).then(|| format!("{namespace}/{name}")),
+            writable_scopes: found.writable_scopes,
+            ..MemberExtras::default()
+        },
+        ..MemberSpec::default()
+    };
+    for found in versions {
+        builder.member(&spec(found));
+    }
+    if let Some(default) = versions.iter().max_by_key(|it| it.token.version.map(|version| version.is_stable())) {
+        let api_versions = versions.iter().filter_map(|it| it.token.version).collect();
+        builder.member(&MemberSpec { is_explicit: false, api_versions, ..spec(default) });
+    }
+}
+
+/// The newest spelling, passing over those that have lost their inner capitals.
+fn spelling<'a>(spellings: impl Iterator<Item = (&'a str, Option<ApiVersion>)>) -> &'a str {
+    let has_inner_capital = |name: &str| name.bytes().skip(1).any(|byte| byte.is_ascii_uppercase());
+    spellings.max_by_key(|&(name, version)| (has_inner_capital(name), version, name)).map_or("", |(name, _)| name)
+}

@@ -1,0 +1,119 @@
+//! A `types.json` as it is written: one array of nodes that refer to one another by index.
+
+use std::borrow::Cow;
+
+use anyhow::{Result, ensure};
+use serde::Deserialize;
+use serde::de::{self, Deserializer};
+
+use crate::import::json::{Entries, Text};
+use crate::import::limits::MAX_CATALOG_FILE_OBJECTS;
+
+pub const REQUIRED: u8 = 1;
+pub const READ_ONLY: u8 = 2;
+pub const WRITE_ONLY: u8 = 4;
+const EVERY_SCOPE: u8 = 31;
+
+#[derive(Clone, Copy, PartialEq, Deserialize)]
+pub enum NodeKind {
+    #[serde(rename = "ResourceType")]
+    Resource,
+    #[serde(rename = "ResourceFunctionType")]
+    Function,
+    #[serde(rename = "ObjectType")]
+    Object,
+    #[serde(rename = "DiscriminatedObjectType")]
+    Discriminated,
+    #[serde(rename = "ArrayType")]
+    Array,
+    #[serde(rename = "UnionType")]
+    Union,
+    #[serde(rename = "StringLiteralType")]
+    Literal,
+    #[serde(rename = "StringType")]
+    String,
+    #[serde(rename = "IntegerType")]
+    Integer,
+    #[serde(rename = "BooleanType")]
+    Boolean,
+    #[serde(rename = "AnyType")]
+    Any,
+    #[serde(other)]
+    Other,
+}
+
+/// The fields of every kind of node together, which parses in one pass.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Node<'j> {
+    #[serde(rename = "$type")]
+    pub kind: NodeKind,
+    #[serde(borrow, default, alias = "value")]
+    pub name: Cow<'j, str>,
+    #[serde(borrow, default, alias = "baseProperties")]
+    pub properties: Entries<'j, Field<'j>>,
+    /// What the node is made of: an array's items, a map's values, a resource's body, a function's result.
+    #[serde(alias = "itemType", alias = "additionalProperties", alias = "body", alias = "output")]
+    pub inner: Option<Reference>,
+    pub input: Option<Reference>,
+    #[serde(borrow, default)]
+    pub elements: Entries<'j, Reference>,
+    #[serde(borrow)]
+    pub discriminator: Option<Text<'j>>,
+    #[serde(default)]
+    pub sensitive: bool,
+    pub min_length: Option<i64>,
+    pub max_length: Option<i64>,
+    pub min_value: Option<i64>,
+    pub max_value: Option<i64>,
+    pub pattern: Option<String>,
+    #[serde(borrow, default)]
+    pub resource_type: Cow<'j, str>,
+    #[serde(borrow, default)]
+    pub api_version: Cow<'j, str>,
+    writable_scopes: Option<u8>,
+    scope_type: Option<u8>,
+    #[serde(default)]
+    flags: u8,
+}
+
+impl Node<'_> {
+    /// Catalogs from before 2025-09 have `scopeType`, where zero is any scope, and a read-only flag.
+    pub fn writable_scopes(&self) -> Option<u8> {
+        self.writable_scopes.or(self.scope_type.map(|scopes| match scopes {
+            _ if self.flags & 1 != 0 => 0,
+            0 => EVERY_SCOPE,
+            scopes => scopes,
+        }))
+    }
+}
+
+#[derive(Deserialize)]
+pub struct Field<'j> {
+    #[serde(rename = "type")]
+    pub ty: Reference,
+    #[serde(default)]
+    pub flags: u8,
+    #[serde(borrow)]
+    pub description: Option<Text<'j>>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Deserialize)]
+pub struct Reference {
+    #[serde(rename = "$ref", deserialize_with = "index")]
+    pub index: u32,
+}
+
+fn index<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u32, D::Error> {
+    let text = Text::deserialize(deserializer)?;
+    let index = text.strip_prefix("#/").and_then(|digits| digits.parse().ok());
+    index.ok_or_else(|| de::Error::custom(format_args!("the reference {:?} is not like \"#/12\"", &*text)))
+}
+
+pub fn parse(json: &str) -> Result<Vec<Node<'_>>> {
+    ensure!(
+        memchr::memchr_iter(b'{', json.as_bytes()).count() <= MAX_CATALOG_FILE_OBJECTS,
+        "it has more than the limit of {MAX_CATALOG_FILE_OBJECTS} objects"
+    );
+    Ok(serde_json::from_str(json)?)
+}
