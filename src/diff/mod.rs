@@ -1,5 +1,21 @@
 //! What changed between two releases, or between two shapes of one resource.
 
+mod change;
+mod comparer;
+mod member;
 mod moves;
+mod outline;
+mod pair;
+mod paths;
+mod rules;
 
+pub use change::{Change, Counts, Detail, Effect};
+pub use member::{members, shapes};
 pub use moves::{Moves, counterparts};
+pub use rules::{Breaks, ChangeKind, Rule};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Options {
+    /// Report changed descriptions, where both sides have descriptions.
+    pub docs: bool,
+}

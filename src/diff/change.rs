@@ -1,0 +1,178 @@
+//! One difference, in the user's terms.
+
+use std::fmt;
+use std::iter::Sum;
+
+use serde::{Serialize, Serializer};
+
+use super::{ChangeKind, Rule};
+use crate::schema::{Side, Value};
+
+/// What a change replaces or brings: a type, a value, an API version or a description.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Detail {
+    text: String,
+    /// Set for a literal whose JSON is not just its text in quotes.
+    json: Option<String>,
+}
+
+impl Detail {
+    pub fn of(shown: impl fmt::Display) -> Self {
+        Self { text: shown.to_string(), json: None }
+    }
+
+    pub fn literal(value: Value) -> Self {
+        let text = value.to_string();
+        Self { json: (text == value.as_json()).then(|| text.clone()), text }
+    }
+
+    pub(super) fn flag(value: bool) -> Self {
+        Self { text: value.to_string(), json: Some(value.to_string()) }
+    }
+
+    /// Safe to print. Only a description can span lines.
+    pub fn as_str(&self) -> &str {
+        &self.text
+    }
+
+    pub fn to_json(&self) -> serde_json::Value {
+        serde_json::to_value(self).unwrap_or_default()
+    }
+}
+
+impl fmt::Display for Detail {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.pad(&self.text)
+    }
+}
+
+impl Serialize for Detail {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match &self.json {
+            Some(json) => serde_json::from_str::<serde_json::Value>(json).unwrap_or_default().serialize(serializer),
+            None => serializer.serialize_str(&self.text),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Change {
+    #[serde(skip)]
+    pub rule: Rule,
+    pub kind: ChangeKind,
+    pub breaking: bool,
+    /// `None` for a change to the member as a whole.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub side: Option<Side>,
+    /// The shortest path at which it shows. Empty for the member, or a side, as a whole.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub path: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub old: Option<Detail>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub new: Option<Detail>,
+    /// The values of an enum that a type became, or the value whose description changed.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub values: Vec<Detail>,
+    /// The variants of the nearest union on the path that have the change, unless all do.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub variants: Vec<String>,
+    /// How many more paths on this side lead to the same changed type.
+    #[serde(skip_serializing_if = "is_default")]
+    pub other_places: u64,
+    /// Whether a cycle leads there too, which makes `other_places` a lower bound.
+    #[serde(skip_serializing_if = "is_default")]
+    pub recursive: bool,
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+/// Tells one change to a member from another, whichever variants and other places have it.
+pub(super) type Identity = (Option<Side>, String, Rule, Option<Detail>, Option<Detail>, Vec<Detail>);
+
+impl Change {
+    pub(crate) fn new(rule: Rule, side: Option<Side>, old: Option<Detail>, new: Option<Detail>) -> Self {
+        Self {
+            rule,
+            kind: rule.kind(),
+            breaking: rule.is_breaking(side),
+            side,
+            path: String::new(),
+            old,
+            new,
+            values: Vec::new(),
+            variants: Vec::new(),
+            other_places: 0,
+            recursive: false,
+        }
+    }
+
+    pub(super) fn identity(&self) -> Identity {
+        (self.side, self.path.clone(), self.rule, self.old.clone(), self.new.clone(), self.values.clone())
+    }
+
+    pub fn effect(&self) -> Effect {
+        use ChangeKind::*;
+        match self.kind {
+            ResourceAdded | FunctionAdded | PropertyAdded | EnumValueAdded | VariantAdded => Effect::Added,
+            ResourceRemoved | FunctionRemoved | PropertyRemoved | EnumValueRemoved | VariantRemoved => Effect::Removed,
+            ResourceMoved | FunctionMoved | TypeChanged | NowRequired | NowOptional | DefaultChanged
+            | ReplacementChanged | ConstraintChanged | ApiVersionChanged | DescriptionChanged => Effect::Changed,
+            TypeRenamed | ApiVersionAdded | ApiVersionRemoved => Effect::Aside,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Effect {
+    Added,
+    Removed,
+    Changed,
+    /// A renamed type, or another API version on offer: no change to what a program writes or reads.
+    Aside,
+}
+
+/// Numbers of changes by [`Effect`]. Those that break are counted under their effect too.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+pub struct Counts {
+    pub breaking: usize,
+    pub added: usize,
+    pub removed: usize,
+    pub changed: usize,
+    pub aside: usize,
+}
+
+impl Counts {
+    pub fn of<'c>(changes: impl IntoIterator<Item = &'c Change>) -> Self {
+        let mut counts = Self::default();
+        for change in changes {
+            counts.breaking += usize::from(change.breaking);
+            *match change.effect() {
+                Effect::Added => &mut counts.added,
+                Effect::Removed => &mut counts.removed,
+                Effect::Changed => &mut counts.changed,
+                Effect::Aside => &mut counts.aside,
+            } += 1;
+        }
+        counts
+    }
+
+    pub fn total(&self) -> usize {
+        self.added + self.removed + self.changed + self.aside
+    }
+}
+
+impl Sum for Counts {
+    fn sum<I: Iterator<Item = Self>>(parts: I) -> Self {
+        parts.fold(Self::default(), |sum, part| Self {
+            breaking: sum.breaking + part.breaking,
+            added: sum.added + part.added,
+            removed: sum.removed + part.removed,
+            changed: sum.changed + part.changed,
+            aside: sum.aside + part.aside,
+        })
+    }
+}

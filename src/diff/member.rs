@@ -1,0 +1,62 @@
+//! Compares two resources, or two functions.
+
+use itertools::{EitherOrBoth, Itertools};
+
+use super::comparer::Comparer;
+use super::pair::{Lens, compares_docs, descriptions_differ};
+use super::{Change, Detail, Options, Rule, paths};
+use crate::schema::{Member, Side};
+
+/// Every change: to the API versions that a default-version member names, then [`shapes`].
+pub fn members(old: Member, new: Member, options: Options) -> Vec<Change> {
+    Comparer::default().members(old, new, options)
+}
+
+/// The changes to the description, the inputs and the outputs, each side by path.
+pub fn shapes(old: Member, new: Member, options: Options) -> Vec<Change> {
+    Comparer::default().shapes(old, new, options)
+}
+
+impl<'a> Comparer<'a> {
+    pub(super) fn members(&mut self, old: Member<'a>, new: Member<'a>, options: Options) -> Vec<Change> {
+        if old == new {
+            return Vec::new();
+        }
+        let mut changes = api_versions(old, new);
+        changes.append(&mut self.shapes(old, new, options));
+        changes
+    }
+
+    pub(super) fn shapes(&mut self, old: Member<'a>, new: Member<'a>, options: Options) -> Vec<Change> {
+        let mut changes = Vec::new();
+        if compares_docs(old, new, options) && descriptions_differ(old.description(), new.description()) {
+            let [old, new] = [old, new].map(|member| member.description().map(Detail::of));
+            changes.push(Change::new(Rule::DescriptionChanged, None, old, new));
+        }
+        for side in Side::BOTH {
+            if let Some(root) = self.compare(old.side(side), new.side(side), Lens::new(old, new, side, options)) {
+                changes.append(&mut paths::changes(self, root));
+            }
+        }
+        changes
+    }
+}
+
+/// The change of API version, if both members state one.
+pub(crate) fn api_version_change(old: Member, new: Member) -> Option<Change> {
+    let (old, new) = old.api_version().zip(new.api_version()).filter(|(old, new)| old != new)?;
+    Some(Change::new(Rule::ApiVersionChanged, None, Some(Detail::of(old)), Some(Detail::of(new))))
+}
+
+fn api_versions(old: Member, new: Member) -> Vec<Change> {
+    if [old, new].iter().any(|member| member.explicit_version().is_some() || member.api_version().is_none()) {
+        return Vec::new();
+    }
+    let offers = old.api_versions().into_iter().merge_join_by(new.api_versions(), Ord::cmp);
+    let offers = offers.filter_map(|pair| match pair {
+        EitherOrBoth::Left(gone) => Some(Change::new(Rule::ApiVersionRemoved, None, Some(Detail::of(gone)), None)),
+        EitherOrBoth::Right(added) => Some(Change::new(Rule::ApiVersionAdded, None, None, Some(Detail::of(added)))),
+        EitherOrBoth::Both(..) => None,
+    });
+    api_version_change(old, new).into_iter().chain(offers).collect()
+}

@@ -1,0 +1,213 @@
+//! What differs between two types at their own level: an object's properties, an enum's values
+//! or a union's variants.
+
+use itertools::{EitherOrBoth, Itertools};
+
+use super::outline::{core, pair_variants, type_change};
+use super::{Change, Detail, Options, Rule};
+use crate::schema::{EnumValue, Flags, Kind, Member, Object, Property, Shape, Side, Type, Value, Variant};
+
+/// What a comparison looks for, and how it judges what it finds.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Lens {
+    side: Side,
+    has_docs: bool,
+    has_replacement: bool,
+    is_catalog: bool,
+}
+
+impl Lens {
+    pub(crate) fn new(old: Member, new: Member, side: Side, options: Options) -> Self {
+        let is_catalog = old.namespace().contains('.') || new.namespace().contains('.');
+        Self {
+            side,
+            has_docs: compares_docs(old, new, options),
+            has_replacement: side == Side::Input && new.kind() == Kind::Resource && !is_catalog,
+            is_catalog,
+        }
+    }
+}
+
+/// A member without a single description comes from a release that was stored without them.
+pub(super) fn compares_docs(old: Member, new: Member, options: Options) -> bool {
+    let is_described = |member: Member| {
+        let mut properties =
+            Side::BOTH.iter().flat_map(|&side| member.side(side).objects()).flat_map(Object::properties);
+        member.description().is_some() || properties.any(|property| property.description().is_some())
+    };
+    options.docs && is_described(old) && is_described(new)
+}
+
+pub(super) fn descriptions_differ(old: Option<&str>, new: Option<&str>) -> bool {
+    old != new && old.unwrap_or_default().split_whitespace().ne(new.unwrap_or_default().split_whitespace())
+}
+
+/// The way from one pair of types to another.
+#[derive(Clone, Copy)]
+pub(crate) enum Step<'a> {
+    Property(&'a str),
+    /// The new variant. It adds no segment to the path.
+    Variant(Variant<'a>),
+}
+
+pub(super) struct Level<'a> {
+    lens: Lens,
+    /// Each one's path is the name of a property, or empty for the type itself.
+    pub changes: Vec<Change>,
+    pub deeper: Vec<(Step<'a>, Type<'a>, Type<'a>)>,
+    pub variant_count: usize,
+}
+
+impl<'a> Level<'a> {
+    pub fn compare(old: Type<'a>, new: Type<'a>, lens: Lens) -> Self {
+        let mut level = Self { lens, changes: Vec::new(), deeper: Vec::new(), variant_count: 0 };
+        match (old.shape(), new.shape()) {
+            (Shape::Object(old), Shape::Object(new)) => level.objects(old, new),
+            _ => {
+                level.enums("", old, new);
+                level.variants(old, new);
+            }
+        }
+        level
+    }
+
+    fn report(&mut self, rule: Rule, name: &str, old: Option<Detail>, new: Option<Detail>) -> &mut Change {
+        let mut change = Change::new(rule, Some(self.lens.side), old, new);
+        change.path = name.to_owned();
+        change.breaking &= !self.lens.is_catalog;
+        self.changes.push(change);
+        self.changes.last_mut().expect("one was just added")
+    }
+
+    fn type_names(&mut self, old: &str, new: &str) {
+        // No program names the catalog's types.
+        if old != new && !old.is_empty() && !new.is_empty() && !self.lens.is_catalog {
+            self.report(Rule::TypeRenamed, "", Some(Detail::of(old)), Some(Detail::of(new)));
+        }
+    }
+
+    fn descriptions(&mut self, name: &str, old: Option<&str>, new: Option<&str>) -> Option<&mut Change> {
+        descriptions_differ(old, new)
+            .then(|| self.report(Rule::DescriptionChanged, name, old.map(Detail::of), new.map(Detail::of)))
+    }
+
+    fn objects(&mut self, old: Object<'a>, new: Object<'a>) {
+        self.type_names(old.name(), new.name());
+        for pair in old.properties().merge_join_by(new.properties(), |old, new| old.name().cmp(new.name())) {
+            match pair {
+                EitherOrBoth::Both(old, new) if old == new => {}
+                EitherOrBoth::Both(old, new) => self.properties(old, new),
+                EitherOrBoth::Left(old) => {
+                    self.report(Rule::PropertyRemoved, old.name(), Some(Detail::of(old.ty())), None);
+                }
+                EitherOrBoth::Right(new) => {
+                    let rule = if new.is_required() { Rule::RequiredAdded } else { Rule::OptionalAdded };
+                    self.report(rule, new.name(), None, Some(Detail::of(new.ty())));
+                }
+            }
+        }
+    }
+
+    fn properties(&mut self, old: Property<'a>, new: Property<'a>) {
+        let (name, either) = (new.name(), old.flags() | new.flags());
+        if let Some(rule) = type_change(old, new) {
+            let change = self.report(rule, name, Some(Detail::of(old.ty())), Some(Detail::of(new.ty())));
+            if old.ty().enums().is_empty() {
+                change.values = new.ty().enum_values().iter().map(|it| Detail::literal(it.value())).collect();
+            }
+        }
+        if old.is_required() != new.is_required() && !either.contains(Flags::REQUIRED_UNKNOWN) {
+            self.report(if new.is_required() { Rule::NowRequired } else { Rule::NowOptional }, name, None, None);
+        }
+        if old.value() != new.value() && !either.contains(Flags::DEFAULT_UNKNOWN) {
+            let rule = match (old.constant(), new.constant()) {
+                (Some(_), Some(_)) => Rule::ConstantChanged,
+                (None, None) if old.is_required() && new.is_required() && new.value().is_none() => {
+                    Rule::RequiredDefaultRemoved
+                }
+                _ => Rule::DefaultChanged,
+            };
+            self.report(rule, name, old.value().map(Detail::literal), new.value().map(Detail::literal));
+        }
+        if let (true, Some(did), Some(does)) = (self.lens.has_replacement, old.replaces(), new.replaces())
+            && did != does
+        {
+            self.report(Rule::ReplacementChanged, name, Some(Detail::flag(did)), Some(Detail::flag(does)));
+        }
+        if self.lens.is_catalog && old.extras_json() != new.extras_json() {
+            let [old, new] = [old, new].map(|property| property.extras().constraints);
+            if old != new {
+                let [old, new] = [old, new].map(|limits| (!limits.is_empty()).then(|| Detail::of(limits)));
+                self.report(Rule::ConstraintChanged, name, old, new);
+            }
+        }
+        if self.lens.has_docs {
+            self.descriptions(name, old.description(), new.description());
+        }
+        self.inside(name, core(old.ty()), core(new.ty()));
+    }
+
+    fn inside(&mut self, name: &'a str, old: Type<'a>, new: Type<'a>) {
+        let has_inside = |ty: Type| matches!(ty.shape(), Shape::Object(_) | Shape::Union(_) | Shape::Enum(_));
+        match (old.shape(), new.shape()) {
+            _ if old.key() == new.key() => {}
+            // Nameless enums are alike by chance, so they are not one shared type.
+            (Shape::Enum(enumeration), Shape::Enum(_)) if enumeration.name().is_empty() => self.enums(name, old, new),
+            _ if has_inside(old) && has_inside(new) => self.deeper.push((Step::Property(name), old, new)),
+            _ => {}
+        }
+    }
+
+    fn enums(&mut self, name: &str, old: Type<'a>, new: Type<'a>) {
+        let (old_enums, new_enums) = (old.enums(), new.enums());
+        match (&old_enums[..], &new_enums[..]) {
+            ([], _) | (_, []) => return,
+            ([old], [new]) => {
+                self.type_names(old.name(), new.name());
+                if !self.lens.has_docs && old.values().map(EnumValue::value).eq(new.values().map(EnumValue::value)) {
+                    return;
+                }
+            }
+            _ => {}
+        }
+        let [old, new] = [old, new].map(|ty| ty.enum_values().into_iter().sorted_by_key(|it| it.value()).collect_vec());
+        let folded = |value: Value| value.as_json().to_lowercase();
+        let mut new_folded: Option<foldhash::HashSet<String>> = None;
+        for pair in old.iter().merge_join_by(&new, |old, new| old.value().cmp(&new.value())) {
+            match pair {
+                EitherOrBoth::Left(gone) => {
+                    let known = new_folded.get_or_insert_with(|| new.iter().map(|it| folded(it.value())).collect());
+                    let is_recased = known.contains(&folded(gone.value()));
+                    let rule = if is_recased { Rule::EnumValueRecased } else { Rule::EnumValueRemoved };
+                    self.report(rule, name, Some(Detail::literal(gone.value())), None);
+                }
+                EitherOrBoth::Right(added) => {
+                    self.report(Rule::EnumValueAdded, name, None, Some(Detail::literal(added.value())));
+                }
+                EitherOrBoth::Both(old, new) if self.lens.has_docs => {
+                    if let Some(change) = self.descriptions(name, old.description(), new.description()) {
+                        change.values = vec![Detail::literal(new.value())];
+                    }
+                }
+                EitherOrBoth::Both(..) => {}
+            }
+        }
+    }
+
+    fn variants(&mut self, old: Type<'a>, new: Type<'a>) {
+        if old.objects().is_empty() || new.objects().is_empty() {
+            return;
+        }
+        for pair in pair_variants(old, new) {
+            let label = |variant: Option<Variant>| variant.map(|variant| Detail::of(variant.label()));
+            match pair {
+                (Some(old), Some(new)) => {
+                    self.variant_count += 1;
+                    self.deeper.push((Step::Variant(new), old.object.ty(), new.object.ty()));
+                }
+                (old @ Some(_), _) => _ = self.report(Rule::VariantRemoved, "", label(old), None),
+                (_, new) => _ = self.report(Rule::VariantAdded, "", None, label(new)),
+            }
+        }
+    }
+}

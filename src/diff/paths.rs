@@ -1,0 +1,167 @@
+//! Names each change of a side by its shortest path, and counts the other paths that lead to it.
+
+use std::collections::hash_map::Entry;
+use std::rc::Rc;
+
+use foldhash::HashMap;
+use itertools::Itertools;
+
+use super::Change;
+use super::comparer::{Comparer, PairId};
+use super::pair::Step;
+use crate::schema::Variant;
+use crate::tree::join_path;
+
+/// The variants that something lies in, and how many their union has.
+#[derive(Clone, Default)]
+struct Within {
+    labels: Rc<[String]>,
+    total: usize,
+}
+
+/// A pair that some property holds, at the first path that reaches it.
+struct Visit<'a> {
+    pair: PairId,
+    parent: usize,
+    name: &'a str,
+    within: Within,
+    /// One visit for each distinct property that leads on.
+    children: Vec<usize>,
+}
+
+/// The first sight of a pair that has changes of its own, and every visit that holds it.
+struct Sighting {
+    pair: PairId,
+    within: Within,
+    holders: Vec<usize>,
+}
+
+pub(super) fn changes(comparer: &Comparer, root: PairId) -> Vec<Change> {
+    let (visits, sightings) = explore(comparer, root);
+    let places = count_places(&visits);
+    let mut changes = Vec::new();
+    for Sighting { pair, within, holders } in sightings {
+        let path = path_of(&visits, holders[0]);
+        let count = holders.iter().fold(0u64, |sum, &holder| sum.saturating_add(places[holder].0));
+        let recursive = holders.iter().any(|&holder| places[holder].1);
+        for local in &comparer[pair].changes {
+            let path = if local.path.is_empty() { path.clone() } else { join_path(&path, &local.path) };
+            let variants = within.labels.to_vec();
+            changes
+                .push((Change { path, variants, other_places: count - 1, recursive, ..local.clone() }, within.total));
+        }
+    }
+    merge_variants(changes)
+}
+
+/// Breadth first, so that the first path to a pair is a shortest one.
+fn explore<'a>(comparer: &Comparer<'a>, root: PairId) -> (Vec<Visit<'a>>, Vec<Sighting>) {
+    let mut visits = vec![Visit { pair: root, parent: 0, name: "", within: Within::default(), children: Vec::new() }];
+    let mut visited: HashMap<PairId, usize> = [(root, 0)].into_iter().collect();
+    let (mut sightings, mut sighted) = (Vec::<Sighting>::new(), HashMap::<PairId, usize>::default());
+    let mut at = 0;
+    while at < visits.len() {
+        let (pair, outer) = (visits[at].pair, visits[at].within.clone());
+        let total = comparer[pair].variant_count;
+        let within = |variants: &[Variant]| match (1..total).contains(&variants.len()) {
+            true => Within { labels: variants.iter().map(Variant::label).collect(), total },
+            false => outer.clone(),
+        };
+        let variants = comparer[pair].links.iter().filter_map(|&(step, part)| match step {
+            Step::Variant(variant) => Some((part, Some(variant))),
+            Step::Property(_) => None,
+        });
+        let mut onward = Vec::new();
+        for (part, variant) in [(pair, None)].into_iter().chain(variants) {
+            if !comparer[part].changes.is_empty() {
+                let position = *sighted.entry(part).or_insert_with(|| {
+                    sightings.push(Sighting { pair: part, within: within(variant.as_slice()), holders: Vec::new() });
+                    sightings.len() - 1
+                });
+                sightings[position].holders.push(at);
+            }
+            onward.extend(comparer[part].links.iter().filter_map(|&(step, target)| match step {
+                Step::Property(name) => Some((name, target, variant)),
+                Step::Variant(_) => None,
+            }));
+        }
+        // Variants that share a property share its path too.
+        onward.sort_by_key(|&(name, target, _)| (name, target));
+        for group in onward.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)) {
+            let (name, target, _) = group[0];
+            let child = match visited.entry(target) {
+                Entry::Occupied(known) => *known.get(),
+                Entry::Vacant(slot) => {
+                    let within = within(&group.iter().filter_map(|&(.., variant)| variant).collect_vec());
+                    visits.push(Visit { pair: target, parent: at, name, within, children: Vec::new() });
+                    *slot.insert(visits.len() - 1)
+                }
+            };
+            visits[at].children.push(child);
+        }
+        at += 1;
+    }
+    (visits, sightings)
+}
+
+fn path_of(visits: &[Visit], mut at: usize) -> String {
+    let mut names = Vec::new();
+    while at != 0 {
+        names.push(visits[at].name);
+        at = visits[at].parent;
+    }
+    names.reverse();
+    names.join(".")
+}
+
+/// For each visit, the number of paths to it and whether a cycle makes them endless. A property
+/// that closes a cycle counts as one path.
+fn count_places(visits: &[Visit]) -> Vec<(u64, bool)> {
+    let mut waiting_for = vec![0u64; visits.len()];
+    visits.iter().flat_map(|visit| &visit.children).for_each(|&child| waiting_for[child] += 1);
+    let mut places = vec![(0u64, false); visits.len()];
+    let mut is_done = vec![false; visits.len()];
+    places[0].0 = 1;
+    for nearest in 0..visits.len() {
+        if is_done[nearest] {
+            continue;
+        }
+        places[nearest] = (places[nearest].0.saturating_add(waiting_for[nearest]), waiting_for[nearest] > 0);
+        let mut ready = vec![nearest];
+        while let Some(at) = ready.pop() {
+            is_done[at] = true;
+            for &child in visits[at].children.iter().filter(|&&child| !is_done[child]) {
+                places[child] = (places[child].0.saturating_add(places[at].0), places[child].1 || places[at].1);
+                waiting_for[child] -= 1;
+                ready.extend((waiting_for[child] == 0).then_some(child));
+            }
+        }
+    }
+    places
+}
+
+/// Sorts by path, and makes one change of those that several variants have at one path.
+fn merge_variants(mut changes: Vec<(Change, usize)>) -> Vec<Change> {
+    fn key(change: &Change) -> impl Ord {
+        (&change.path, change.rule, &change.old, &change.new, &change.values)
+    }
+    changes.sort_by(|(a, _), (b, _)| key(a).cmp(&key(b)));
+    changes.dedup_by(|(repeat, _), (kept, _)| {
+        let is_repeat = key(repeat) == key(kept);
+        if is_repeat {
+            kept.variants.append(&mut repeat.variants);
+            kept.other_places = kept.other_places.max(repeat.other_places);
+            kept.recursive |= repeat.recursive;
+        }
+        is_repeat
+    });
+    let finish = |(mut change, total): (Change, usize)| {
+        change.variants.sort();
+        change.variants.dedup();
+        if change.variants.len() == total {
+            change.variants.clear();
+        }
+        change
+    };
+    changes.into_iter().map(finish).collect()
+}

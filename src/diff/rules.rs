@@ -1,0 +1,128 @@
+//! The one table that says what each change is called and whether it breaks a program.
+
+use std::fmt;
+
+use serde::Serialize;
+
+use crate::schema::Side;
+
+/// The `kind` of a change in JSON.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum ChangeKind {
+    ResourceAdded,
+    ResourceRemoved,
+    ResourceMoved,
+    FunctionAdded,
+    FunctionRemoved,
+    FunctionMoved,
+    PropertyAdded,
+    PropertyRemoved,
+    TypeChanged,
+    TypeRenamed,
+    NowRequired,
+    NowOptional,
+    EnumValueAdded,
+    EnumValueRemoved,
+    VariantAdded,
+    VariantRemoved,
+    DefaultChanged,
+    ReplacementChanged,
+    ConstraintChanged,
+    ApiVersionChanged,
+    ApiVersionAdded,
+    ApiVersionRemoved,
+    DescriptionChanged,
+}
+
+impl fmt::Display for ChangeKind {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        self.serialize(formatter)
+    }
+}
+
+/// Where a change can stop a working program from compiling or deploying.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Breaks {
+    Never,
+    Inputs,
+    Outputs,
+    Always,
+}
+
+macro_rules! rules {
+    ($($rule:ident => $kind:ident, $breaks:ident, $meaning:literal;)*) => {
+        /// A situation that the diff tells apart. Several can share a [`ChangeKind`].
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+        pub enum Rule {
+            $(#[doc = $meaning] $rule,)*
+        }
+
+        impl Rule {
+            pub const ALL: &[Self] = &[$(Self::$rule),*];
+
+            fn row(self) -> (ChangeKind, Breaks, &'static str) {
+                match self {
+                    $(Self::$rule => (ChangeKind::$kind, Breaks::$breaks, $meaning),)*
+                }
+            }
+        }
+    };
+}
+
+rules! {
+    ResourceAdded => ResourceAdded, Never, "A resource is new.";
+    ResourceRemoved => ResourceRemoved, Always, "A resource is gone, and no alias claims it.";
+    ResourceMoved => ResourceMoved, Always, "A resource's token is gone, and an alias claims it.";
+    FunctionAdded => FunctionAdded, Never, "A function is new.";
+    FunctionRemoved => FunctionRemoved, Always, "A function is gone.";
+    FunctionMoved => FunctionMoved, Always, "A function went along with its resource.";
+    ApiVersionChanged => ApiVersionChanged, Never, "The default API version is another one, newer or older.";
+    ApiVersionAdded => ApiVersionAdded, Never, "The release names one more API version.";
+    ApiVersionRemoved => ApiVersionRemoved, Never, "The release no longer names an API version.";
+    PropertyRemoved => PropertyRemoved, Always, "A property is gone.";
+    OptionalAdded => PropertyAdded, Never, "An optional property is new.";
+    RequiredAdded => PropertyAdded, Inputs, "A required property is new.";
+    NowRequired => NowRequired, Inputs, "An optional property is now required.";
+    NowOptional => NowOptional, Outputs, "A required property is now optional.";
+    TypeReplaced => TypeChanged, Always, "Neither type holds all values of the other, as with `string` and `string[]`.";
+    TypeWidened => TypeChanged, Outputs, "The type holds more values, as when a closed enum opens or `integer` becomes `number`.";
+    TypeNarrowed => TypeChanged, Inputs, "The type holds fewer values, as when `string` becomes a closed enum.";
+    TypeRestated => TypeChanged, Never, "The type holds the same values, as when `string` becomes an open enum.";
+    TypeRenamed => TypeRenamed, Never, "An object or enum has a new name, which matters only to code that names it.";
+    EnumValueRemoved => EnumValueRemoved, Inputs, "An enum, open or closed, loses a value.";
+    EnumValueRecased => EnumValueRemoved, Never, "An enum loses a value but has it in another letter case.";
+    EnumValueAdded => EnumValueAdded, Never, "An enum gains a value.";
+    VariantRemoved => VariantRemoved, Inputs, "A union loses one of its objects.";
+    VariantAdded => VariantAdded, Never, "A union gains an object.";
+    DefaultChanged => DefaultChanged, Never, "A default is added, changed or dropped, or a constant is added or dropped.";
+    RequiredDefaultRemoved => DefaultChanged, Inputs, "A required property loses its default.";
+    ConstantChanged => DefaultChanged, Always, "The only value allowed is another one.";
+    ReplacementChanged => ReplacementChanged, Never, "Changing an input starts or stops forcing a replacement.";
+    ConstraintChanged => ConstraintChanged, Never, "A length, range or pattern differs. Only Azure's catalog has them.";
+    DescriptionChanged => DescriptionChanged, Never, "A description differs in more than white space. Only with `--docs`.";
+}
+
+impl Rule {
+    pub fn kind(self) -> ChangeKind {
+        self.row().0
+    }
+
+    pub fn breaks(self) -> Breaks {
+        self.row().1
+    }
+
+    /// One sentence, in Markdown.
+    pub fn meaning(self) -> &'static str {
+        self.row().2
+    }
+
+    pub fn is_breaking(self, side: Option<Side>) -> bool {
+        match self.breaks() {
+            Breaks::Never => false,
+            Breaks::Inputs => side == Some(Side::Input),
+            Breaks::Outputs => side == Some(Side::Output),
+            Breaks::Always => true,
+        }
+    }
+}
