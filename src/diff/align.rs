@@ -1,0 +1,405 @@
+//! Two members' property trees, row against row, for side-by-side views.
+//!
+//! At first the tree is open just far enough to show every change at its shortest path. Anything
+//! else is expanded when asked, so recursive types cost nothing.
+
+use foldhash::{HashMap, HashSet};
+use itertools::{EitherOrBoth, Itertools};
+
+use super::change::Identity;
+use super::comparer::{Comparer, PairId};
+use super::outline::pair_variants;
+use super::pair::Lens;
+use super::{Change, Effect, Options, Rule, paths};
+use crate::schema::{Member, Side, Type, Variant};
+use crate::tree::{self, Node};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Status {
+    Unchanged,
+    Added,
+    Removed,
+    Changed,
+    /// Only something further down has changed.
+    ChangedInside,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RowKind {
+    /// "Inputs" or "Outputs", at depth 0.
+    Heading,
+    Node,
+    /// Stands for a run of rows. `repeats` of them are variants whose changes are all shown elsewhere.
+    Fold {
+        rows: usize,
+        repeats: usize,
+    },
+}
+
+#[derive(Clone)]
+pub struct Row<'a> {
+    pub kind: RowKind,
+    pub side: Side,
+    pub depth: usize,
+    pub path: String,
+    pub old: Option<Node<'a>>,
+    pub new: Option<Node<'a>>,
+    pub status: Status,
+    /// The changes to this row itself. The children of an added or removed row have none.
+    pub changes: Vec<Change>,
+    /// Whether a change here or further down is breaking.
+    pub breaks: bool,
+    pub has_children: bool,
+    pub is_open: bool,
+}
+
+/// Which rows are listed.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct View {
+    /// List unchanged rows one by one, instead of folding each run of them.
+    pub unfold: bool,
+    pub breaking_only: bool,
+    /// List only paths that contain this, in any letter case, among the rows expanded so far.
+    pub filter: String,
+}
+
+struct Slot<'a> {
+    row: Row<'a>,
+    parent: Option<usize>,
+    types: (Option<Type<'a>>, Option<Type<'a>>),
+    lens: Option<Lens>,
+    pair: Option<PairId>,
+    children: Option<Vec<usize>>,
+    /// Whether it is, or leads to, the first row to show some change.
+    is_essential: bool,
+    /// Whether the user took it out of a fold.
+    is_revealed: bool,
+}
+
+enum Listed<'a> {
+    Slot(usize),
+    Fold(Box<Row<'a>>, Vec<usize>),
+}
+
+pub struct Alignment<'a> {
+    comparer: Comparer<'a>,
+    /// The two headings come first.
+    slots: Vec<Slot<'a>>,
+    view: View,
+    listed: Vec<Listed<'a>>,
+}
+
+/// Either member may be missing, for one that was added or removed.
+pub fn align<'a>(old: Option<Member<'a>>, new: Option<Member<'a>>, options: Options) -> Alignment<'a> {
+    let mut alignment =
+        Alignment { comparer: Comparer::default(), slots: Vec::new(), view: View::default(), listed: Vec::new() };
+    for side in Side::BOTH {
+        let lens = old.zip(new).map(|(old, new)| Lens::new(old, new, side, options));
+        let types = (old.map(|member| member.side(side)), new.map(|member| member.side(side)));
+        let row = Row { kind: RowKind::Heading, is_open: true, ..Row::blank(side, 0) };
+        alignment.add(row, None, types, lens);
+    }
+    (0..Side::BOTH.len()).for_each(|heading| alignment.open_changes(heading));
+    alignment.list();
+    alignment
+}
+
+impl Row<'_> {
+    fn blank(side: Side, depth: usize) -> Self {
+        Self {
+            kind: RowKind::Node,
+            side,
+            depth,
+            path: String::new(),
+            old: None,
+            new: None,
+            status: Status::Unchanged,
+            changes: Vec::new(),
+            breaks: false,
+            has_children: false,
+            is_open: false,
+        }
+    }
+
+    fn is_variant(&self) -> bool {
+        matches!(self.new.or(self.old), Some(Node::Variant(_)))
+    }
+}
+
+impl<'a> Alignment<'a> {
+    pub fn len(&self) -> usize {
+        self.listed.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.listed.is_empty()
+    }
+
+    pub fn row(&self, position: usize) -> Option<&Row<'a>> {
+        self.listed.get(position).map(|listed| self.row_of(listed))
+    }
+
+    pub fn rows(&self) -> impl DoubleEndedIterator<Item = &Row<'a>> + ExactSizeIterator {
+        self.listed.iter().map(|listed| self.row_of(listed))
+    }
+
+    pub fn view(&self) -> &View {
+        &self.view
+    }
+
+    /// Returns where the row at `selected` is now, or else the nearest row above it in the tree.
+    pub fn set_view(&mut self, view: View, selected: usize) -> usize {
+        let slot = self.slot_at(selected);
+        if view.unfold != self.view.unfold {
+            self.slots.iter_mut().for_each(|slot| slot.is_revealed = false);
+        }
+        self.view = view;
+        self.list();
+        self.locate(slot)
+    }
+
+    /// Opens or closes a row. Opening a fold lists its rows.
+    pub fn set_open(&mut self, position: usize, is_open: bool) {
+        match self.listed.get(position) {
+            Some(&Listed::Slot(slot)) if self.slots[slot].row.has_children => {
+                self.expand(slot);
+                self.slots[slot].row.is_open = is_open;
+            }
+            Some(Listed::Fold(_, slots)) => slots.iter().for_each(|&slot| self.slots[slot].is_revealed = is_open),
+            _ => return,
+        }
+        self.list();
+    }
+
+    pub fn parent(&self, position: usize) -> Option<usize> {
+        let parent = self.slots[self.slot_at(position)?].parent?;
+        Some(self.locate(Some(parent)))
+    }
+
+    /// The next row that has a change, or is closed over one.
+    pub fn next_change(&self, after: usize) -> Option<usize> {
+        (after + 1..self.len()).find(|&position| self.is_stop(position))
+    }
+
+    pub fn previous_change(&self, before: usize) -> Option<usize> {
+        (0..before.min(self.len())).rfind(|&position| self.is_stop(position))
+    }
+
+    fn is_stop(&self, position: usize) -> bool {
+        let Listed::Slot(slot) = self.listed[position] else { return false };
+        let Slot { row, is_essential, .. } = &self.slots[slot];
+        !row.changes.is_empty() || (*is_essential && !row.is_open)
+    }
+
+    fn row_of<'s>(&'s self, listed: &'s Listed<'a>) -> &'s Row<'a> {
+        match listed {
+            &Listed::Slot(slot) => &self.slots[slot].row,
+            Listed::Fold(row, _) => row,
+        }
+    }
+
+    fn slot_at(&self, position: usize) -> Option<usize> {
+        self.listed.get(position).map(|listed| listed.slots()[0])
+    }
+
+    fn locate(&self, slot: Option<usize>) -> usize {
+        let mut lineage = std::iter::successors(slot, |&slot| self.slots[slot].parent);
+        lineage.find_map(|slot| self.listed.iter().position(|listed| listed.slots().contains(&slot))).unwrap_or(0)
+    }
+
+    /// `row.changes` comes with those that the parent's type knows of.
+    fn add(
+        &mut self,
+        mut row: Row<'a>,
+        parent: Option<usize>,
+        types: (Option<Type<'a>>, Option<Type<'a>>),
+        lens: Option<Lens>,
+    ) -> usize {
+        let both = types.0.zip(types.1).zip(lens);
+        let pair = both.and_then(|((old, new), lens)| self.comparer.compare(old, new, lens));
+        if let Some(pair) = pair.map(|pair| &self.comparer[pair]) {
+            // An added or removed variant has a row of its own.
+            let is_own = |change: &&Change| !matches!(change.rule, Rule::VariantAdded | Rule::VariantRemoved);
+            row.changes.extend(pair.changes_to("").iter().filter(is_own).cloned());
+            row.breaks = pair.breaks();
+        }
+        row.changes.iter_mut().for_each(|change| change.path.clone_from(&row.path));
+        row.breaks |= row.changes.iter().any(|change| change.breaking);
+        row.status = match types {
+            (None, _) => Status::Added,
+            (_, None) => Status::Removed,
+            _ if row.changes.iter().any(|change| change.effect() != Effect::Aside) => Status::Changed,
+            _ if pair.is_some() => Status::ChangedInside,
+            _ => Status::Unchanged,
+        };
+        row.has_children = row.kind == RowKind::Heading || row.old.iter().chain(&row.new).any(Node::has_children);
+        self.slots.push(Slot {
+            row,
+            parent,
+            types,
+            lens,
+            pair,
+            children: None,
+            is_essential: false,
+            is_revealed: false,
+        });
+        self.slots.len() - 1
+    }
+
+    fn expand(&mut self, slot: usize) {
+        if self.slots[slot].children.is_some() {
+            return;
+        }
+        let Slot { types, lens, pair, .. } = self.slots[slot];
+        let (pairs, only_variant) = paired_children(types.0, types.1);
+        // Where an object is one choice among scalars, its properties belong to the variant's pair.
+        let pair = match only_variant.zip(lens) {
+            Some(((old, new), lens)) => self.comparer.compare(old, new, lens),
+            None => pair,
+        };
+        let add = |(old, new): (Option<Node<'a>>, Option<Node<'a>>)| {
+            let parent = &self.slots[slot].row;
+            let mut row = Row { old, new, path: parent.path.clone(), ..Row::blank(parent.side, parent.depth + 1) };
+            let known = |name| pair.map_or(&[][..], |pair| self.comparer[pair].changes_to(name));
+            match new.or(old) {
+                Some(Node::Property(property)) => {
+                    row.path = tree::join_path(&parent.path, property.name());
+                    row.changes = known(property.name()).to_vec();
+                }
+                Some(Node::Variant(variant)) if old.is_none() || new.is_none() => {
+                    let (rule, label) =
+                        (if old.is_none() { Rule::VariantAdded } else { Rule::VariantRemoved }, variant.label());
+                    let is_its = |change: &&Change| {
+                        change.rule == rule && change.old.iter().chain(&change.new).any(|it| it.as_str() == label)
+                    };
+                    row.changes = known("").iter().filter(is_its).take(1).cloned().collect();
+                }
+                _ => {}
+            }
+            self.add(row, Some(slot), (old.map(|node| node.ty()), new.map(|node| node.ty())), lens)
+        };
+        let children = pairs.into_iter().map(add).collect();
+        self.slots[slot].children = Some(children);
+    }
+
+    /// Opens the way to the first row that shows each change of one side.
+    fn open_changes(&mut self, heading: usize) {
+        self.expand(heading);
+        let Some(root) = self.slots[heading].pair else { return };
+        let mut unseen: HashMap<Identity, Change> =
+            paths::changes(&self.comparer, root).into_iter().map(|change| (change.identity(), change)).collect();
+        let paths: Vec<String> = unseen.keys().map(|identity| identity.1.clone()).sorted().collect();
+        let leads_on = |path: &str| {
+            let first = paths.partition_point(|other| other.as_str() < path);
+            paths.get(first).is_some_and(|other| other.starts_with(path))
+        };
+        let (mut pending, mut entered) = (vec![heading], HashSet::default());
+        while let Some(slot) = pending.pop() {
+            let mut is_first = false;
+            for change in &mut self.slots[slot].row.changes {
+                if let Some(reported) = unseen.remove(&change.identity()) {
+                    (*change, is_first) = (reported, true);
+                }
+            }
+            let mut next = is_first.then_some(slot);
+            while let Some(at) = next {
+                self.slots[at].row.is_open |= at != slot;
+                self.slots[at].is_essential = true;
+                next = self.slots[at].parent;
+            }
+            let Slot { row, pair, .. } = &self.slots[slot];
+            if pair.is_some() && leads_on(&row.path) && entered.insert((*pair, row.path.clone())) {
+                self.expand(slot);
+                pending.extend(self.slots[slot].children.iter().flatten().rev());
+            }
+        }
+    }
+
+    fn list(&mut self) {
+        let filter = self.view.filter.to_lowercase();
+        let mut matches = vec![filter.is_empty(); self.slots.len()];
+        // A child is always stored after its parent.
+        for (position, slot) in self.slots.iter().enumerate().rev().filter(|_| !filter.is_empty()) {
+            matches[position] |= slot.row.path.to_lowercase().contains(&filter);
+            if let Some(parent) = slot.parent {
+                matches[parent] |= matches[position];
+            }
+        }
+        let mut listed = Vec::new();
+        let mut pending: Vec<Listed> = (0..Side::BOTH.len()).rev().map(Listed::Slot).collect();
+        while let Some(next) = pending.pop() {
+            if let Listed::Slot(slot) = next
+                && let Slot { row: row @ Row { is_open: true, .. }, children: Some(children), .. } = &self.slots[slot]
+            {
+                let has_differences = matches!(row.status, Status::Changed | Status::ChangedInside);
+                let may_fold = !self.view.unfold
+                    && filter.is_empty()
+                    && (row.kind == RowKind::Heading || (has_differences && self.slots[slot].pair.is_some()));
+                let is_wanted = |&child: &usize| {
+                    matches[child]
+                        && (!self.view.breaking_only
+                            || !has_differences && row.depth > 0
+                            || self.slots[child].row.breaks)
+                };
+                let wanted = children.iter().copied().filter(is_wanted).collect_vec();
+                pending.extend(self.fold(&wanted, may_fold).into_iter().rev());
+            }
+            listed.push(next);
+        }
+        self.listed = listed;
+    }
+
+    fn fold(&self, siblings: &[usize], may_fold: bool) -> Vec<Listed<'a>> {
+        let is_dull = |&slot: &usize| {
+            let Slot { row, is_essential, is_revealed, .. } = &self.slots[slot];
+            let is_repeat = row.is_variant() && row.status == Status::ChangedInside && !is_essential;
+            may_fold && !is_revealed && !row.is_open && (row.status == Status::Unchanged || is_repeat)
+        };
+        let list = |run: &[usize]| match *run {
+            [only] => Listed::Slot(only),
+            _ => {
+                let first = &self.slots[run[0]].row;
+                let repeats = run.iter().filter(|&&slot| self.slots[slot].row.status != Status::Unchanged).count();
+                let kind = RowKind::Fold { rows: run.len(), repeats };
+                Listed::Fold(
+                    Box::new(Row { kind, has_children: true, ..Row::blank(first.side, first.depth) }),
+                    run.to_vec(),
+                )
+            }
+        };
+        siblings.chunk_by(|a, b| is_dull(a) && is_dull(b)).map(list).collect()
+    }
+}
+
+impl Listed<'_> {
+    fn slots(&self) -> &[usize] {
+        match self {
+            Self::Slot(slot) => std::slice::from_ref(slot),
+            Self::Fold(_, slots) => slots,
+        }
+    }
+}
+
+type NodePair<'a> = (Option<Node<'a>>, Option<Node<'a>>);
+
+/// Properties by name or else variants, and the two objects if the rows are properties of both.
+fn paired_children<'a>(
+    old: Option<Type<'a>>,
+    new: Option<Type<'a>>,
+) -> (Vec<NodePair<'a>>, Option<(Type<'a>, Type<'a>)>) {
+    let [old, new] = [old, new].map(|ty| ty.filter(|ty| !ty.objects().is_empty()));
+    let (Some(old), Some(new)) = (old, new) else {
+        let [old, new] = [old, new].map(|ty| ty.into_iter().flat_map(tree::children).map(Some));
+        return (old.map(|node| (node, None)).chain(new.map(|node| (None, node))).collect(), None);
+    };
+    match pair_variants(old, new)[..] {
+        [(Some(Variant { object: old, .. }), Some(Variant { object: new, .. }))] => {
+            let pairs = old.properties().merge_join_by(new.properties(), |old, new| old.name().cmp(new.name()));
+            let pairs = pairs.map(|pair| EitherOrBoth::left_and_right(pair.map_any(Node::Property, Node::Property)));
+            (pairs.collect(), Some((old.ty(), new.ty())))
+        }
+        ref variants => {
+            (variants.iter().map(|(old, new)| (old.map(Node::Variant), new.map(Node::Variant))).collect(), None)
+        }
+    }
+}

@@ -1,0 +1,194 @@
+//! Compares two releases, one namespace at a time and in parallel.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use anyhow::Result;
+use foldhash::HashSet;
+use itertools::{EitherOrBoth, Itertools};
+use rayon::prelude::*;
+
+use super::comparer::Comparer;
+use super::report::{Diff, Entry, ModuleDiff, NamespaceDiff};
+use super::{Change, Moves, Options, Rule};
+use crate::schema::{ApiVersion, Kind, Member, Token, Version};
+use crate::store::Release;
+
+/// Earlier releases do not say which API versions they offer besides the default.
+const FIRST_TO_LIST_API_VERSIONS: Version = Version::new(2, 14, 0);
+
+/// Which members to compare. A move counts if either of its ends is in scope.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Scope {
+    All,
+    /// In any letter case.
+    Namespace(String),
+    /// One explicit-version module, unfolded.
+    Module(String, ApiVersion),
+    /// Tokens of either release.
+    Members(BTreeSet<Token>),
+}
+
+impl Scope {
+    pub fn member(token: Token) -> Self {
+        Self::Members([token].into())
+    }
+
+    fn touches(&self, namespace: &str) -> bool {
+        match self {
+            Self::All => true,
+            Self::Namespace(name) | Self::Module(name, _) => name.eq_ignore_ascii_case(namespace),
+            Self::Members(tokens) => tokens.iter().any(|token| token.namespace == namespace),
+        }
+    }
+
+    fn holds(&self, member: Member) -> bool {
+        match self {
+            Self::All | Self::Namespace(_) => self.touches(member.namespace()),
+            Self::Module(_, version) => self.touches(member.namespace()) && member.explicit_version() == Some(*version),
+            Self::Members(tokens) => tokens.contains(&member.token()),
+        }
+    }
+
+    fn has_explicit_members(&self) -> bool {
+        !matches!(self, Self::Members(tokens) if tokens.iter().all(|token| token.version.is_none()))
+    }
+}
+
+pub fn releases<'a>(old: &'a Release, new: &'a Release, scope: &Scope, options: Options) -> Result<Diff<'a>> {
+    let lists_versions = |release: &Release| release.id().version().is_none_or(|it| it >= FIRST_TO_LIST_API_VERSIONS);
+    let job = Job {
+        old,
+        new,
+        scope,
+        options: Options { docs: options.docs && old.has_descriptions() && new.has_descriptions() },
+        knows_api_versions: lists_versions(old) && lists_versions(new),
+    };
+    let names = old.namespaces()?.into_iter().chain(new.namespaces()?).filter(|name| scope.touches(name));
+    let names = names.sorted().dedup().collect_vec();
+    // Namespaces differ a thousandfold in size, so each is a task of its own.
+    let mut parts: Vec<Part> = names.par_iter().with_max_len(1).map(|name| job.part(name)).collect::<Result<_>>()?;
+    parts.extend(job.sources_outside(&parts)?);
+
+    let moves = Moves::new(old, new);
+    parts.par_iter_mut().with_max_len(1).try_for_each(|part| job.follow(part, &moves))?;
+    let entries = parts.iter().flat_map(|part| &part.diff.entries);
+    let claimed: HashSet<Token> = entries.filter_map(|entry| entry.to.clone()).collect();
+    let namespaces = parts.into_par_iter().map(|Part { mut diff, arrived, .. }| {
+        let added = arrived.into_iter().filter(|member| !claimed.contains(&member.token()));
+        diff.entries.extend(added.map(|member| lone(member, false)));
+        diff.tidy();
+        diff
+    });
+    let is_catalog = old.is_catalog();
+    let mut diff = Diff { old: old.to_string(), new: new.to_string(), is_catalog, namespaces: namespaces.collect() };
+    diff.tidy();
+    Ok(diff)
+}
+
+struct Job<'a, 's> {
+    old: &'a Release,
+    new: &'a Release,
+    scope: &'s Scope,
+    options: Options,
+    knows_api_versions: bool,
+}
+
+/// A namespace whose moves are still to be worked out.
+struct Part<'a> {
+    diff: NamespaceDiff<'a>,
+    gone: Vec<Member<'a>>,
+    arrived: Vec<Member<'a>>,
+}
+
+/// Both lists are sorted by name and then API version.
+fn join<'a>(old: Vec<Member<'a>>, new: Vec<Member<'a>>) -> impl Iterator<Item = EitherOrBoth<Member<'a>>> {
+    old.into_iter().merge_join_by(new, |old, new| {
+        old.name().cmp(new.name()).then_with(|| old.explicit_version().cmp(&new.explicit_version()))
+    })
+}
+
+impl<'a> Job<'a, '_> {
+    fn part(&self, name: &str) -> Result<Part<'a>> {
+        let mut comparer = Comparer::default();
+        let mut diff = NamespaceDiff { name: name.to_owned(), entries: Vec::new(), modules: Vec::new() };
+        if self.scope.has_explicit_members() {
+            let pairs = join(self.old.explicit_members(name)?, self.new.explicit_members(name)?);
+            let in_scope = pairs.filter(|pair| self.scope.holds(pair.clone().into_left()));
+            diff.entries.extend(in_scope.filter_map(|pair| match pair {
+                EitherOrBoth::Both(old, new) => self.entry(&mut comparer, old, new),
+                EitherOrBoth::Left(old) => Some(lone(old, true)),
+                EitherOrBoth::Right(new) => Some(lone(new, false)),
+            }));
+        }
+        if matches!(self.scope, Scope::All | Scope::Namespace(_)) {
+            let mut modules = BTreeMap::<ApiVersion, Vec<Entry>>::new();
+            for (version, entry) in diff.entries.drain(..).filter_map(|entry| Some((entry.token.version?, entry))) {
+                modules.entry(version).or_default().push(entry);
+            }
+            diff.modules = modules.into_iter().map(|(version, entries)| ModuleDiff { version, entries }).collect();
+        }
+        let (mut gone, mut arrived) = (Vec::new(), Vec::new());
+        for pair in join(self.old.members(name)?, self.new.members(name)?) {
+            match pair {
+                EitherOrBoth::Both(old, new) if self.scope.holds(old) => {
+                    diff.entries.extend(self.entry(&mut comparer, old, new));
+                }
+                EitherOrBoth::Left(old) => gone.push(old),
+                EitherOrBoth::Right(new) if self.scope.holds(new) => arrived.push(new),
+                _ => {}
+            }
+        }
+        Ok(Part { diff, gone, arrived })
+    }
+
+    /// The namespaces out of scope from which members moved in.
+    fn sources_outside(&self, parts: &[Part<'a>]) -> Result<Vec<Part<'a>>> {
+        let (back, mut names) = (Moves::new(self.new, self.old), BTreeSet::new());
+        for &member in parts.iter().flat_map(|part| &part.arrived).filter(|_| *self.scope != Scope::All) {
+            names.extend(back.counterparts(member)?.into_iter().map(Member::namespace));
+        }
+        names.into_iter().filter(|name| !self.scope.touches(name)).map(|name| self.part(name)).collect()
+    }
+
+    fn follow(&self, part: &mut Part<'a>, moves: &Moves<'a>) -> Result<()> {
+        let mut comparer = Comparer::default();
+        for &old in &part.gone {
+            let heirs = moves.counterparts(old)?;
+            if heirs.is_empty() && self.scope.holds(old) {
+                part.diff.entries.push(lone(old, true));
+            }
+            for new in heirs.into_iter().filter(|&new| self.scope.holds(old) || self.scope.holds(new)) {
+                let rule = if old.kind() == Kind::Resource { Rule::ResourceMoved } else { Rule::FunctionMoved };
+                let mut changes = vec![Change::new(rule, None, None, None)];
+                changes.append(&mut self.changes(&mut comparer, old, new));
+                part.diff.entries.push(Entry { to: Some(new.token()), new: Some(new), ..Entry::of(old, changes) });
+            }
+        }
+        Ok(())
+    }
+
+    fn changes(&self, comparer: &mut Comparer<'a>, old: Member<'a>, new: Member<'a>) -> Vec<Change> {
+        let mut changes = comparer.members(old, new, self.options);
+        if !self.knows_api_versions {
+            changes.retain(|change| !matches!(change.rule, Rule::ApiVersionAdded | Rule::ApiVersionRemoved));
+        }
+        changes
+    }
+
+    fn entry(&self, comparer: &mut Comparer<'a>, old: Member<'a>, new: Member<'a>) -> Option<Entry<'a>> {
+        let changes = self.changes(comparer, old, new);
+        (!changes.is_empty()).then(|| Entry { new: Some(new), ..Entry::of(old, changes) })
+    }
+}
+
+/// A member that only one release has.
+fn lone(member: Member, is_old: bool) -> Entry {
+    let rule = match (member.kind(), is_old) {
+        (Kind::Resource, true) => Rule::ResourceRemoved,
+        (Kind::Resource, false) => Rule::ResourceAdded,
+        (Kind::Function, true) => Rule::FunctionRemoved,
+        (Kind::Function, false) => Rule::FunctionAdded,
+    };
+    let changes = vec![Change::new(rule, None, None, None)];
+    Entry { old: is_old.then_some(member), new: (!is_old).then_some(member), ..Entry::of(member, changes) }
+}
