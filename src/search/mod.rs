@@ -1,12 +1,67 @@
 //! Finds resources, functions and properties from what people type.
+//!
+//! [`resolve`] turns a NAME into one member. A [`Searcher`] ranks everything that a query may mean.
 
-use anyhow::{Context, Result};
+mod cover;
+mod elsewhere;
+pub mod facts;
+mod highlight;
+mod hit;
+mod members;
+mod paths;
+mod properties;
+mod query;
+mod related;
+mod resolve;
+mod service;
+mod spelling;
+mod subsequence;
+mod words;
 
-use crate::schema::{Member, Token};
+use anyhow::Result;
+
+pub use elsewhere::Elsewhere;
+pub use highlight::highlights;
+pub use hit::{Hit, OtherVersion, PropertyHit, Reason, Results};
+pub use related::related;
+pub use resolve::{resolve, resolve_anywhere};
+
 use crate::store::{Release, Store};
 
-/// The one member that NAME means in `release`.
-pub fn resolve<'a>(_store: &'a Store, release: &'a Release, name: &str) -> Result<Member<'a>> {
-    let token = Token::parse(name).with_context(|| format!("{name} is not a token"))?;
-    release.member(&token)?.with_context(|| format!("release {release} has no {name}"))
+/// How far a match is from what was typed. Lower is better.
+type Cost = i32;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Mode {
+    /// Resources and functions.
+    #[default]
+    Members,
+    Properties,
+}
+
+/// Searches one release. It builds no index, so making one costs nothing.
+#[derive(Clone, Copy)]
+pub struct Searcher<'a> {
+    store: &'a Store,
+    release: &'a Release,
+}
+
+impl<'a> Searcher<'a> {
+    pub fn new(store: &'a Store, release: &'a Release) -> Self {
+        Self { store, release }
+    }
+
+    /// The best `limit` hits. An empty query lists every member, common ones first, and no property.
+    pub fn search(&self, query: &str, mode: Mode, limit: usize) -> Result<Results> {
+        match mode {
+            Mode::Members => members::search(*self, query, limit),
+            Mode::Properties => properties::search(*self, query, limit),
+        }
+    }
+
+    /// The nearest other release that has a match. It is worth asking when the results are
+    /// [empty or loose](Results::is_doubtful), and may take a tenth of a second.
+    pub fn elsewhere(&self, query: &str, mode: Mode) -> Result<Option<Elsewhere>> {
+        elsewhere::find(*self, query, mode)
+    }
 }

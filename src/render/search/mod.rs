@@ -1,1 +1,134 @@
-//! How search results look.
+//! Search hits, one to a line.
+
+use ratatui::style::Style;
+
+use super::layout::{blank, truncate};
+use super::{Line, Span, style};
+use crate::schema::{Kind, Side};
+use crate::search::{Elsewhere, Hit, highlights};
+
+const GAP: usize = 2;
+/// The least of a namespace that is worth showing, with its ellipsis.
+const SHORTEST_NAMESPACE: usize = 6;
+/// The least of a remark that is worth showing.
+const SHORTEST_REMARK: usize = 10;
+
+/// Lays out hits that are shown together, so that their columns line up where there is room.
+pub struct Rows<'a> {
+    query: &'a str,
+    width: Option<usize>,
+    /// The widths of the token and the path, or zero where each row is packed on its own.
+    columns: [usize; 2],
+}
+
+impl<'a> Rows<'a> {
+    /// Without a width nothing is cut.
+    pub fn new(hits: &[Hit], query: &'a str, width: Option<usize>) -> Self {
+        let widest = |measure: fn(&Hit) -> usize| hits.iter().map(measure).max().unwrap_or(0);
+        let tokens = widest(|hit| hit.token.short().len());
+        let paths = widest(|hit| hit.property.as_ref().map_or(0, |property| property.path.len()));
+        let remarks = widest(|hit| remark(hit).len().min(3 * SHORTEST_REMARK));
+        let fits = |needed: usize| width.is_none_or(|width| needed <= width);
+        let columns = match paths {
+            _ if fits(tokens + paths + remarks + 2 * GAP) => [tokens, paths],
+            1.. if fits(tokens + paths + GAP) => [tokens, 0],
+            _ => [0, 0],
+        };
+        Self { query, width, columns }
+    }
+
+    /// `storage:StorageAccount  minimumTlsVersion  known as st`, less whatever matters least.
+    pub fn line(&self, hit: &Hit) -> Line<'static> {
+        let width = self.width.unwrap_or(usize::MAX);
+        let token = hit.token.short();
+        let module = token.find(if hit.token.is_arm() { '/' } else { ':' }).map_or(0, |at| at + 1);
+        let name_style = if hit.kind == Kind::Function { style::TYPE } else { style::PLAIN };
+        let text = hit.property.as_ref().map_or(token.clone(), |property| format!("{token} {}", property.path));
+        let lit = highlights(self.query, &text);
+        let mut letters = text.chars().enumerate().map(|(position, c)| {
+            let own = match position {
+                _ if position < module => style::FAINT,
+                _ if position < token.len() => name_style,
+                _ => style::STRONG,
+            };
+            (c, if lit.binary_search(&position).is_ok() { style::MATCH } else { own })
+        });
+        let module: Vec<_> = letters.by_ref().take(module).collect();
+        let name: Vec<_> = letters.by_ref().take(token.len() - module.len()).collect();
+        let path: Vec<_> = letters.skip(1).collect();
+
+        let mut line = Line::default();
+        if path.is_empty() {
+            line.extend(token_spans(&module, &name, width));
+        } else {
+            let for_token = width.saturating_sub(path.len() + 1).max(width * 2 / 5);
+            line.extend(token_spans(&module, &name, for_token));
+            line.push_span(blank(if self.columns[0] > 0 { self.columns[0] + GAP - line.width() } else { 1 }));
+            line.extend(spans(&keep_end(&path, width.saturating_sub(line.width()))));
+        }
+        let remark = remark(hit);
+        let column = self.columns.iter().filter(|&&column| column > 0).map(|column| column + GAP).sum::<usize>();
+        let start = column.max(line.width() + GAP);
+        if !remark.is_empty() && start + SHORTEST_REMARK.min(remark.len()) <= width {
+            line.push_span(blank(start - line.width()));
+            let is_other_version = hit.property.as_ref().is_some_and(|property| property.only_in.is_some());
+            line.push_span(Span::styled(remark, if is_other_version { style::PREVIEW } else { style::FAINT }));
+        }
+        truncate(line, width)
+    }
+}
+
+/// One hit on its own, within `width` columns.
+pub fn hit(hit: &Hit, query: &str, width: usize) -> Line<'static> {
+    Rows { query, width: Some(width), columns: [0, 0] }.line(hit)
+}
+
+/// What there is to say about a hit besides its token and path. It may be empty.
+pub fn remark(hit: &Hit) -> String {
+    let Some(property) = &hit.property else {
+        return hit.reason.as_ref().map(ToString::to_string).unwrap_or_default();
+    };
+    let version = property.only_in.as_ref().map(|other| match other.token.is_arm() && !hit.token.is_arm() {
+        true => format!("in API {}, says Azure's catalog", other.version),
+        false => format!("in API {}", other.version),
+    });
+    let side = (property.side == Side::Output).then(|| "output".to_owned());
+    version.into_iter().chain(side).collect::<Vec<_>>().join(", ")
+}
+
+/// `release 3.15.0 has web:WebApp vnetRouteAllEnabled`
+pub fn elsewhere(Elsewhere { release, hit }: &Elsewhere) -> String {
+    let path = hit.property.as_ref().map(|property| format!(" {}", property.path)).unwrap_or_default();
+    format!("release {release} has {}{path}", hit.token.short())
+}
+
+type Letter = (char, Style);
+const ELLIPSIS: Letter = ('…', style::FAINT);
+
+/// The namespace gives way first, and then the middle of the name, since its end tells siblings apart.
+fn token_spans(module: &[Letter], name: &[Letter], width: usize) -> Vec<Span<'static>> {
+    let least = if width < 3 * SHORTEST_NAMESPACE { 0 } else { SHORTEST_NAMESPACE };
+    let module = match width.saturating_sub(name.len()).max(least) {
+        room if room >= module.len() => module.to_vec(),
+        room if room < SHORTEST_NAMESPACE => Vec::new(),
+        room => [&module[..room - 2], &[ELLIPSIS], &module[module.len() - 1..]].concat(),
+    };
+    let name = match width - module.len() {
+        room if room >= name.len() => name.to_vec(),
+        room => [&name[..room / 2], &keep_end(name, room - room / 2)].concat(),
+    };
+    spans(&[module, name].concat())
+}
+
+fn keep_end(letters: &[Letter], width: usize) -> Vec<Letter> {
+    match width {
+        _ if letters.len() <= width => letters.to_vec(),
+        0 => Vec::new(),
+        _ => [&[ELLIPSIS], &letters[letters.len() + 1 - width..]].concat(),
+    }
+}
+
+fn spans(letters: &[Letter]) -> Vec<Span<'static>> {
+    let runs = letters.chunk_by(|a, b| a.1 == b.1);
+    runs.map(|run| Span::styled(run.iter().map(|letter| letter.0).collect::<String>(), run[0].1)).collect()
+}

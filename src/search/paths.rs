@@ -1,0 +1,246 @@
+//! Finds the property paths that hold a query's words, by walking the graph of types.
+
+use foldhash::HashSet;
+
+use super::Cost;
+use super::query::Query;
+use super::words::starts_word;
+use crate::schema::{Member, Object, Property, Shape, Side, Type};
+
+/// More words than anyone types. The walk's work can double with each.
+pub(super) const MOST_TERMS: usize = 16;
+
+const SYNONYM: Cost = 4;
+const PART_OF_A_WORD: Cost = 4;
+const INSIDE_A_WORD: Cost = 14;
+const NOT_AT_THE_START: Cost = 2;
+const UNTYPED_WORD: Cost = 3;
+const PARENT: Cost = 2;
+const OUTPUT: Cost = 3;
+
+/// One bit for each term of the query.
+pub(super) type Terms = u16;
+
+/// The spellings of each term, the typed one first.
+pub(super) struct Needles(Vec<Vec<Vec<u8>>>);
+
+/// Whether `text` holds the lower-case `needle` at `start`, in any letter case.
+fn is_at(text: &[u8], start: usize, needle: &[u8]) -> bool {
+    text.get(start..start + needle.len()).is_some_and(|part| part.eq_ignore_ascii_case(needle))
+}
+
+fn places<'a>(text: &'a [u8], needle: &'a [u8]) -> impl Iterator<Item = usize> + 'a {
+    memchr::memchr2_iter(needle[0], needle[0].to_ascii_uppercase(), text).filter(|&start| is_at(text, start, needle))
+}
+
+impl Needles {
+    pub fn new(query: &Query) -> Self {
+        let spellings = query.terms.iter().map(|term| {
+            let (span, letters) = (&term.span, query.bytes());
+            let inside = query.expansions.iter().filter(|it| span.start <= it.span.start && it.span.end <= span.end);
+            let respelled = inside
+                .map(|it| [&letters[span.start..it.span.start], &it.letters, &letters[it.span.end..span.end]].concat());
+            std::iter::once(letters[span.clone()].to_vec()).chain(respelled).collect()
+        });
+        Self(spellings.collect())
+    }
+
+    pub fn all(&self) -> Terms {
+        ((1u32 << self.0.len()) - 1) as Terms
+    }
+
+    /// The terms that occur anywhere in a long text.
+    pub fn mentioned_in(&self, text: &str) -> Terms {
+        let lower = text.to_ascii_lowercase();
+        let is_found = |needle: &Vec<u8>| memchr::memmem::find(lower.as_bytes(), needle).is_some();
+        let found = self.0.iter().enumerate().filter(|(_, spellings)| spellings.iter().any(is_found));
+        found.fold(0, |terms, (term, _)| terms | 1 << term)
+    }
+
+    /// The terms in one property's name, and how far the name is from being just those terms.
+    fn in_name(&self, name: &str) -> (Terms, Cost) {
+        let name = name.as_bytes();
+        let is_edge = |at: usize| at == name.len() || !name[at].is_ascii_alphanumeric() || starts_word(name, at);
+        let (mut terms, mut cost, mut spans) = (0, 0, Vec::new());
+        for (term, spellings) in self.0.iter().enumerate() {
+            let fits = spellings.iter().enumerate().flat_map(|(spelling, needle)| {
+                places(name, needle).filter_map(move |start| {
+                    let (starts_well, ends_well) = (is_edge(start), is_edge(start + needle.len()));
+                    let cost = match (spelling, starts_well, ends_well) {
+                        (0, true, true) => 0,
+                        (0, true, false) => PART_OF_A_WORD,
+                        (0, false, _) if needle.len() > 3 => INSIDE_A_WORD,
+                        (1.., true, true) => SYNONYM,
+                        _ => return None,
+                    };
+                    Some((cost, start, start + needle.len()))
+                })
+            });
+            if let Some((fit, start, end)) = fits.min() {
+                (terms, cost) = (terms | 1 << term, cost + fit);
+                spans.push(start..end);
+            }
+        }
+        if terms != 0 {
+            let is_untyped = |at: &usize| starts_word(name, *at) && !spans.iter().any(|span| span.contains(at));
+            cost += UNTYPED_WORD * (0..name.len()).filter(is_untyped).count() as Cost;
+            cost += if is_untyped(&0) { NOT_AT_THE_START } else { 0 };
+        }
+        (terms, cost)
+    }
+}
+
+fn for_each_object<'a>(ty: Type<'a>, mut visit: impl FnMut(Object<'a>)) {
+    ty.for_each_leaf(&mut |leaf| {
+        if let Shape::Object(object) = leaf {
+            visit(object);
+        }
+    });
+}
+
+/// An object that the walk has entered, and the way there.
+struct Visit<'a> {
+    object: Object<'a>,
+    /// The visit before, and the property of its object that leads here.
+    from: Option<(usize, &'a str)>,
+    path_hash: u64,
+    terms: Terms,
+    cost: Cost,
+}
+
+/// A path that ends in a match. It is spelled out only if someone asks.
+pub(super) struct Found<'w, 'a> {
+    pub side: Side,
+    pub cost: Cost,
+    name: &'a str,
+    visit: usize,
+    visits: &'w [Visit<'a>],
+}
+
+impl Found<'_, '_> {
+    pub fn path(&self) -> String {
+        let parents = std::iter::successors(self.visits[self.visit].from, |&(visit, _)| self.visits[visit].from);
+        let mut names: Vec<&str> = std::iter::once(self.name).chain(parents.map(|(_, name)| name)).collect();
+        names.reverse();
+        names.join(".")
+    }
+}
+
+/// Walks members of one graph, and remembers what lies below each of its types.
+pub(super) struct Walker<'n, 'a> {
+    needles: &'n Needles,
+    by_name: Vec<Option<(Terms, Cost)>>,
+    /// For each object that has been explored, the terms in any name at or below it.
+    below: Vec<Option<Terms>>,
+    visits: Vec<Visit<'a>>,
+    entered: HashSet<(usize, Terms)>,
+    reported: HashSet<u64>,
+}
+
+impl<'n, 'a> Walker<'n, 'a> {
+    /// Every member that is walked later must be among `members`.
+    pub fn new(needles: &'n Needles, members: impl IntoIterator<Item = Member<'a>>) -> Self {
+        let (entered, reported) = Default::default();
+        let mut walker =
+            Self { needles, by_name: Vec::new(), below: Vec::new(), visits: Vec::new(), entered, reported };
+        walker.explore(members);
+        walker
+    }
+
+    fn terms_of(&mut self, property: Property) -> (Terms, Cost) {
+        let index = property.name_index();
+        if index >= self.by_name.len() {
+            self.by_name.resize(index + 1, None);
+        }
+        *self.by_name[index].get_or_insert_with(|| self.needles.in_name(property.name()))
+    }
+
+    fn explore(&mut self, members: impl IntoIterator<Item = Member<'a>>) {
+        let (mut pending, mut parents) = (Vec::new(), Vec::<(u32, u32)>::new());
+        for member in members {
+            self.below.resize(self.below.len().max(member.graph().type_count()), None);
+            Side::BOTH.into_iter().for_each(|side| for_each_object(member.side(side), |object| pending.push(object)));
+        }
+        let mut grown = Vec::new();
+        while let Some(object) = pending.pop() {
+            let index = object.ty().index();
+            if self.below[index].is_some() {
+                continue;
+            }
+            let mut terms = 0;
+            for property in object.properties() {
+                terms |= self.terms_of(property).0;
+                for_each_object(property.ty(), |child| {
+                    parents.push((child.ty().index() as u32, index as u32));
+                    pending.push(child);
+                });
+            }
+            self.below[index] = Some(terms);
+            grown.extend((terms != 0).then_some(index as u32));
+        }
+        if !grown.is_empty() {
+            parents.sort_unstable();
+        }
+        while let Some(child) = grown.pop() {
+            let terms = self.below[child as usize].unwrap_or(0);
+            let first = parents.partition_point(|&(other, _)| other < child);
+            for &(_, parent) in parents[first..].iter().take_while(|&&(other, _)| other == child) {
+                let known = self.below[parent as usize].get_or_insert(0);
+                if terms & !*known != 0 {
+                    *known |= terms;
+                    grown.push(parent);
+                }
+            }
+        }
+    }
+
+    /// Calls `found` with the shortest path to each property that completes the `wanted` terms. A path
+    /// that is both an input and an output is found once, as an input.
+    pub fn walk(&mut self, member: Member<'a>, wanted: Terms, mut found: impl FnMut(Found<'_, 'a>)) {
+        self.reported.clear();
+        for side in Side::BOTH {
+            self.visits.clear();
+            self.entered.clear();
+            let cost = if side == Side::Output { OUTPUT } else { 0 };
+            for_each_object(member.side(side), |object| {
+                self.enter(Visit { object, from: None, path_hash: 0, terms: 0, cost }, wanted);
+            });
+            let mut next = 0;
+            while let Some(&Visit { object, path_hash, terms: above, cost, .. }) = self.visits.get(next) {
+                for property in object.properties() {
+                    let (own, own_cost) = self.terms_of(property);
+                    let (own, terms) = (own & wanted, above | (own & wanted));
+                    let path_hash = (path_hash.rotate_left(23) ^ (property.name_index() as u64 + 1))
+                        .wrapping_mul(0x9e37_79b9_7f4a_7c15);
+                    if own != 0 && terms == wanted && self.reported.insert(path_hash) {
+                        found(Found {
+                            side,
+                            cost: cost + own_cost,
+                            name: property.name(),
+                            visit: next,
+                            visits: &self.visits,
+                        });
+                    }
+                    let cost = cost + PARENT + if terms != above { own_cost } else { 0 };
+                    for_each_object(property.ty(), |object| {
+                        // Below a whole match, the words are looked for afresh.
+                        let terms = if terms == wanted { 0 } else { terms };
+                        self.enter(
+                            Visit { object, from: Some((next, property.name())), path_hash, terms, cost },
+                            wanted,
+                        );
+                    });
+                }
+                next += 1;
+            }
+        }
+    }
+
+    fn enter(&mut self, visit: Visit<'a>, wanted: Terms) {
+        let index = visit.object.ty().index();
+        let below = self.below[index].unwrap_or(0) & wanted;
+        if below != 0 && below | visit.terms == wanted && self.entered.insert((index, visit.terms)) {
+            self.visits.push(visit);
+        }
+    }
+}

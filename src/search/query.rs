@@ -1,0 +1,247 @@
+//! What was typed, as lower-case letters with the places where its words end.
+
+use std::ops::Range;
+
+use super::Cost;
+use super::facts::{self, Word};
+use super::spelling::Spelling;
+use super::words::Letters;
+use crate::schema::{ApiVersion, PACKAGE};
+
+/// Longer than any name with its namespace. A longer query matches nothing by its words.
+pub(super) const MOST_LETTERS: usize = 126;
+const TERRAFORM_PREFIX: &str = "azurerm_";
+
+const NOISE: Cost = 1;
+const PARENT_TYPE: Cost = 4;
+const QUALIFIER: Cost = 9;
+const FILTER_WORD: Cost = 25;
+/// Leaving out a word at this cost or more makes a hit a guess.
+pub(super) const MEANINGFUL_WORD: Cost = 30;
+
+#[derive(Clone)]
+pub(super) struct Term {
+    pub span: Range<usize>,
+    /// What it costs to leave the term out, if it may be.
+    pub omission: Option<Cost>,
+}
+
+/// Letters of the query that the table of words can spell in another way.
+#[derive(Clone)]
+pub(super) struct Expansion {
+    pub span: Range<usize>,
+    pub short: &'static str,
+    pub long: &'static str,
+    pub letters: Vec<u8>,
+    pub letter_set: Letters,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Query {
+    /// ASCII only: a letter that no name can hold is `?`.
+    pub letters: String,
+    pub terms: Vec<Term>,
+    pub expansions: Vec<Expansion>,
+    pub filters: Vec<Filter>,
+    /// The resource after `azurerm_`.
+    pub terraform_name: Option<String>,
+    /// The query as the name of one member, if it has that form.
+    pub spelling: Option<Spelling>,
+    /// For each position in `letters`, where its term ends.
+    term_ends: Vec<usize>,
+}
+
+impl Query {
+    pub fn parse(text: &str) -> Self {
+        let text = text.trim().trim_matches(['"', '`']);
+        let mut query = Self { spelling: Spelling::parse(text), ..Self::default() };
+        match query.spelling.clone() {
+            Some(spelling) if spelling.is_arm() => {
+                query.push_words(spelling.namespace.as_deref().unwrap_or_default(), None);
+                let (parents, own) = spelling.name.rsplit_once('/').unwrap_or(("", &spelling.name));
+                query.push_words(parents, Some(PARENT_TYPE));
+                query.push_words(own, None);
+            }
+            _ => text.split_whitespace().for_each(|piece| query.push_piece(piece)),
+        }
+        query.consult_table();
+        query
+    }
+
+    /// Reads each piece between spaces on its own, so that the terms of a part are those of the whole.
+    pub fn of_pieces(text: &str) -> Self {
+        let mut query = Self::default();
+        text.split_whitespace().for_each(|piece| query.push_piece(piece));
+        query.consult_table();
+        query
+    }
+
+    fn push_piece(&mut self, piece: &str) {
+        if let Some(filter) = Filter::parse(piece) {
+            if !filter.is_negated {
+                self.push_words(&filter.text, Some(FILTER_WORD));
+            }
+            self.filters.push(filter);
+            return;
+        }
+        let lower = piece.to_ascii_lowercase();
+        if let Some((_, resource)) = lower.split_once(TERRAFORM_PREFIX) {
+            // An address goes on with the resource's own label.
+            let name = resource.split(['.', '"']).next().unwrap_or_default();
+            self.push_words(name, None);
+            self.terraform_name = Some(name.to_owned());
+            return;
+        }
+        for part in lower.split(['@', ':', '/', '.']).filter(|part| ApiVersion::parse(part).is_none()) {
+            self.push_words(part, None);
+        }
+    }
+
+    fn push_words(&mut self, text: &str, omission: Option<Cost>) {
+        let words = text.split(|c: char| !c.is_alphanumeric());
+        for word in words.filter(|word| !word.is_empty() && ApiVersion::parse(word).is_none()) {
+            let start = self.letters.len();
+            self.letters.extend(word.chars().map(|c| if c.is_ascii() { c.to_ascii_lowercase() } else { '?' }));
+            self.term_ends.resize(self.letters.len(), self.letters.len());
+            self.terms.push(Term { span: start..self.letters.len(), omission });
+        }
+    }
+
+    fn consult_table(&mut self) {
+        if self.is_too_long() {
+            return;
+        }
+        let (present, given) = (Letters::of(self.letters.bytes()), self.terms.clone());
+        for word in facts::words() {
+            match word {
+                Word::Noise(words) => self.allow_omitting(words, NOISE),
+                Word::Qualifiers(words) => self.allow_omitting(words, QUALIFIER),
+                Word::StandsFor(short, longs)
+                    if Letters::of(short.bytes().filter(|&it| it != b' ')).is_within(present) =>
+                {
+                    self.expand(short, longs);
+                }
+                Word::StandsFor(..) => {}
+            }
+        }
+        // A query of nothing but noise means that noise.
+        if self.terms.iter().all(|term| term.omission.is_some()) {
+            self.terms = given;
+        }
+    }
+
+    fn allow_omitting(&mut self, words: &'static str, cost: Cost) {
+        for word in facts::list(words) {
+            for term in self.terms.iter_mut().filter(|term| self.letters[term.span.clone()] == *word) {
+                term.omission = Some(term.omission.map_or(cost, |other| other.min(cost)));
+            }
+        }
+    }
+
+    fn expand(&mut self, short: &'static str, longs: &'static str) {
+        let joined = short.replace(' ', "");
+        for start in (0..self.letters.len()).filter(|&start| self.letters[start..].starts_with(&joined)) {
+            let mut end = start + joined.len();
+            end += usize::from(!self.is_boundary(end) && self.rest_of_term(end) == b"s");
+            // Inside a longer word, two letters are more likely chance than an abbreviation.
+            let boundaries = usize::from(self.is_boundary(start)) + usize::from(self.is_boundary(end));
+            if boundaries + joined.len() < 3 || (boundaries < 2 && end > self.term_end(start)) {
+                continue;
+            }
+            for long in facts::list(longs) {
+                let letters = long.replace(' ', "").into_bytes();
+                let letter_set = Letters::of(letters.iter().copied());
+                self.expansions.push(Expansion { span: start..end, short, long, letters, letter_set });
+            }
+        }
+    }
+
+    /// The same query, where any one word that means something may be left out. Nonsense may not,
+    /// so that it still matches nothing.
+    pub fn forgiving(&self) -> Self {
+        let mut query = self.clone();
+        for term in query.terms.iter_mut().filter(|term| term.omission.is_none()) {
+            let is_real = self.terraform_name.is_some() || facts::is_known_word(&self.letters[term.span.clone()]);
+            // The first word usually names the service, and matters most.
+            term.omission = is_real.then_some(MEANINGFUL_WORD * if term.span.start == 0 { 2 } else { 1 });
+        }
+        query
+    }
+
+    pub fn is_too_long(&self) -> bool {
+        self.letters.len() > MOST_LETTERS
+    }
+
+    pub fn bytes(&self) -> &[u8] {
+        self.letters.as_bytes()
+    }
+
+    pub fn word(&self, term: &Term) -> &str {
+        &self.letters[term.span.clone()]
+    }
+
+    pub fn term_end(&self, position: usize) -> usize {
+        self.term_ends[position]
+    }
+
+    pub fn rest_of_term(&self, position: usize) -> &[u8] {
+        &self.bytes()[position..self.term_end(position)]
+    }
+
+    pub fn is_boundary(&self, position: usize) -> bool {
+        position == 0 || self.term_ends[position - 1] == position
+    }
+
+    /// Whether a member passes every one of fzf's operators.
+    pub fn admits(&self, namespace: &str, name: &str) -> bool {
+        if self.filters.is_empty() {
+            return true;
+        }
+        let whole = match namespace.contains('.') {
+            true => format!("{namespace}/{name}"),
+            false => format!("{PACKAGE}:{namespace}:{name}"),
+        };
+        let whole = whole.to_ascii_lowercase();
+        let ending = |length: usize| &whole[whole.len() - length..];
+        let forms = [ending(name.len()), ending(namespace.len() + 1 + name.len()), &whole];
+        // Every token holds the package's name, so only a filter that spells it out is tried on it.
+        self.filters.iter().all(|filter| filter.admits(&forms[..if filter.text.contains(':') { 3 } else { 2 }]))
+    }
+}
+
+/// One of fzf's operators: `'exact`, `^prefix`, `suffix$` or `!not`.
+#[derive(Clone)]
+pub(super) struct Filter {
+    pub text: String,
+    pub is_negated: bool,
+    at_start: bool,
+    at_end: bool,
+}
+
+impl Filter {
+    pub fn parse(piece: &str) -> Option<Self> {
+        let mut text = piece;
+        let mut take = |mark| text.strip_prefix(mark).inspect(|rest| text = rest).is_some();
+        let (is_negated, is_exact, at_start) = (take('!'), take('\''), take('^'));
+        let at_end = text.ends_with('$');
+        let text = text.trim_end_matches(['$', '\'']).to_ascii_lowercase();
+        // An operator that is still being typed rules nothing out.
+        ((is_negated || is_exact || at_start || at_end) && !text.is_empty()).then_some(Self {
+            text,
+            is_negated,
+            at_start,
+            at_end,
+        })
+    }
+
+    /// Whether an item with these lower-case spellings passes.
+    pub fn admits(&self, forms: &[&str]) -> bool {
+        let is_found = forms.iter().any(|form| match (self.at_start, self.at_end) {
+            (true, true) => *form == self.text,
+            (true, false) => form.starts_with(&self.text),
+            (false, true) => form.ends_with(&self.text),
+            (false, false) => form.contains(&self.text),
+        });
+        is_found != self.is_negated
+    }
+}

@@ -1,0 +1,150 @@
+//! What a namespace adds to each of its members: the parts of the query that name the service.
+
+use super::Cost;
+use super::cover::{Step, steps};
+use super::facts::Section;
+use super::query::Query;
+use super::words::Letters;
+
+const SERVICE_WORD: Cost = 3;
+/// As `insights` is of `operationalinsights`.
+const PART_OF_NAMESPACE: Cost = 10;
+
+pub(super) struct Edge {
+    pub start: usize,
+    pub step: Step,
+    /// The table's name for the service, unless the namespace itself matched.
+    pub name: Option<&'static str>,
+}
+
+pub(super) struct Service<'a> {
+    query: &'a Query,
+    allow_typos: bool,
+    /// In lower case, and without a provider's `Microsoft.`.
+    namespace: Vec<u8>,
+    pub edges: Vec<Edge>,
+    /// One bit for each position of the query that a member's own name has to cover.
+    open: u128,
+    needed: Letters,
+    /// As `needed`, less the letters that an abbreviation may stand for.
+    always_needed: Letters,
+}
+
+fn bits(start: usize, end: usize) -> u128 {
+    (1 << end) - (1 << start)
+}
+
+impl<'a> Service<'a> {
+    pub fn new(query: &'a Query, allow_typos: bool) -> Self {
+        let none = Letters::default();
+        Self {
+            query,
+            allow_typos,
+            namespace: Vec::new(),
+            edges: Vec::new(),
+            open: 0,
+            needed: none,
+            always_needed: none,
+        }
+    }
+
+    /// Makes this the service of another namespace.
+    pub fn enter(&mut self, namespace: &str, section: Option<&Section>) {
+        self.edges.clear();
+        let own = self.add_namespace(namespace);
+        if let Some(section) = section {
+            let others = [section.namespace, section.provider];
+            for other in others.into_iter().filter(|other| !without_vendor(other).as_bytes().eq_ignore_ascii_case(&own))
+            {
+                self.add_namespace(other);
+            }
+            for name in section.names() {
+                name.as_bytes().split(|&byte| byte == b' ').for_each(|word| self.add_word(word, Some(name)));
+            }
+        }
+        self.namespace = own;
+        self.find_open_letters();
+    }
+
+    fn add_namespace(&mut self, namespace: &str) -> Vec<u8> {
+        let mut lower = without_vendor(namespace).as_bytes().to_ascii_lowercase();
+        lower.retain(u8::is_ascii_alphanumeric);
+        self.add_word(&lower, None);
+        for term in self.query.terms.iter().filter(|term| term.span.len() >= 3) {
+            let word = self.query.word(term).as_bytes();
+            if lower.windows(word.len()).skip(1).any(|part| part[0] == word[0] && part == word) {
+                let cost = PART_OF_NAMESPACE + if lower.ends_with(word) { 0 } else { 8 };
+                let step = Step { end: term.span.end, cost, is_typo: false };
+                self.edges.push(Edge { start: term.span.start, step, name: None });
+            }
+        }
+        lower
+    }
+
+    fn add_word(&mut self, word: &[u8], name: Option<&'static str>) {
+        let (query, Some(&initial)) = (self.query, word.first()) else { return };
+        for (start, &letter) in query.bytes().iter().enumerate() {
+            let allow_typos = self.allow_typos && query.is_boundary(start);
+            if letter != initial && !allow_typos {
+                continue;
+            }
+            steps(query, start, word, allow_typos, |step| {
+                let is_whole_term = query.is_boundary(start) && query.is_boundary(step.end);
+                // A letter or two are the beginning of too many of the table's words to mean anything.
+                if step.end - start >= 3 || (is_whole_term && (step.cost == 0 || name.is_none())) {
+                    self.edges.push(Edge { start, step: Step { cost: step.cost + SERVICE_WORD, ..step }, name });
+                }
+            });
+        }
+        for expansion in query.expansions.iter().filter(|expansion| expansion.letters == word) {
+            let step = Step { end: expansion.span.end, cost: 2 * SERVICE_WORD, is_typo: false };
+            self.edges.push(Edge { start: expansion.span.start, step, name });
+        }
+    }
+
+    fn find_open_letters(&mut self) {
+        let query = self.query;
+        self.open = bits(0, query.letters.len());
+        for edge in &self.edges {
+            self.open &= !bits(edge.start, edge.step.end);
+        }
+        for term in &query.terms {
+            let word = query.word(term);
+            let plural = ["ies", "es", "s"].into_iter().find(|ending| word.len() > 3 && word.ends_with(ending));
+            let closed = if term.omission.is_some() { word.len() } else { plural.map_or(0, str::len) };
+            self.open &= !bits(term.span.end - closed, term.span.end);
+        }
+        self.needed = self.letters_at(self.open);
+        self.always_needed = self.letters_at(self.left_open(|_| true));
+    }
+
+    fn left_open(&self, can_spell: impl Fn(Letters) -> bool) -> u128 {
+        let usable = self.query.expansions.iter().filter(|expansion| can_spell(expansion.letter_set));
+        usable.fold(self.open, |open, expansion| open & !bits(expansion.span.start, expansion.span.end))
+    }
+
+    fn letters_at(&self, positions: u128) -> Letters {
+        let chosen = self.query.letters.bytes().enumerate().filter(|(position, _)| positions >> position & 1 == 1);
+        Letters::of(chosen.map(|(_, letter)| letter))
+    }
+
+    /// Whether a name has the letters to cover the rest of the query. Most do not.
+    pub fn may_match(&self, name: &str) -> bool {
+        let (held, slack) = (Letters::of(name.bytes()), u32::from(self.allow_typos));
+        let is_enough = |needed: Letters| needed.missing_from(held) <= slack;
+        is_enough(self.always_needed)
+            && (is_enough(self.needed) || is_enough(self.letters_at(self.left_open(|long| long.is_within(held)))))
+    }
+
+    /// Whether a word merely repeats the namespace, as in `storage:StorageAccount`.
+    pub fn is_named(&self, word: &[u8]) -> bool {
+        word.len() >= 3 && self.namespace.starts_with(word)
+    }
+}
+
+fn without_vendor(namespace: &str) -> &str {
+    namespace
+        .split_once('.')
+        .filter(|(vendor, _)| vendor.eq_ignore_ascii_case("microsoft"))
+        .map_or(namespace, |it| it.1)
+}
