@@ -1,12 +1,104 @@
 //! `azx snippet`
 
-use anyhow::{Result, bail};
+use anyhow::{Context as _, Result, anyhow};
+use itertools::Itertools;
 
 use super::{Context, Outcome, Output};
+use crate::render::Line;
+use crate::render::snippet::pieces;
+use crate::schema::{ApiVersion, Member};
+use crate::snippet::{self, Language, Subject};
 
+/// Print code that creates a resource or calls a function
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = "Examples:
+  azx snippet storage:StorageAccount --lang python
+  azx snippet ManagedCluster --lang go --with networkProfile.networkPlugin=azure --copy
+  azx snippet storage:StorageAccount --lang ts --api 2023-05-01
+  azx snippet storage:StorageAccount --lang csharp --only networkRuleSet.ipRules
+  azx snippet -r arm Microsoft.KeyVault/vaults --lang bicep --all")]
+pub struct Args {
+    /// A resource or function
+    name: String,
 
-pub fn run(_: Args, _: &Context, _: &mut Output) -> Result<Outcome> {
-    bail!("this command is not built yet")
+    /// python, typescript, go, csharp, java, yaml, bicep or azapi [default: the project's]
+    #[arg(short, long, value_name = "LANG")]
+    lang: Option<Language>,
+
+    /// An API version other than the default
+    #[arg(long, value_name = "VERSION")]
+    api: Option<ApiVersion>,
+
+    /// Add a property and whatever it requires. PATH=VALUE also sets its value or variant
+    #[arg(long, value_name = "PATH")]
+    with: Vec<String>,
+
+    /// Add every input, down to depth 8 and short of cycles
+    #[arg(long)]
+    all: bool,
+
+    /// Print just this property, to paste into existing code
+    #[arg(long, value_name = "PATH")]
+    only: Option<String>,
+
+    /// Print upstream's examples instead, which a release read from a schema.json has
+    #[arg(long, conflicts_with_all = ["api", "with", "all", "only"])]
+    examples: bool,
+
+    /// Print the `pulumi import` line instead, which such a release has too
+    #[arg(long, conflicts_with_all = ["api", "with", "all", "only", "examples"])]
+    import: bool,
+}
+
+pub fn run(args: Args, context: &Context, output: &mut Output) -> Result<Outcome> {
+    let (release, member) = context.member(&args.name)?;
+    let lacks = |what: &str| {
+        anyhow!(
+            "no {what} of {} is held; `azx fetch {release} --source schema` gets upstream's",
+            member.token().short()
+        )
+    };
+    if args.import {
+        output.line(snippet::import_line(member).ok_or_else(|| lacks("import ID"))?)?;
+        return Ok(Outcome::Success);
+    }
+    let language =
+        args.lang.with_context(|| format!("choose a language with --lang: {}", Language::ALL.iter().join(", ")))?;
+    let code = match args.examples {
+        true => examples(member, language).ok_or_else(|| lacks(&format!("{} example", language.title())))?,
+        false => generate(&args, &Subject::new(&context.store, release, member, args.api, language)?)?,
+    };
+    print(&code, language, output)?;
+    Ok(Outcome::Success)
+}
+
+fn generate(args: &Args, subject: &Subject) -> Result<String> {
+    let requests = args.with.iter().chain(&args.only).cloned().collect_vec();
+    let selection = subject.select(&requests, args.all)?;
+    match &args.only {
+        Some(request) => subject.property(&selection, &subject.path_of(request)?),
+        None => Ok(subject.draft(&selection)?.code()),
+    }
+}
+
+fn examples(member: Member, language: Language) -> Option<String> {
+    let marker = language.comment_marker();
+    let examples = snippet::examples(member, language).into_iter();
+    Some(examples.map(|it| format!("{marker} {}\n{}", it.title, it.code)).join("\n")).filter(|code| !code.is_empty())
+}
+
+/// The exact text, since it may be selected with the mouse: a styled line would lose its tabs, and
+/// in an ASCII locale its other letters.
+fn print(code: &str, language: Language, output: &mut Output) -> Result<()> {
+    for line in code.lines() {
+        let indentation = line.len() - line.trim_start_matches('\t').len();
+        if output.has_color() && line.is_ascii() {
+            output.verbatim(&line[..indentation])?;
+            let spans = pieces(&line[indentation..], language).into_iter();
+            output.line(Line::from_iter(spans.map(|(piece, style)| crate::render::Span::styled(piece, style))))?;
+        } else {
+            output.verbatim(&format!("{line}\n"))?;
+        }
+    }
+    Ok(())
 }

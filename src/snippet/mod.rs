@@ -1,1 +1,81 @@
 //! Code that creates a resource or calls a function.
+//!
+//! A [`Subject`] settles the shape and the names. With a [`Selection`] it gives a [`Draft`], a
+//! language-neutral tree of values, which one small printer per language turns into code.
+
+mod build;
+mod code;
+mod commands;
+mod examples;
+mod language;
+mod names;
+mod placeholder;
+mod print;
+mod request;
+mod sdk;
+mod selection;
+mod subject;
+mod value;
+
+use anyhow::Result;
+
+pub use build::ALL_DEPTH;
+pub use commands::{import_line, package_add_line};
+pub use examples::{Example, examples};
+pub use language::Language;
+pub use selection::Selection;
+pub use subject::Subject;
+
+use crate::schema::{ApiVersion, Member, Object, text};
+use crate::store::{Release, Store};
+
+/// The whole snippet in one call.
+pub fn generate(
+    store: &Store,
+    release: &Release,
+    member: Member,
+    version: Option<ApiVersion>,
+    language: Language,
+    selection: &Selection,
+) -> Result<String> {
+    Ok(Subject::new(store, release, member, version, language)?.draft(selection)?.code())
+}
+
+/// The values of one snippet.
+pub struct Draft<'a> {
+    subject: &'a Subject<'a>,
+    tree: build::Tree<'a>,
+}
+
+impl Draft<'_> {
+    /// A whole program, which ends in a line feed.
+    pub fn code(&self) -> String {
+        let cut = match (self.tree.cut_at_depth, self.tree.cut_at_cycle) {
+            (Some(depth), true) => Some(format!("below depth {depth} and where a type contains itself")),
+            (Some(depth), false) => Some(format!("below depth {depth}")),
+            (None, true) => Some("where a type contains itself".to_owned()),
+            (None, false) => None,
+        };
+        let cut = cut.map(|place| format!("Optional properties are left out {place}."));
+        let marker = self.subject.language.comment_marker();
+        // Java reads `\u000a` as a line end even in a comment.
+        let comment = |remark: &String| format!("{marker} {}\n", text::clean_line(remark).replace('\\', "/"));
+        let mut code: String = self.subject.remarks.iter().chain(&cut).map(comment).collect();
+        if !code.is_empty() {
+            code.push('\n');
+        }
+        code + &self.subject.printer().program(&self.tree.root)
+    }
+
+    /// Whether the property at this path is in the snippet, for whatever reason.
+    pub fn includes(&self, path: &str) -> bool {
+        self.tree.root.find(path).is_some()
+    }
+
+    /// Whether the snippet has this variant of the union at `path`.
+    pub fn includes_variant(&self, path: &str, variant: Object) -> bool {
+        let root = &self.tree.root;
+        let records = if path.is_empty() { Some(vec![root]) } else { root.find(path).map(|it| it.1.node.records()) };
+        records.iter().flatten().any(|record| record.object.ty().key() == variant.ty().key())
+    }
+}

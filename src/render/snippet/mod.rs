@@ -1,1 +1,80 @@
-//! How snippet results look.
+//! Highlighted code.
+
+use ratatui::style::Style;
+
+use super::{Line, Span, style};
+use crate::schema::text;
+use crate::snippet::Language;
+
+/// One line per line of `code`, with the same text but for tabs, which become four blanks.
+pub fn highlight(code: &str, language: Language) -> Vec<Line<'static>> {
+    let line = |line: &str| {
+        let spans = pieces(line, language).into_iter();
+        Line::from_iter(
+            spans
+                .map(|(piece, style)| Span::styled(text::clean_line(&piece.replace('\t', "    ")).into_owned(), style)),
+        )
+    };
+    code.lines().map(line).collect()
+}
+
+/// A line cut into runs of one style. No generated literal or comment spans two lines.
+pub fn pieces(line: &str, language: Language) -> Vec<(&str, Style)> {
+    let mut pieces: Vec<(&str, Style)> = Vec::new();
+    let mut start = 0;
+    while start < line.len() {
+        let (length, style) = token(&line[..start], &line[start..], language);
+        match pieces.last_mut() {
+            Some((piece, last)) if *last == style => *piece = &line[start - piece.len()..start + length],
+            _ => pieces.push((&line[start..start + length], style)),
+        }
+        start += length;
+    }
+    pieces
+}
+
+/// The length and style of what `rest` starts with.
+fn token(before: &str, rest: &str, language: Language) -> (usize, Style) {
+    let is_word_part = |c: char| c.is_alphanumeric() || c == '_';
+    let first = rest.chars().next().unwrap_or_default();
+    if rest.starts_with(language.comment_marker()) {
+        return (rest.len(), style::FAINT);
+    }
+    if matches!(first, '"' | '\'') {
+        let mut is_escaped = false;
+        let end = rest[1..].find(|c| {
+            let closes = c == first && !is_escaped;
+            is_escaped = c == '\\' && !is_escaped;
+            closes
+        });
+        let length = end.map_or(rest.len(), |end| end + 2);
+        let is_placeholder = rest[1..].starts_with('<');
+        let is_key = rest[length..].starts_with(':');
+        return match (is_placeholder, is_key) {
+            (true, _) => (length, style::VALUE.patch(style::STRONG)),
+            (false, true) => (length, style::PLAIN),
+            (false, false) => (length, style::VALUE),
+        };
+    }
+    if language == Language::Yaml {
+        let is_value =
+            (before.ends_with(": ") || before.ends_with("- ")) && !rest.contains(": ") && !rest.ends_with(':');
+        if is_value {
+            return (rest.len(), style::VALUE);
+        }
+    }
+    if !is_word_part(first) {
+        return (first.len_utf8(), style::PLAIN);
+    }
+    let (word, after) = rest.split_at(rest.find(|c| !is_word_part(c)).unwrap_or(rest.len()));
+    let is_key = after.trim_start().starts_with([':', '=']);
+    let style = match word {
+        _ if is_key => style::PLAIN,
+        "true" | "false" | "True" | "False" => style::VALUE,
+        _ if first.is_ascii_digit() => style::VALUE,
+        _ if first.is_uppercase() => style::TYPE,
+        _ if !before.ends_with('.') && language.is_keyword(word) => style::KEYWORD,
+        _ => style::PLAIN,
+    };
+    (word.len(), style)
+}

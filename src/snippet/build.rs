@@ -1,0 +1,211 @@
+//! From a member's inputs and a selection to a tree of values.
+
+use std::cmp::Reverse;
+
+use anyhow::{Result, bail};
+
+use super::Selection;
+use super::placeholder::{self, Slot};
+use super::value::{Field, Node, Record, Value};
+use crate::schema::{Flags, Member, Object, Property, Shape, Type, TypeKey, Variant};
+use crate::tree::join_path;
+
+/// How many path segments "all" goes down.
+pub const ALL_DEPTH: usize = 8;
+/// "All" goes less deep until it has at most this many properties.
+const ALL_FIELDS: usize = 2_000;
+/// Limits on what is required or ticked. No real shape comes near them.
+const MAX_FIELDS: usize = 20_000;
+const MAX_DEPTH: usize = 64;
+
+pub struct Tree<'a> {
+    pub root: Record<'a>,
+    /// The depth below which "all" left something out.
+    pub cut_at_depth: Option<usize>,
+    /// Whether "all" left out a type inside itself.
+    pub cut_at_cycle: bool,
+}
+
+struct TooLarge;
+
+pub fn build<'a>(member: Member<'a>, selection: &Selection) -> Result<Tree<'a>> {
+    let deepest = if selection.is_all() { ALL_DEPTH } else { 0 };
+    for depth in (0..=deepest).rev() {
+        let mut builder = Builder {
+            selection,
+            all_depth: depth,
+            room: if depth > 1 { ALL_FIELDS } else { MAX_FIELDS },
+            open: Vec::new(),
+            cut_at_depth: false,
+            cut_at_cycle: false,
+        };
+        let Some(body) = builder.variants(member.inputs(), "", false).pop() else {
+            bail!("{} has no inputs to write", member.token());
+        };
+        if let Ok(root) = builder.record(body, "", &super::names::noun(member)) {
+            let Builder { cut_at_depth, cut_at_cycle, .. } = builder;
+            return Ok(Tree { root, cut_at_depth: cut_at_depth.then_some(depth), cut_at_cycle });
+        }
+    }
+    bail!("a snippet of {} would have over {MAX_FIELDS} properties or {MAX_DEPTH} levels", member.token())
+}
+
+struct Builder<'s> {
+    selection: &'s Selection,
+    all_depth: usize,
+    /// How many more fields the tree may have.
+    room: usize,
+    /// The objects on the way to the current path.
+    open: Vec<TypeKey>,
+    cut_at_depth: bool,
+    cut_at_cycle: bool,
+}
+
+impl Builder<'_> {
+    fn record<'a>(&mut self, variant: Variant<'a>, path: &str, name: &str) -> Result<Record<'a>, TooLarge> {
+        if self.open.len() == MAX_DEPTH {
+            return Err(TooLarge);
+        }
+        let object = variant.object;
+        self.open.push(object.ty().key());
+        let mut fields = Vec::new();
+        for property in object.properties() {
+            let path = join_path(path, property.name());
+            if self.wants(property, &path) {
+                self.room = self.room.checked_sub(1).ok_or(TooLarge)?;
+                let slot = Slot { property, owner: name, chosen: self.selection.value(&path) };
+                fields.push(Field { property, node: self.node(property.ty(), &path, slot)? });
+            }
+        }
+        self.open.pop();
+        fields.sort_by_key(|field| rank(field.property));
+        Ok(Record { object, fields })
+    }
+
+    fn wants(&mut self, property: Property, path: &str) -> bool {
+        if property.flags().contains(Flags::READ_ONLY) {
+            return false;
+        }
+        // An optional constant is still what tells a variant from the others.
+        if property.is_required() || property.constant().is_some() || self.selection.is_ticked(path) {
+            return true;
+        }
+        if !self.selection.is_all() || self.selection.is_unticked(path) {
+            return false;
+        }
+        let objects = property.ty().objects();
+        if !objects.is_empty() && objects.iter().all(|&object| self.is_open(object)) {
+            self.cut_at_cycle = true;
+            return false;
+        }
+        let is_too_deep = self.open.len() > self.all_depth;
+        self.cut_at_depth |= is_too_deep;
+        !is_too_deep
+    }
+
+    fn is_open(&self, object: Object) -> bool {
+        self.open.contains(&object.ty().key())
+    }
+
+    fn node<'a>(&mut self, declared: Type<'a>, path: &str, slot: Slot<'a, '_>) -> Result<Node<'a>, TooLarge> {
+        let ty = self.narrow(declared, path, slot);
+        let value = match ty.shape() {
+            Shape::Array(item) if holds_only_objects(item) => {
+                let mut items = Vec::new();
+                for variant in self.variants(item, path, true) {
+                    let record = self.record(variant, path, slot.property.name())?;
+                    items.push(Node { declared: item, value: Value::Record(record) });
+                }
+                Value::List(item, items)
+            }
+            Shape::Array(item) => Value::List(item, self.item(item, path, slot)?.into_iter().collect()),
+            Shape::Map(item) => Value::Map(item, self.item(item, path, slot)?.map(Box::new)),
+            Shape::Object(_) | Shape::Union(_) => match self.variants(ty, path, false).pop() {
+                Some(variant) => Value::Record(self.record(variant, path, slot.property.name())?),
+                None => Value::Null,
+            },
+            leaf => slot.fill(leaf),
+        };
+        Ok(Node { declared, value })
+    }
+
+    /// The one item of a collection, unless that would enter a cycle.
+    fn item<'a>(&mut self, ty: Type<'a>, path: &str, slot: Slot<'a, '_>) -> Result<Option<Node<'a>>, TooLarge> {
+        Ok(Some(self.node(ty, path, slot)?).filter(|node| !matches!(node.value, Value::Null)))
+    }
+
+    /// One choice of a union, unless all its choices are objects.
+    fn narrow<'a>(&self, ty: Type<'a>, path: &str, slot: Slot) -> Type<'a> {
+        let Shape::Union(union) = ty.shape() else { return ty };
+        if holds_only_objects(ty) {
+            return ty;
+        }
+        let wants_object = self.selection.variant(path).is_some() || !self.selection.ticked_below(path).is_empty();
+        let fit = |choice: &Type| {
+            let chosen = slot.chosen.and_then(|text| placeholder::parse(choice.shape(), text));
+            let is_enum = matches!(choice.shape(), Shape::Enum(_));
+            let is_listed = matches!(chosen, Some(Value::Choice(..)));
+            Reverse((is_listed, chosen.is_some(), wants_object != choice.objects().is_empty(), is_enum))
+        };
+        union.choices().min_by_key(fit).map_or(ty, |choice| self.narrow(choice, path, slot))
+    }
+
+    /// The chosen variant, else the one that has most of what is ticked. A list gets as many as it
+    /// takes to hold everything ticked. There is none where each would enter a cycle unasked.
+    fn variants<'a>(&self, ty: Type<'a>, path: &str, is_list: bool) -> Vec<Variant<'a>> {
+        let mut wanted = self.selection.ticked_below(path);
+        let may_reenter = self.selection.is_ticked(path);
+        let mut candidates = ty.variants();
+        candidates.retain(|variant| may_reenter || !self.is_open(variant.object));
+        if candidates.len() < 2 {
+            return candidates;
+        }
+        let has = |variant: &Variant, &(whole, rest): &(&str, &str)| {
+            let found = variant.object.ty().find(rest);
+            found.iter().any(|property| match (property.constant(), self.selection.value(whole)) {
+                (Some(constant), Some(chosen)) => constant.to_string().eq_ignore_ascii_case(chosen),
+                _ => true,
+            })
+        };
+        let mut label = self.selection.variant(path);
+        let mut picked = Vec::new();
+        loop {
+            let score = |variant: &&Variant| {
+                let is_chosen = label.is_some_and(|label| variant.label() == label);
+                let held = wanted.iter().filter(|path| has(variant, path)).count();
+                Reverse((is_chosen, held, !self.is_open(variant.object)))
+            };
+            let Some(&best) = candidates.iter().min_by_key(score) else { return picked };
+            let wanted_before = wanted.len();
+            wanted.retain(|path| !has(&best, path));
+            if picked.is_empty() || wanted.len() < wanted_before {
+                picked.push(best);
+            } else {
+                return picked;
+            }
+            if !is_list || wanted.is_empty() {
+                return picked;
+            }
+            label = None;
+        }
+    }
+}
+
+fn holds_only_objects(ty: Type) -> bool {
+    match ty.shape() {
+        Shape::Object(_) => true,
+        Shape::Union(union) => union.choices().all(holds_only_objects),
+        _ => false,
+    }
+}
+
+/// What a thing is comes first, then where it goes, then what it requires.
+fn rank(property: Property) -> u8 {
+    match property.name() {
+        _ if property.constant().is_some() => 0,
+        "name" | "resourceGroupName" => 1,
+        "location" => 2,
+        _ if property.is_required() => 3,
+        _ => 4,
+    }
+}

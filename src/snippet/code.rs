@@ -1,0 +1,84 @@
+//! Pieces of source text that the printers share.
+
+use std::fmt::Write;
+
+use itertools::Itertools;
+
+use super::Language;
+use super::value::Value;
+use crate::schema::text;
+
+pub const FOUR_SPACES: &str = "    ";
+
+pub fn indent(code: &str, by: &str) -> String {
+    let mut indented = String::with_capacity(code.len() * 5 / 4);
+    for line in code.split_inclusive('\n') {
+        indented.extend([if line == "\n" { "" } else { by }, line]);
+    }
+    indented
+}
+
+/// Items on their own lines between `open` and `close`, each followed by `end`.
+pub fn block(open: &str, items: impl IntoIterator<Item = String>, end: &str, close: &str, by: &str) -> String {
+    let body: String = items.into_iter().map(|item| item + end + "\n").collect();
+    if body.is_empty() { format!("{open}{close}") } else { format!("{open}\n{}{close}", indent(&body, by)) }
+}
+
+/// The one item, if it is on one line and no wider than `room`.
+pub fn only_short(items: &[String], room: usize) -> Option<&String> {
+    items.iter().exactly_one().ok().filter(|item| item.len() <= room && !item.contains('\n'))
+}
+
+/// A string literal that means exactly `raw`, and holds nothing that a terminal would act on.
+pub fn quote(raw: &str, language: Language) -> String {
+    let mark = if language == Language::Bicep { '\'' } else { '"' };
+    let mut literal = String::from(mark);
+    for (position, c) in raw.char_indices() {
+        let opens_brace = || raw[position + 1..].starts_with('{');
+        match (c, language) {
+            ('\n', _) => literal.push_str("\\n"),
+            ('\r', _) => literal.push_str("\\r"),
+            ('\t', _) => literal.push_str("\\t"),
+            _ if c == mark || c == '\\' => literal.extend(['\\', c]),
+            // These would start an interpolation.
+            ('$', Language::Bicep) if opens_brace() => literal.push_str("\\$"),
+            ('$' | '%', Language::AzApi) if opens_brace() => literal.extend([c, c]),
+            ('$', Language::Yaml) if raw[position + 1..].starts_with(['{', '$']) => literal.push_str("$$"),
+            _ if text::is_unsafe(c) => escape(c, language, &mut literal),
+            _ => literal.push(c),
+        }
+    }
+    literal.push(mark);
+    literal
+}
+
+fn escape(c: char, language: Language, literal: &mut String) {
+    let code = u32::from(c);
+    let written = match language {
+        Language::Bicep => write!(literal, "\\u{{{code:x}}}"),
+        Language::TypeScript | Language::Java => {
+            c.encode_utf16(&mut [0; 2]).iter().try_for_each(|unit| write!(literal, "\\u{unit:04x}"))
+        }
+        _ if code > 0xffff => write!(literal, "\\U{code:08x}"),
+        _ => write!(literal, "\\u{code:04x}"),
+    };
+    written.expect("a String takes any write");
+}
+
+/// A scalar as JSON-like languages write it, with an enum's value in place of its name.
+pub fn literal(value: &Value, language: Language) -> String {
+    match value {
+        Value::Text(text) | Value::Asset(text) => quote(text, language),
+        Value::Integer(integer) => integer.to_string(),
+        // Debug switches to an exponent where Display would write hundreds of digits.
+        Value::Number(number) => format!("{number:?}").trim_end_matches(".0").to_owned(),
+        Value::Boolean(boolean) => boolean.to_string(),
+        Value::Choice(_, choice) => match choice.value().as_str() {
+            Some(text) => quote(&text, language),
+            None => choice.value().to_string(),
+        },
+        Value::Bag => "{}".to_owned(),
+        Value::Null => "null".to_owned(),
+        Value::List(..) | Value::Map(..) | Value::Record(_) => unreachable!("printers lay out collections themselves"),
+    }
+}

@@ -1,0 +1,66 @@
+//! Where a member lives in Pulumi's SDKs.
+
+use crate::schema::{ApiVersion, Kind, Member, PACKAGE, Token, Version};
+
+/// The name that a program gives the resource. Pulumi makes the Azure name from it, so it is short
+/// and has only the characters that every Azure service accepts.
+pub const LOGICAL_NAME: &str = "example";
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Module {
+    pub namespace: String,
+    /// Set for an explicit-version module of 2.x.
+    pub version: Option<ApiVersion>,
+}
+
+impl Module {
+    /// `storage` or, with `separator` between them, `storage` and `v20230101`.
+    pub fn path(&self, separator: &str) -> String {
+        match self.version {
+            Some(version) => format!("{}{separator}{}", self.namespace, version.module()),
+            None => self.namespace.clone(),
+        }
+    }
+}
+
+#[derive(Clone)]
+pub struct Sdk<'a> {
+    pub release: Version,
+    /// The member as the release names it. Its shape may be from a release that names it otherwise.
+    pub member: Member<'a>,
+    pub shape: Member<'a>,
+    /// The resources and functions of the module, whose names displace those of types.
+    pub neighbours: Vec<Member<'a>>,
+    pub module: Module,
+    /// Set for a package that `pulumi package add` generates.
+    pub local: Option<ApiVersion>,
+}
+
+impl Sdk<'_> {
+    pub fn is_function(&self) -> bool {
+        self.member.kind() == Kind::Function
+    }
+
+    /// Whether it is a function with a form that takes and gives Pulumi outputs.
+    pub fn has_output_form(&self) -> bool {
+        self.is_function() && self.shape.outputs().objects().iter().any(|object| object.properties().len() > 0)
+    }
+
+    /// The module that declares a type, given the type's foreign module.
+    pub fn module_of(&self, foreign: Option<&str>) -> Module {
+        match foreign.filter(|_| self.local.is_none()).and_then(|module| Token::parse(&format!("{module}:_"))) {
+            Some(Token { namespace, version, .. }) => Module { namespace, version },
+            None => self.module.clone(),
+        }
+    }
+
+    /// `_storage_v20240101` for a local package, and otherwise nothing.
+    pub fn package_suffix(&self) -> String {
+        self.local.map_or_else(String::new, |version| format!("_{}_{}", self.module.namespace, version.module()))
+    }
+
+    /// The token that the SDK registers or invokes.
+    pub fn token(&self) -> String {
+        format!("{PACKAGE}{}:{}:{}", self.package_suffix(), self.module.path("/"), self.member.name())
+    }
+}

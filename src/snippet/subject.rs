@@ -1,0 +1,133 @@
+//! Which shape a snippet is written from, and under which name.
+
+use anyhow::{Result, anyhow, bail};
+use itertools::Itertools;
+
+use super::print::{self, Printer};
+use super::sdk::{Module, Sdk};
+use super::{Draft, Language, Selection, build, package_add_line};
+use crate::schema::{ApiVersion, Member};
+use crate::store::{Release, Store};
+use crate::timeline::{self, ShapeAt};
+
+/// A member at one API version, in one language.
+pub struct Subject<'a> {
+    pub(super) language: Language,
+    sdk: Sdk<'a>,
+    /// What to say in comments above the code.
+    pub(super) remarks: Vec<String>,
+}
+
+impl<'a> Subject<'a> {
+    /// Without a `version`, it is the member's own. The error says why there can be no snippet.
+    pub fn new(
+        store: &'a Store,
+        release: &'a Release,
+        member: Member<'a>,
+        version: Option<ApiVersion>,
+        language: Language,
+    ) -> Result<Self> {
+        if !matches!(language, Language::Python | Language::TypeScript) {
+            bail!("{} snippets are not built yet", language.title());
+        }
+        let (sdk, remarks) = locate(store, release, member, version)?;
+        Ok(Self { language, sdk, remarks })
+    }
+
+    /// The member whose inputs the paths of a [`Selection`] refer to.
+    pub fn shape(&self) -> Member<'a> {
+        self.sdk.shape
+    }
+
+    pub fn draft(&self, selection: &Selection) -> Result<Draft<'_>> {
+        Ok(Draft { subject: self, tree: build::build(self.shape(), selection)? })
+    }
+
+    /// Just one property, with what it requires and what is ticked below it, to paste into existing code.
+    pub fn property(&self, selection: &Selection, path: &str) -> Result<String> {
+        let mut selection = selection.clone();
+        selection.tick(path);
+        let root = build::build(self.shape(), &selection)?.root;
+        let (top, (holder, field)) = (root.fields.iter().filter(|top| path.starts_with(top.name())))
+            .max_by_key(|top| top.name().len())
+            .zip(root.find(path))
+            .ok_or_else(|| anyhow!("{path} is not an input here, or not of the chosen variant"))?;
+        Ok(self.printer().property(holder, field, top) + "\n")
+    }
+
+    pub(super) fn printer(&self) -> Box<dyn Printer + '_> {
+        print::for_sdk(self.language, &self.sdk)
+    }
+}
+
+fn locate<'a>(
+    store: &'a Store,
+    release: &'a Release,
+    named: Member<'a>,
+    version: Option<ApiVersion>,
+) -> Result<(Sdk<'a>, Vec<String>)> {
+    let Some(number) = release.id().version() else {
+        bail!("Azure's catalog has no Pulumi names; choose bicep or azapi, or a release of the provider");
+    };
+    let version = version.or(named.explicit_version());
+    let default = release.member(&named.token().unversioned())?;
+    let mut remarks = Vec::new();
+    let (member, shape, home, local) = match version {
+        None => (named, named, release, None),
+        Some(version) if number.major < 3 => {
+            let twins = release.twins(named.namespace(), named.name())?;
+            // The sub-module comes first even for the default version, as only it stays at that version.
+            let offered = twins.into_iter().chain(default).collect_vec();
+            let Some(&found) = offered.iter().find(|member| member.api_version() == Some(version)) else {
+                bail!(not_offered(release, named, version, offered.iter().filter_map(|it| it.api_version())));
+            };
+            (found, found, release, None)
+        }
+        Some(version) => match default.filter(|default| default.api_version() == Some(version)) {
+            Some(default) => (default, default, release, None),
+            None => {
+                let Some(line) = package_add_line(release, named, version) else {
+                    bail!(not_offered(release, named, version, named.api_versions()));
+                };
+                remarks.push(format!("Run first: {line}"));
+                match timeline::shape_at(store, release, named, version)? {
+                    ShapeAt::Known { member: shape, origin, note } if !origin.is_catalog() => {
+                        remarks.extend(note);
+                        (named, shape, origin.release(), Some(version))
+                    }
+                    _ => {
+                        let own = named.api_version().map_or_else(String::new, |own| format!(", {own}"));
+                        remarks.push(format!("Pulumi's shape for {version} is not known here."));
+                        remarks.push(format!("The properties below are those of the default API version{own}."));
+                        (named, named, release, Some(version))
+                    }
+                }
+            }
+        },
+    };
+    let neighbours = match shape.explicit_version() {
+        None => home.members(shape.namespace())?,
+        version => {
+            let members = home.explicit_members(shape.namespace())?;
+            members.into_iter().filter(|other| other.explicit_version() == version).collect()
+        }
+    };
+    let module = Module {
+        namespace: member.namespace().to_owned(),
+        version: member.explicit_version().filter(|_| local.is_none()),
+    };
+    Ok((Sdk { release: number, member, shape, neighbours, module, local }, remarks))
+}
+
+fn not_offered(
+    release: &Release,
+    member: Member,
+    version: ApiVersion,
+    offered: impl IntoIterator<Item = ApiVersion>,
+) -> String {
+    let name = member.token().unversioned().short();
+    match offered.into_iter().sorted().dedup().join(", ") {
+        none if none.is_empty() => format!("{name} has no API versions in release {release}"),
+        offered => format!("release {release} does not offer {name} at {version}; it offers {offered}"),
+    }
+}

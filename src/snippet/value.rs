@@ -1,0 +1,71 @@
+//! The language-neutral tree of values that every printer reads.
+
+use crate::schema::{Enum, EnumValue, Object, Property, Type};
+
+pub struct Node<'a> {
+    /// The type of the place that the value fills. For a union it is wider than the value's own.
+    pub declared: Type<'a>,
+    pub value: Value<'a>,
+}
+
+pub enum Value<'a> {
+    Text(String),
+    Integer(i64),
+    Number(f64),
+    Boolean(bool),
+    Choice(Enum<'a>, EnumValue<'a>),
+    /// The path of a file.
+    Asset(String),
+    /// An empty object where any value will do.
+    Bag,
+    /// The items' declared type, and the items.
+    List(Type<'a>, Vec<Node<'a>>),
+    /// Likewise. Every key is [`MAP_KEY`].
+    Map(Type<'a>, Option<Box<Node<'a>>>),
+    Record(Record<'a>),
+    /// A required property of a type that requires itself, which no finite value can satisfy.
+    Null,
+}
+
+pub const MAP_KEY: &str = "<key>";
+
+pub struct Record<'a> {
+    pub object: Object<'a>,
+    pub fields: Vec<Field<'a>>,
+}
+
+pub struct Field<'a> {
+    pub property: Property<'a>,
+    pub node: Node<'a>,
+}
+
+impl Field<'_> {
+    pub fn name(&self) -> &str {
+        self.property.name()
+    }
+}
+
+impl<'a> Node<'a> {
+    /// The records inside any lists and maps.
+    pub fn records(&self) -> Vec<&Record<'a>> {
+        match &self.value {
+            Value::Record(record) => vec![record],
+            Value::List(_, items) => items.iter().flat_map(Self::records).collect(),
+            Value::Map(_, entry) => entry.iter().flat_map(|entry| entry.records()).collect(),
+            _ => Vec::new(),
+        }
+    }
+}
+
+impl<'a> Record<'a> {
+    /// The field at a dotted path and the record that holds it. A name may itself hold a dot.
+    pub fn find(&self, path: &str) -> Option<(&Self, &Field<'a>)> {
+        self.fields.iter().find_map(|field| match path.strip_prefix(field.name())? {
+            "" => Some((self, field)),
+            rest => {
+                let rest = rest.strip_prefix('.')?;
+                field.node.records().into_iter().find_map(|record| record.find(rest))
+            }
+        })
+    }
+}
