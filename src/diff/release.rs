@@ -80,7 +80,13 @@ pub fn releases<'a>(old: &'a Release, new: &'a Release, scope: &Scope, options: 
         diff
     });
     let is_catalog = old.is_catalog();
-    let mut diff = Diff { old: old.to_string(), new: new.to_string(), is_catalog, namespaces: namespaces.collect() };
+    let mut diff = Diff {
+        old: old.to_string(),
+        new: new.to_string(),
+        is_catalog,
+        is_breaking_only: false,
+        namespaces: namespaces.collect(),
+    };
     diff.tidy();
     Ok(diff)
 }

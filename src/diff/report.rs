@@ -15,6 +15,8 @@ pub struct Diff<'a> {
     pub new: String,
     /// Whether it compares types of Azure's catalog, of which nothing is called breaking.
     pub is_catalog: bool,
+    /// Whether changes that do not break were left out.
+    pub is_breaking_only: bool,
     /// Only those with a change.
     pub namespaces: Vec<NamespaceDiff<'a>>,
 }
@@ -163,9 +165,20 @@ impl<'a> Diff<'a> {
         let name = token.namespace.clone();
         let entry = Entry { token, new: Some(new), ..Entry::of(old, shapes(old, new, options)) };
         let namespaces = vec![NamespaceDiff { name, entries: vec![entry], modules: Vec::new() }];
-        let mut diff = Self { old: old_label, new: new_label, is_catalog: old.token().is_arm(), namespaces };
+        let mut diff = Self {
+            old: old_label,
+            new: new_label,
+            is_catalog: old.token().is_arm(),
+            is_breaking_only: false,
+            namespaces,
+        };
         diff.retain(|_, _| true);
         diff
+    }
+
+    pub fn keep_breaking(&mut self) {
+        self.is_breaking_only = true;
+        self.retain(|_, change| change.breaking);
     }
 
     /// Keeps the changes that pass the test, which gets each one's token too.

@@ -1,0 +1,64 @@
+//! The order in which text and Markdown tell a diff.
+
+use super::wording::{Spans, faint, list};
+use crate::diff::{Change, Detail, Diff, Effect, Entry, Fate, ModuleDiff, NamespaceDiff, Rule};
+use crate::render::Span;
+
+pub struct Section<'d, 'a> {
+    pub title: &'static str,
+    pub is_breaking: bool,
+    pub entries: Vec<&'d Entry<'a>>,
+    pub modules: Vec<(&'d NamespaceDiff<'a>, &'d ModuleDiff<'a>)>,
+}
+
+/// Those that are not empty. A member's changes all stay together, in its first section.
+pub fn sections<'d, 'a>(diff: &'d Diff<'a>) -> Vec<Section<'d, 'a>> {
+    let place = |entry: &Entry| if entry.is_breaking() { 0 } else { 1 + usize::from(entry.fate() == Fate::Kept) };
+    let mut sections = ["Breaking changes", "Other changes", "Only type names or the API versions on offer"]
+        .map(|title| Section { title, is_breaking: false, entries: Vec::new(), modules: Vec::new() });
+    sections[0].is_breaking = true;
+    for namespace in sorted_by_name(diff) {
+        namespace.entries.iter().for_each(|entry| sections[place(entry)].entries.push(entry));
+        for module in &namespace.modules {
+            sections[module.entries.iter().map(place).min().unwrap_or(1)].modules.push((namespace, module));
+        }
+    }
+    if sections[0].entries.len() + sections[0].modules.len() == 0 {
+        sections[1].title = "Changes";
+    }
+    sections.into_iter().filter(|section| section.entries.len() + section.modules.len() > 0).collect()
+}
+
+fn sorted_by_name<'d, 'a>(diff: &'d Diff<'a>) -> Vec<&'d NamespaceDiff<'a>> {
+    let mut namespaces: Vec<_> = diff.namespaces.iter().collect();
+    namespaces.sort_by_key(|namespace| &namespace.name);
+    namespaces
+}
+
+/// The changes that get a line each: breaking ones first, and renamed types apart at the end.
+pub fn listed<'d>(entry: &'d Entry) -> Vec<&'d Change> {
+    let has_line = |change: &&Change| match change.side {
+        Some(_) => !entry.echoes_resource,
+        None => change.rule == Rule::DescriptionChanged,
+    };
+    let mut changes: Vec<_> = entry.changes.iter().filter(has_line).collect();
+    changes.sort_by_key(|change| (!change.breaking, change.effect() == Effect::Aside));
+    changes
+}
+
+/// The lines that stand for several changes each.
+pub fn remarks(entry: &Entry) -> Vec<Spans> {
+    let mut lines = Vec::new();
+    if entry.echoes_resource {
+        let resource = entry.token.name.trim_start_matches("get");
+        lines.push(vec![faint(format!("its result changes as the outputs of {resource} do"))]);
+    }
+    for (rule, lead) in [(Rule::ApiVersionAdded, "now offers "), (Rule::ApiVersionRemoved, "no longer offers ")] {
+        let changes = entry.changes.iter().filter(|change| change.rule == rule);
+        let versions: Vec<&Detail> = changes.flat_map(|change| change.old.iter().chain(&change.new)).collect();
+        if !versions.is_empty() {
+            lines.push([vec![Span::raw(lead)], list(versions.into_iter(), usize::MAX)].concat());
+        }
+    }
+    lines
+}

@@ -1,0 +1,160 @@
+//! Counts, and the one-line titles of namespaces, members and modules.
+
+use itertools::Itertools;
+
+use super::wording::{Spans, alarm, faint, mark, phrase};
+use crate::diff::{Counts, Diff, Effect, Entry, Fate, ModuleDiff, NamespaceDiff, Rule, Tally};
+use crate::render::layout::{count, thousands};
+use crate::render::{Line, Span, style};
+use crate::schema::Kind;
+
+/// `!2 +14 -2 ~5`, without the zeros.
+pub fn counts(counts: Counts) -> Vec<Span<'static>> {
+    let parts = [
+        ('!', counts.breaking, style::BREAKING),
+        ('+', counts.added, style::ADDED),
+        ('-', counts.removed, style::REMOVED),
+        ('~', counts.changed, style::CHANGED),
+    ];
+    let spans = parts.into_iter().filter(|part| part.1 > 0);
+    let spans = spans.map(|(sign, number, style)| Span::styled(format!("{sign}{}", thousands(number)), style));
+    Itertools::intersperse(spans, Span::raw(" ")).collect()
+}
+
+fn enumerate<const N: usize>(parts: [(usize, &str); N]) -> String {
+    parts.iter().filter(|part| part.0 > 0).map(|(number, what)| format!("{} {what}", thousands(*number))).join(", ")
+}
+
+fn tally(Tally { added, removed, moved, changed }: Tally) -> String {
+    enumerate([(added, "added"), (removed, "removed"), (moved, "moved"), (changed, "changed")])
+}
+
+/// The first sentence of a summary, and whether it warns.
+pub(super) fn verdict(diff: &Diff) -> (String, bool) {
+    let counts = diff.counts();
+    let explicit = diff.modules().flat_map(|module| &module.entries);
+    let explicit: Counts = explicit.map(Entry::counts).sum();
+    let total = count(counts.total(), "change");
+    let mut verdict = match (counts.total(), counts.breaking) {
+        (0, _) if diff.is_breaking_only && explicit.total() == 0 => "No breaking changes".to_owned(),
+        (_, breaking) if diff.is_breaking_only => count(breaking, "breaking change"),
+        (0, _) if explicit.total() == 0 => "No changes".to_owned(),
+        (0, _) => "No changes to default API versions".to_owned(),
+        _ if diff.is_catalog => total,
+        (_, 0) => format!("{total}, none breaking"),
+        (_, breaking) => format!("{total}, {} breaking", thousands(breaking)),
+    };
+    if explicit.total() > 0 {
+        let (total, breaking) = (thousands(explicit.total()), thousands(explicit.breaking));
+        verdict += &format!("; {total} in explicit-version modules, {breaking} breaking");
+    }
+    (verdict + ".", counts.breaking + explicit.breaking > 0)
+}
+
+/// Each kind of thing that changed, with its numbers.
+pub(super) fn breakdown(diff: &Diff) -> Vec<(&'static str, String)> {
+    let within: Vec<_> = diff.entries().flat_map(|entry| &entry.changes).filter(|it| it.side.is_some()).collect();
+    let Counts { added, removed, changed, aside, .. } = Counts::of(within);
+    let members =
+        |kind| if diff.entries().nth(1).is_some() { tally(Tally::of(diff.entries(), kind)) } else { String::new() };
+    let explicit = |kind| tally(Tally::of(diff.modules().flat_map(|module| &module.entries), kind));
+    let rows = [
+        ("Resources", members(Kind::Resource)),
+        ("Functions", members(Kind::Function)),
+        ("Properties and values", enumerate([(added, "added"), (removed, "removed"), (changed, "changed")])),
+        ("Types", enumerate([(aside, "renamed")])),
+        ("Explicit-version resources", explicit(Kind::Resource)),
+        ("Explicit-version functions", explicit(Kind::Function)),
+    ];
+    rows.into_iter().filter(|(_, numbers)| !numbers.is_empty()).collect()
+}
+
+/// The lines that open a diff.
+pub fn summary(diff: &Diff) -> Vec<Line<'static>> {
+    let (verdict, warns) = verdict(diff);
+    let title = Span::styled(format!("{} → {}", diff.old, diff.new), style::HEADING);
+    let verdict = Span::styled(verdict, if warns { style::BREAKING } else { style::PLAIN });
+    let rows = breakdown(diff);
+    let width = rows.iter().map(|(label, _)| label.len()).max().unwrap_or(0);
+    let rows = rows.into_iter().map(|(label, numbers)| vec![faint(format!("  {label:width$}  ")), Span::raw(numbers)]);
+    [vec![title, Span::raw("  "), verdict]].into_iter().chain(rows).map(Line::from).collect()
+}
+
+pub(super) fn effect_of(fate: Fate) -> Effect {
+    match fate {
+        Fate::Added => Effect::Added,
+        Fate::Removed => Effect::Removed,
+        Fate::Moved | Fate::Changed => Effect::Changed,
+        Fate::Kept => Effect::Aside,
+    }
+}
+
+/// What follows a member's token in its title: its fate and its API version.
+pub(super) fn entry_remarks(entry: &Entry) -> Spans {
+    let mut remarks = Vec::new();
+    match (entry.fate(), &entry.to) {
+        (Fate::Added | Fate::Removed, _) => remarks.push(entry.changes.iter().take(1).flat_map(phrase).collect()),
+        (_, Some(to)) => remarks.push(vec![Span::raw("moved to "), Span::styled(to.short(), style::TYPE)]),
+        _ => {}
+    }
+    remarks.extend(entry.changes.iter().filter(|change| change.rule == Rule::ApiVersionChanged).map(phrase));
+    Itertools::intersperse(remarks.into_iter(), vec![Span::raw(", ")]).flatten().collect()
+}
+
+/// `! ~ web:WebApp  API version 2024-04-01 → 2024-11-01`
+pub fn entry_title(entry: &Entry) -> Line<'static> {
+    let name = Span::styled(entry.token.short(), style::STRONG);
+    let lead = [alarm(entry.is_breaking()), mark(effect_of(entry.fate())), name, Span::raw("  ")];
+    lead.into_iter().chain(entry_remarks(entry)).collect()
+}
+
+/// `4 resources removed, 5 functions removed`
+pub(super) fn module_remarks(module: &ModuleDiff) -> (Effect, String) {
+    let mut parts = Vec::new();
+    for (fate, verb) in [
+        (Fate::Removed, "removed"),
+        (Fate::Changed, "changed"),
+        (Fate::Added, "added"),
+        (Fate::Kept, "with renamed types"),
+    ] {
+        let numbers = [Kind::Resource, Kind::Function].into_iter().filter_map(|kind| {
+            let number = module.entries.iter().filter(|entry| (entry.kind(), entry.fate()) == (kind, fate)).count();
+            (number > 0).then(|| count(number, &kind.to_string()))
+        });
+        let numbers = numbers.collect_vec();
+        parts.extend((!numbers.is_empty()).then(|| (effect_of(fate), format!("{} {verb}", numbers.join(" and ")))));
+    }
+    let effect = if let [(only, _)] = parts[..] { only } else { Effect::Changed };
+    (effect, parts.into_iter().map(|(_, text)| text).join(", "))
+}
+
+pub(super) fn module_name(namespace: &NamespaceDiff, module: &ModuleDiff) -> String {
+    format!("{}/{}", namespace.name, module.version.module())
+}
+
+/// The one line that an explicit-version module folds to.
+pub fn module_title(namespace: &NamespaceDiff, module: &ModuleDiff) -> Line<'static> {
+    let (effect, remarks) = module_remarks(module);
+    let name = Span::styled(module_name(namespace, module), style::STRONG);
+    Line::from_iter([
+        alarm(module.entries.iter().any(Entry::is_breaking)),
+        mark(effect),
+        name,
+        Span::raw(format!("  {remarks}")),
+    ])
+}
+
+/// The name, padded to `name_width`, with its counts.
+pub fn namespace_title(namespace: &NamespaceDiff, name_width: usize) -> Line<'static> {
+    let totals = namespace.counts();
+    let mut line =
+        Line::from_iter([alarm(totals.breaking > 0), Span::raw(format!("{:name_width$}  ", namespace.name))]);
+    let mut parts = vec![counts(totals)];
+    parts.retain(|part| !part.is_empty());
+    parts.extend((parts.is_empty() && totals.aside > 0).then(|| vec![faint("type names or API versions only")]));
+    parts.extend(
+        (!namespace.modules.is_empty()).then(|| vec![faint(count(namespace.modules.len(), "explicit version"))]),
+    );
+    line.extend(Itertools::intersperse(parts.into_iter(), vec![Span::raw("  ")]).flatten());
+    line
+}

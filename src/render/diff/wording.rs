@@ -1,0 +1,177 @@
+//! A change in words.
+
+use itertools::Itertools;
+use ratatui::style::Style;
+
+use super::words::{self, Run};
+use crate::diff::{Change, ChangeKind, Detail, Effect, Rule};
+use crate::render::layout::count;
+use crate::render::{Span, style};
+use crate::schema::Side;
+
+pub(super) type Spans = Vec<Span<'static>>;
+
+/// Longer lists of values or variants end with a count.
+const MAX_LISTED: usize = 6;
+
+pub(super) fn faint(text: impl Into<String>) -> Span<'static> {
+    Span::styled(text.into(), style::FAINT)
+}
+
+pub(super) fn mark(effect: Effect) -> Span<'static> {
+    match effect {
+        Effect::Added => Span::styled("+ ", style::ADDED),
+        Effect::Removed => Span::styled("- ", style::REMOVED),
+        Effect::Changed => Span::styled("~ ", style::CHANGED),
+        Effect::Aside => Span::styled("· ", style::FAINT),
+    }
+}
+
+pub(super) fn alarm(is_breaking: bool) -> Span<'static> {
+    if is_breaking { Span::styled("! ", style::BREAKING) } else { Span::raw("  ") }
+}
+
+/// Four columns: `!` if the change breaks, then `+`, `-` or `~`.
+pub fn gutter(change: &Change) -> [Span<'static>; 2] {
+    [alarm(change.breaking), mark(change.effect())]
+}
+
+/// A union of a hundred objects is named by its first few.
+fn brief(type_text: &str) -> String {
+    let choices = type_text.split(" | ").collect_vec();
+    match choices[..] {
+        [first, second, .., last] if choices.len() > 4 => format!("{first} | {second} | … | {last}"),
+        _ => type_text.to_owned(),
+    }
+}
+
+fn detail(change: &Change, detail: &Option<Detail>) -> Span<'static> {
+    use ChangeKind::*;
+    match (detail, change.kind) {
+        (None, _) => Span::raw("none"),
+        (Some(ty), PropertyAdded | PropertyRemoved | TypeChanged | TypeRenamed) => {
+            Span::styled(brief(ty.as_str()), style::TYPE)
+        }
+        (Some(value), _) => Span::styled(value.to_string(), style::VALUE),
+    }
+}
+
+pub(super) fn list<T: ToString>(items: impl ExactSizeIterator<Item = T>, limit: usize) -> Spans {
+    let more = items.len().saturating_sub(limit);
+    let shown = items.take(limit).flat_map(|item| [Span::raw(", "), Span::styled(item.to_string(), style::VALUE)]);
+    shown.skip(1).chain((more > 0).then(|| Span::raw(format!(" and {more} more")))).collect()
+}
+
+/// What happened, without the side or the path: `removed, was boolean`.
+pub fn phrase(change: &Change) -> Vec<Span<'static>> {
+    let (old, new, text) = (detail(change, &change.old), detail(change, &change.new), Span::raw);
+    let is_set = |detail: &Option<Detail>| detail.as_ref().is_some_and(|flag| flag.as_str() == "true");
+    let mut spans = match change.rule {
+        Rule::ResourceAdded | Rule::FunctionAdded => vec![text("added")],
+        Rule::ResourceRemoved | Rule::FunctionRemoved => vec![text("removed")],
+        Rule::ResourceMoved | Rule::FunctionMoved => vec![text("moved")],
+        Rule::ApiVersionChanged => vec![text("API version "), old, text(" → "), new],
+        Rule::ApiVersionAdded => vec![text("now offers "), new],
+        Rule::ApiVersionRemoved => vec![text("no longer offers "), old],
+        Rule::PropertyRemoved => vec![text("removed, was "), old],
+        Rule::RequiredAdded if change.side == Some(Side::Input) => vec![text("added, required "), new],
+        Rule::OptionalAdded | Rule::RequiredAdded => vec![text("added, "), new],
+        Rule::NowRequired => vec![text("now required")],
+        Rule::NowOptional => vec![text("now optional")],
+        Rule::TypeReplaced | Rule::TypeWidened | Rule::TypeNarrowed | Rule::TypeRestated => {
+            [vec![text("type "), old, text(" → "), new], enum_values(change)].concat()
+        }
+        Rule::TypeRenamed => vec![text("type renamed "), old, text(" → "), new],
+        Rule::EnumValueRemoved => vec![text("loses the value "), old],
+        Rule::EnumValueRecased => vec![text("has the value "), old, text(" only in another letter case")],
+        Rule::EnumValueAdded => vec![text("gains the value "), new],
+        Rule::VariantRemoved => vec![text("loses the variant "), old],
+        Rule::VariantAdded => vec![text("gains the variant "), new],
+        Rule::DefaultChanged | Rule::RequiredDefaultRemoved => vec![text("default "), old, text(" → "), new],
+        Rule::ConstantChanged => vec![text("constant "), old, text(" → "), new],
+        Rule::ReplacementChanged if is_set(&change.new) => vec![text("a change now forces a replacement")],
+        Rule::ReplacementChanged => vec![text("a change no longer forces a replacement")],
+        Rule::ConstraintChanged => vec![text("limits "), old, text(" → "), new],
+        Rule::DescriptionChanged => [description_lead(change), marked_words(change)].concat(),
+    };
+    spans.extend(whereabouts(change));
+    spans
+}
+
+fn enum_values(change: &Change) -> Spans {
+    match change.values.is_empty() {
+        true => Vec::new(),
+        false => [vec![Span::raw(" (")], list(change.values.iter(), MAX_LISTED), vec![Span::raw(")")]].concat(),
+    }
+}
+
+pub(super) fn description_lead(change: &Change) -> Spans {
+    [vec![Span::raw("description")], enum_values(change), vec![Span::raw(": ")]].concat()
+}
+
+pub(super) fn word_runs(change: &Change) -> Vec<(Run, String)> {
+    let [old, new] = [&change.old, &change.new].map(|text| text.as_ref().map_or("", Detail::as_str));
+    words::compare(old, new)
+}
+
+fn emphasised(color: Style) -> Style {
+    color.add_modifier(style::EMPHASIS)
+}
+
+/// The brackets of `git diff --word-diff`, which need no colour.
+fn marked_words(change: &Change) -> Spans {
+    let spans = word_runs(change).into_iter().map(|(run, text)| match run {
+        Run::Kept => Span::raw(text),
+        Run::Removed => Span::styled(format!("[-{text}-]"), style::REMOVED),
+        Run::Added => Span::styled(format!("{{+{text}+}}"), style::ADDED),
+    });
+    Itertools::intersperse(spans, Span::raw(" ")).collect()
+}
+
+/// The variants and the other places that have the change too.
+pub(super) fn whereabouts(change: &Change) -> Spans {
+    let mut remarks = Vec::new();
+    match &change.variants[..] {
+        [] => {}
+        few if few.len() <= 3 => remarks.push(format!("in {}", few.join(", "))),
+        many => remarks.push(format!("in {}, {} and {} more variants", many[0], many[1], many.len() - 2)),
+    }
+    if change.other_places > 0 {
+        let places = count(usize::try_from(change.other_places).unwrap_or(usize::MAX), "other place");
+        remarks.push(format!("also in {}{places}", if change.recursive { "at least " } else { "" }));
+    }
+    Vec::from_iter((!remarks.is_empty()).then(|| faint(format!(" ({})", remarks.join("; ")))))
+}
+
+/// What to write in the old column and in the new one, with what differs emphasised.
+pub(super) fn columns(change: &Change) -> [Spans; 2] {
+    let cell = |is_new: bool| {
+        let (own, color) = if is_new { (&change.new, style::ADDED) } else { (&change.old, style::REMOVED) };
+        let stressed = |text: &str| Span::styled(text.to_owned(), emphasised(color));
+        let value = stressed(&detail(change, own).content);
+        let labelled = |label: &'static str| vec![faint(label), value.clone()];
+        match change.kind {
+            ChangeKind::NowRequired | ChangeKind::NowOptional => {
+                vec![stressed(if (change.kind == ChangeKind::NowRequired) == is_new { "required" } else { "optional" })]
+            }
+            ChangeKind::DefaultChanged if change.rule == Rule::ConstantChanged => labelled("always "),
+            ChangeKind::DefaultChanged => labelled("default "),
+            ChangeKind::ConstraintChanged => labelled("limits "),
+            ChangeKind::ReplacementChanged => labelled("forces a replacement: "),
+            ChangeKind::DescriptionChanged => {
+                let own_run = if is_new { Run::Added } else { Run::Removed };
+                let runs = word_runs(change).into_iter().filter(|(run, _)| [Run::Kept, own_run].contains(run));
+                let words = runs.map(|(run, text)| if run == Run::Kept { Span::raw(text) } else { stressed(&text) });
+                description_lead(change).into_iter().chain(Itertools::intersperse(words, Span::raw(" "))).collect()
+            }
+            _ if own.is_none() => Vec::new(),
+            ChangeKind::EnumValueAdded | ChangeKind::EnumValueRemoved => labelled("value "),
+            ChangeKind::VariantAdded | ChangeKind::VariantRemoved => labelled("variant "),
+            ChangeKind::TypeRenamed => vec![faint(format!("named {}", value.content))],
+            ChangeKind::TypeChanged if is_new => [vec![value], enum_values(change)].concat(),
+            _ if change.rule == Rule::RequiredAdded => vec![value, Span::styled(" required", style::REQUIRED)],
+            _ => vec![value],
+        }
+    };
+    [cell(false), cell(true)]
+}
