@@ -1,12 +1,55 @@
 //! `azx check`
 
-use anyhow::{Result, bail};
+use std::io::{self, IsTerminal};
+use std::path::PathBuf;
 
+use anyhow::{Result, ensure};
+
+use super::diff::{Format, FormatArgs};
 use super::{Context, Outcome, Output};
+use crate::check::{self, Stack};
+use crate::render::check::{markdown, text};
+use crate::schema::ReleaseId;
 
+/// Show what an upgrade does to one stack, and exit with 1 if it breaks
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = "Examples:
+  pulumi stack export | azx check - --to 3.29.0
+  azx check stack.json --to 3.29.0 --format markdown
+  azx check ~/.pulumi/stacks/shop/prod.json --from 2.92.3 --to 3.29.0")]
+pub struct Args {
+    /// The output of `pulumi stack export`, a local backend's checkpoint file, or - for standard input
+    file: PathBuf,
 
-pub fn run(_: Args, _: &Context, _: &mut Output) -> Result<Outcome> {
-    bail!("this command is not built yet")
+    /// The release to upgrade to
+    #[arg(long, value_name = "RELEASE")]
+    to: ReleaseId,
+
+    /// The release in use [default: that of each resource's provider in FILE]
+    #[arg(long, value_name = "RELEASE")]
+    from: Option<ReleaseId>,
+
+    #[command(flatten)]
+    format: FormatArgs,
+}
+
+pub fn run(args: Args, context: &Context, output: &mut Output) -> Result<Outcome> {
+    let release = |id: &ReleaseId| {
+        ensure!(matches!(id, ReleaseId::Provider(_)), "{id} is not a release of the provider; name one like 3.29.0");
+        context.store.get(id)
+    };
+    let (from, to) = (args.from.as_ref().map(release).transpose()?, release(&args.to)?);
+    let stack = if args.file.as_os_str() == "-" {
+        ensure!(!io::stdin().is_terminal(), "nothing is piped in; run `pulumi stack export | azx check - --to {to}`");
+        Stack::read(io::stdin().lock(), "standard input")?
+    } else {
+        Stack::open(&args.file)?
+    };
+    let report = check::run(&context.store, &stack, from, to)?;
+    match args.format.chosen() {
+        Format::Text => output.lines(text(&report, output.width()))?,
+        Format::Markdown => output.verbatim(&markdown(&report))?,
+        Format::Json => output.json(&report)?,
+    }
+    Ok(if report.is_breaking() { Outcome::Negative } else { Outcome::Success })
 }

@@ -3,10 +3,9 @@
 //! At first the tree is open just far enough to show every change at its shortest path. Anything
 //! else is expanded when asked, so recursive types cost nothing.
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashSet;
 use itertools::{EitherOrBoth, Itertools};
 
-use super::change::Identity;
 use super::comparer::{Comparer, PairId};
 use super::outline::pair_variants;
 use super::pair::Lens;
@@ -286,19 +285,20 @@ impl<'a> Alignment<'a> {
     fn open_changes(&mut self, heading: usize) {
         self.expand(heading);
         let Some(root) = self.slots[heading].pair else { return };
-        let mut unseen: HashMap<Identity, Change> =
-            paths::changes(&self.comparer, root).into_iter().map(|change| (change.identity(), change)).collect();
-        let paths: Vec<String> = unseen.keys().map(|identity| identity.1.clone()).sorted().collect();
+        let reported = paths::changes(&self.comparer, root);
+        let mut is_shown = vec![false; reported.len()];
         let leads_on = |path: &str| {
-            let first = paths.partition_point(|other| other.as_str() < path);
-            paths.get(first).is_some_and(|other| other.starts_with(path))
+            let first = reported.partition_point(|change| change.path.as_str() < path);
+            reported.get(first).is_some_and(|change| change.path.starts_with(path))
         };
         let (mut pending, mut entered) = (vec![heading], HashSet::default());
         while let Some(slot) = pending.pop() {
             let mut is_first = false;
             for change in &mut self.slots[slot].row.changes {
-                if let Some(reported) = unseen.remove(&change.identity()) {
-                    (*change, is_first) = (reported, true);
+                if let Ok(position) = reported.binary_search_by(|other| other.identity().cmp(&change.identity()))
+                    && !std::mem::replace(&mut is_shown[position], true)
+                {
+                    (*change, is_first) = (reported[position].clone(), true);
                 }
             }
             let mut next = is_first.then_some(slot);

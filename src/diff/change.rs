@@ -55,7 +55,7 @@ impl Serialize for Detail {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Change {
     #[serde(skip)]
@@ -90,9 +90,6 @@ fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
 
-/// Tells one change to a member from another, whichever variants and other places have it.
-pub(super) type Identity = (Option<Side>, String, Rule, Option<Detail>, Option<Detail>, Vec<Detail>);
-
 impl Change {
     pub(crate) fn new(rule: Rule, side: Option<Side>, old: Option<Detail>, new: Option<Detail>) -> Self {
         Self {
@@ -110,8 +107,9 @@ impl Change {
         }
     }
 
-    pub(super) fn identity(&self) -> Identity {
-        (self.side, self.path.clone(), self.rule, self.old.clone(), self.new.clone(), self.values.clone())
+    /// Tells one change to a member from another, whichever variants and other places have it.
+    pub(crate) fn identity(&self) -> impl Ord {
+        (self.side, &self.path, self.rule, &self.old, &self.new, &self.values)
     }
 
     pub fn effect(&self) -> Effect {

@@ -3,9 +3,9 @@
 use itertools::{EitherOrBoth, Itertools};
 
 use super::comparer::Comparer;
-use super::pair::{Lens, compares_docs, descriptions_differ};
+use super::pair::{Lens, Level, compares_docs, descriptions_differ};
 use super::{Change, Detail, Options, Rule, paths};
-use crate::schema::{Member, Side};
+use crate::schema::{Member, Property, Side};
 
 /// Every change: to the API versions that a default-version member names, then [`shapes`].
 pub fn members(old: Member, new: Member, options: Options) -> Vec<Change> {
@@ -15,6 +15,18 @@ pub fn members(old: Member, new: Member, options: Options) -> Vec<Change> {
 /// The changes to the description, the inputs and the outputs, each side by path.
 pub fn shapes(old: Member, new: Member, options: Options) -> Vec<Change> {
     Comparer::default().shapes(old, new, options)
+}
+
+/// Every change to one property and below it, with paths that start below it. The two names may
+/// differ. The members only tell what kind of source the properties are from.
+pub fn properties(old: (Member, Property), new: (Member, Property), side: Side) -> Vec<Change> {
+    let lens = Lens::new(old.0, new.0, side, Options::default());
+    let (Level { mut changes, deeper, .. }, mut comparer) =
+        (Level::of_properties(old.1, new.1, lens), Comparer::default());
+    if let Some(root) = deeper.first().and_then(|&(_, old, new)| comparer.compare(old, new, lens)) {
+        changes.append(&mut paths::changes(&comparer, root));
+    }
+    changes
 }
 
 impl<'a> Comparer<'a> {

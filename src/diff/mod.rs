@@ -14,8 +14,12 @@ mod rules;
 
 pub use align::{Alignment, Row, RowKind, Status, View, align};
 pub use change::{Change, Counts, Detail, Effect};
-pub use member::{members, shapes};
+pub(crate) use comparer::Comparer;
+pub(crate) use member::api_version_change;
+pub use member::{members, properties, shapes};
 pub use moves::{Moves, counterparts};
+pub(crate) use outline::{VariantPair, pair_variants};
+pub(crate) use pair::{Lens, Step};
 pub use release::{Scope, releases};
 pub use report::{Diff, Entry, Fate, ModuleDiff, NamespaceDiff, Tally};
 pub use rules::{Breaks, ChangeKind, Rule};

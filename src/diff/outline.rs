@@ -67,17 +67,17 @@ pub(super) fn type_change(old: Property, new: Property) -> Option<Rule> {
 }
 
 /// The type inside any arrays and maps.
-pub(crate) fn core(mut ty: Type) -> Type {
+pub(super) fn core(mut ty: Type) -> Type {
     while let Shape::Array(item) | Shape::Map(item) = ty.shape() {
         ty = item;
     }
     ty
 }
 
-pub(super) type VariantPair<'a> = (Option<Variant<'a>>, Option<Variant<'a>>);
+pub(crate) type VariantPair<'a> = (Option<Variant<'a>>, Option<Variant<'a>>);
 
 /// Matches the objects of two types by their tags and names, never by a likeness of shape.
-pub(super) fn pair_variants<'a>(old: Type<'a>, new: Type<'a>) -> Vec<VariantPair<'a>> {
+pub(crate) fn pair_variants<'a>(old: Type<'a>, new: Type<'a>) -> Vec<VariantPair<'a>> {
     fn has_tag_of(this: &Variant, that: &Variant) -> bool {
         that.tag.is_some_and(|tag| this.object.property(tag.name()).and_then(Property::constant) == tag.constant())
     }

@@ -59,8 +59,12 @@ pub(super) struct Level<'a> {
 }
 
 impl<'a> Level<'a> {
+    fn new(lens: Lens) -> Self {
+        Self { lens, changes: Vec::new(), deeper: Vec::new(), variant_count: 0 }
+    }
+
     pub fn compare(old: Type<'a>, new: Type<'a>, lens: Lens) -> Self {
-        let mut level = Self { lens, changes: Vec::new(), deeper: Vec::new(), variant_count: 0 };
+        let mut level = Self::new(lens);
         match (old.shape(), new.shape()) {
             (Shape::Object(old), Shape::Object(new)) => level.objects(old, new),
             _ => {
@@ -68,6 +72,13 @@ impl<'a> Level<'a> {
                 level.variants(old, new);
             }
         }
+        level
+    }
+
+    /// The changes to one property, with an empty path.
+    pub fn of_properties(old: Property<'a>, new: Property<'a>, lens: Lens) -> Self {
+        let mut level = Self::new(lens);
+        level.properties("", old, new);
         level
     }
 
@@ -96,7 +107,7 @@ impl<'a> Level<'a> {
         for pair in old.properties().merge_join_by(new.properties(), |old, new| old.name().cmp(new.name())) {
             match pair {
                 EitherOrBoth::Both(old, new) if old == new => {}
-                EitherOrBoth::Both(old, new) => self.properties(old, new),
+                EitherOrBoth::Both(old, new) => self.properties(new.name(), old, new),
                 EitherOrBoth::Left(old) => {
                     self.report(Rule::PropertyRemoved, old.name(), Some(Detail::of(old.ty())), None);
                 }
@@ -108,8 +119,8 @@ impl<'a> Level<'a> {
         }
     }
 
-    fn properties(&mut self, old: Property<'a>, new: Property<'a>) {
-        let (name, either) = (new.name(), old.flags() | new.flags());
+    fn properties(&mut self, name: &'a str, old: Property<'a>, new: Property<'a>) {
+        let either = old.flags() | new.flags();
         if let Some(rule) = type_change(old, new) {
             let change = self.report(rule, name, Some(Detail::of(old.ty())), Some(Detail::of(new.ty())));
             if old.ty().enums().is_empty() {

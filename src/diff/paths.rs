@@ -142,12 +142,9 @@ fn count_places(visits: &[Visit]) -> Vec<(u64, bool)> {
 
 /// Sorts by path, and makes one change of those that several variants have at one path.
 fn merge_variants(mut changes: Vec<(Change, usize)>) -> Vec<Change> {
-    fn key(change: &Change) -> impl Ord {
-        (&change.path, change.rule, &change.old, &change.new, &change.values)
-    }
-    changes.sort_by(|(a, _), (b, _)| key(a).cmp(&key(b)));
+    changes.sort_by(|(a, _), (b, _)| a.identity().cmp(&b.identity()));
     changes.dedup_by(|(repeat, _), (kept, _)| {
-        let is_repeat = key(repeat) == key(kept);
+        let is_repeat = repeat.identity() == kept.identity();
         if is_repeat {
             kept.variants.append(&mut repeat.variants);
             kept.other_places = kept.other_places.max(repeat.other_places);

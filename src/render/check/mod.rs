@@ -1,1 +1,8 @@
-//! How check results look.
+//! What a check found, as styled lines or as Markdown.
+
+mod markdown;
+mod outline;
+mod text;
+
+pub use markdown::markdown;
+pub use text::text;

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::wording::{self, Spans, alarm, faint, mark};
-use crate::diff::{ChangeKind, Effect, Row, RowKind, Status};
+use crate::diff::{Effect, Row, RowKind, Status};
 use crate::render::layout::{self, count};
 use crate::render::{Line, Span, property, style};
 use crate::schema::Side;
@@ -123,14 +123,11 @@ fn name(node: &Node, status: Status) -> Spans {
 fn facts(row: &Row, node: &Node, is_new: bool, width: usize) -> Spans {
     let is_paired = row.old.is_some() && row.new.is_some();
     let mut spans = Vec::new();
-    for run in row.changes.chunk_by(|a, b| a.kind == b.kind).filter(|_| is_paired) {
-        let is_values = matches!(run[0].kind, ChangeKind::EnumValueAdded | ChangeKind::EnumValueRemoved);
-        for (position, change) in run.iter().enumerate() {
-            let [old, new] = wording::columns(change);
-            let part = if is_new { new } else { old };
-            spans.extend((!spans.is_empty() && !part.is_empty()).then(|| faint(", ")));
-            spans.extend(part.into_iter().skip(usize::from(is_values && position > 0)));
-        }
+    for change in row.changes.iter().filter(|_| is_paired) {
+        let [old, new] = wording::columns(change);
+        let part = if is_new { new } else { old };
+        spans.extend((!spans.is_empty() && !part.is_empty()).then(|| faint(", ")));
+        spans.extend(part);
     }
     if spans.is_empty() {
         spans = property::summary(node, width).spans;

@@ -75,8 +75,12 @@ pub fn entry_markdown(entry: &Entry) -> String {
     format!("{}\n{}", title.trim_end(), items.map(|item| format!("  - {item}\n")).join(""))
 }
 
+pub fn alarm(is_breaking: bool) -> &'static str {
+    if is_breaking { "**Breaking:** " } else { "" }
+}
+
 fn change_item(change: &Change) -> String {
-    let alarm = if change.breaking { "**Breaking:** " } else { "" };
+    let alarm = alarm(change.breaking);
     let place = match (change.side, change.path.as_str()) {
         (None, _) => String::new(),
         (Some(side), "") => format!("{side}s: "),

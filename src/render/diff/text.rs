@@ -14,6 +14,7 @@ const INDENT: &str = "    ";
 const LEAD_WIDTH: usize = INDENT.len() + 4 + "output ".len();
 /// Longer paths are not lined up with the others.
 const MAX_PATH_COLUMN: usize = 44;
+const MAX_VALUE_COLUMN: usize = 48;
 
 #[derive(Clone, Copy)]
 pub enum Layout {
@@ -109,7 +110,10 @@ fn lead(change: &Change, path_width: usize) -> Line<'static> {
     let mut line = Line::from_iter(gutter(change));
     if let Some(side) = change.side {
         let path_style = if change.effect() == Effect::Aside { style::FAINT } else { style::PLAIN };
-        line.extend([faint(format!("{side:6} ")), Span::styled(format!("{:path_width$}", change.path), path_style)]);
+        // A span for each segment, so that a long path wraps at its dots.
+        let segments = change.path.split_inclusive('.').map(|segment| Span::styled(segment.to_owned(), path_style));
+        let padding = layout::blank(path_width.saturating_sub(change.path.len()));
+        line.extend([faint(format!("{side:6} "))].into_iter().chain(segments).chain([padding]));
     }
     line
 }
@@ -122,6 +126,6 @@ pub fn change_line(change: &Change, path_width: usize) -> Line<'static> {
 }
 
 fn three_columns(path: Line<'static>, old: Line<'static>, new: Line<'static>, width: usize) -> Vec<Line<'static>> {
-    let value_width = (width - 6) / 4;
+    let value_width = ((width - 6) / 4).min(MAX_VALUE_COLUMN);
     zip_cells([(path, width - 6 - 2 * value_width, LEAD_WIDTH), (old, value_width, 0), (new, value_width, 0)])
 }

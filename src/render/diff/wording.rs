@@ -18,7 +18,7 @@ pub(super) fn faint(text: impl Into<String>) -> Span<'static> {
     Span::styled(text.into(), style::FAINT)
 }
 
-pub(super) fn mark(effect: Effect) -> Span<'static> {
+pub fn mark(effect: Effect) -> Span<'static> {
     match effect {
         Effect::Added => Span::styled("+ ", style::ADDED),
         Effect::Removed => Span::styled("- ", style::REMOVED),
@@ -27,7 +27,7 @@ pub(super) fn mark(effect: Effect) -> Span<'static> {
     }
 }
 
-pub(super) fn alarm(is_breaking: bool) -> Span<'static> {
+pub fn alarm(is_breaking: bool) -> Span<'static> {
     if is_breaking { Span::styled("! ", style::BREAKING) } else { Span::raw("  ") }
 }
 
@@ -165,9 +165,11 @@ pub(super) fn columns(change: &Change) -> [Spans; 2] {
                 description_lead(change).into_iter().chain(Itertools::intersperse(words, Span::raw(" "))).collect()
             }
             _ if own.is_none() => Vec::new(),
-            ChangeKind::EnumValueAdded | ChangeKind::EnumValueRemoved => labelled("value "),
+            ChangeKind::EnumValueAdded | ChangeKind::EnumValueRemoved => {
+                vec![Span::styled(if is_new { "+" } else { "-" }, color), value]
+            }
             ChangeKind::VariantAdded | ChangeKind::VariantRemoved => labelled("variant "),
-            ChangeKind::TypeRenamed => vec![faint(format!("named {}", value.content))],
+            ChangeKind::TypeRenamed => vec![faint(value.content)],
             ChangeKind::TypeChanged if is_new => [vec![value], enum_values(change)].concat(),
             _ if change.rule == Rule::RequiredAdded => vec![value, Span::styled(" required", style::REQUIRED)],
             _ => vec![value],

@@ -1,0 +1,223 @@
+//! Reads the output of `pulumi stack export`, or a checkpoint file of a local backend.
+//!
+//! Both hold a deployment, under `deployment` or `checkpoint.latest`. Each of its resources names
+//! its provider as `<urn>::<id>`, and that provider's own entry has the release.
+
+use std::borrow::Cow;
+use std::collections::BTreeSet;
+use std::fs::File;
+use std::io::{BufRead, BufReader, Read};
+use std::path::Path;
+
+use anyhow::{Context, Result, anyhow, ensure};
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use foldhash::HashMap;
+use rayon::prelude::*;
+use serde::Deserialize;
+use serde_json::value::RawValue;
+
+use super::given::Given;
+use crate::schema::{ApiVersion, PACKAGE, Token, Version};
+
+/// Some ten times the state of 20,000 resources.
+const MAX_BYTES: u64 = 1 << 30;
+const REMEDY: &str = "make one with `pulumi stack export --file stack.json`";
+
+/// The `azure-native` resources of one stack. It holds none of their values.
+pub struct Stack {
+    resources: Vec<Resource>,
+    skipped: usize,
+}
+
+pub struct Resource {
+    pub urn: String,
+    /// As the state has it, which may be in a package from `pulumi package add`.
+    pub type_token: String,
+    /// Its token in `azure-native` itself.
+    pub token: Token,
+    /// The API version of its package, if that came from `pulumi package add`.
+    pub package_version: Option<ApiVersion>,
+    /// The release of its provider, where the state tells.
+    pub release: Option<Version>,
+    pub(super) is_external: bool,
+    pub(super) inputs: Given,
+}
+
+impl Resource {
+    /// The name that the program gave it: the end of `urn:pulumi:stack::project::type::name`.
+    pub fn name(&self) -> &str {
+        name_in(&self.urn)
+    }
+}
+
+fn name_in(urn: &str) -> &str {
+    urn.splitn(4, "::").last().unwrap_or(urn)
+}
+
+impl Stack {
+    pub fn open(path: &Path) -> Result<Self> {
+        let label = path.display().to_string();
+        let file = File::open(path).with_context(|| format!("cannot open {label}"))?;
+        let facts = file.metadata()?;
+        ensure!(!facts.is_dir(), "{label} is a folder, not a stack export; {REMEDY}");
+        ensure!(facts.len() <= MAX_BYTES, too_large(&label));
+        Self::read(file, &label)
+    }
+
+    /// `label` names the source in errors, which never quote it.
+    pub fn read(source: impl Read, label: &str) -> Result<Self> {
+        let text = read_text(source).with_context(|| format!("cannot read {label}"))?;
+        ensure!(text.len() as u64 <= MAX_BYTES, too_large(label));
+        let refuse = |why: &str| anyhow!("{label} is not a Pulumi stack export ({why}); {REMEDY}");
+        // The parser's own message can quote a value.
+        let document: Document = serde_json::from_slice(&text).map_err(|error| match error.classify() {
+            _ if text.trim_ascii().is_empty() => refuse("it is empty"),
+            serde_json::error::Category::Eof => refuse("it is cut short"),
+            serde_json::error::Category::Data => refuse(&format!("line {} has something unexpected", error.line())),
+            _ => refuse(&format!("line {} is not JSON", error.line())),
+        })?;
+        let deployment = match (document.deployment, document.checkpoint) {
+            (Some(deployment), _) => deployment,
+            (None, Some(checkpoint)) => checkpoint.latest.unwrap_or_default(),
+            (None, None) => return Err(refuse("it has no deployment")),
+        };
+        Self::of(deployment.resources.unwrap_or_default()).map_err(|why| refuse(&why))
+    }
+
+    fn of(mut entries: Vec<Entry>) -> Result<Self, String> {
+        let providers = entries.iter().filter(|entry| entry.type_token.starts_with("pulumi:providers:azure-native"));
+        let mut releases = HashMap::default();
+        for provider in providers {
+            let release = provider.release();
+            releases.insert(format!("{}::{}", provider.urn, provider.id.as_deref().unwrap_or_default()), release);
+            releases.insert(provider.urn.to_string(), release);
+        }
+        // An entry that awaits deletion has been replaced already. Components have no provider.
+        entries
+            .retain(|entry| !entry.delete && entry.custom != Some(false) && !entry.type_token.starts_with("pulumi:"));
+        let ours = entries.par_iter().filter_map(|entry| {
+            let (token, package_version) = parse_type(&entry.type_token)?;
+            let provider = entry.provider.as_deref().unwrap_or_default();
+            let urn = provider.rsplit_once("::").map_or(provider, |(urn, _id)| urn);
+            let listed = releases.get(provider).or_else(|| releases.get(urn)).copied().flatten();
+            let inputs = serde_json::from_str(entry.inputs.map_or("{}", RawValue::get));
+            Some(inputs.map_err(|_| format!("the inputs of {} cannot be read", name_in(&entry.urn))).map(|inputs| {
+                Resource {
+                    urn: entry.urn.to_string(),
+                    type_token: entry.type_token.to_string(),
+                    token,
+                    package_version,
+                    release: listed.or_else(|| release_of_default_provider(urn)),
+                    is_external: entry.external,
+                    inputs,
+                }
+            }))
+        });
+        let resources: Vec<_> = ours.collect::<Result<_, _>>()?;
+        Ok(Self { skipped: entries.len() - resources.len(), resources })
+    }
+
+    /// In the order of the state.
+    pub fn resources(&self) -> &[Resource] {
+        &self.resources
+    }
+
+    /// How many resources belong to other providers.
+    pub fn skipped(&self) -> usize {
+        self.skipped
+    }
+
+    pub fn releases(&self) -> BTreeSet<Version> {
+        self.resources.iter().filter_map(|resource| resource.release).collect()
+    }
+
+    /// For [`Scope::Members`](crate::diff::Scope::Members).
+    pub fn tokens(&self) -> BTreeSet<Token> {
+        self.resources.iter().map(|resource| resource.token.clone()).collect()
+    }
+}
+
+fn too_large(label: &str) -> String {
+    format!("{label} is over 1 GiB, which is too large for a stack export; {REMEDY}")
+}
+
+/// A local backend can compress its checkpoints.
+fn read_text(source: impl Read) -> std::io::Result<Vec<u8>> {
+    let mut source = BufReader::new(source);
+    let plain: Box<dyn Read> = match source.fill_buf()? {
+        [0x1f, 0x8b, ..] => Box::new(flate2::bufread::GzDecoder::new(source)),
+        [0x28, 0xb5, 0x2f, 0xfd, ..] => Box::new(zstd::Decoder::with_buffer(source)?),
+        _ => Box::new(source),
+    };
+    let mut text = Vec::new();
+    let decoded = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(plain);
+    decoded.take(MAX_BYTES + 1).read_to_end(&mut text)?;
+    Ok(text)
+}
+
+/// Reads `azure-native:storage:Blob`, or `azure-native_storage_v20230101:storage:Blob` with its version.
+fn parse_type(text: &str) -> Option<(Token, Option<ApiVersion>)> {
+    let (package, rest) = text.split_once(':')?;
+    let token = Token::parse(rest).filter(|_| rest.matches(':').count() == 1)?;
+    match package.strip_prefix(PACKAGE)? {
+        "" => Some((token, None)),
+        suffix => Some((token.unversioned(), Some(ApiVersion::parse(suffix.strip_prefix('_')?.rsplit('_').next()?)?))),
+    }
+}
+
+/// A default provider is named after its release: `default_3_29_0`.
+fn release_of_default_provider(urn: &str) -> Option<Version> {
+    Version::parse(&name_in(urn).strip_prefix("default_")?.replace('_', "."))
+}
+
+#[derive(Deserialize)]
+struct Document<'a> {
+    #[serde(borrow)]
+    deployment: Option<Deployment<'a>>,
+    checkpoint: Option<Checkpoint<'a>>,
+}
+
+#[derive(Deserialize)]
+struct Checkpoint<'a> {
+    /// Missing until the first update.
+    #[serde(borrow)]
+    latest: Option<Deployment<'a>>,
+}
+
+#[derive(Default, Deserialize)]
+struct Deployment<'a> {
+    #[serde(borrow)]
+    resources: Option<Vec<Entry<'a>>>,
+}
+
+#[derive(Deserialize)]
+struct Entry<'a> {
+    #[serde(borrow)]
+    urn: Cow<'a, str>,
+    #[serde(borrow, rename = "type")]
+    type_token: Cow<'a, str>,
+    id: Option<String>,
+    provider: Option<String>,
+    custom: Option<bool>,
+    #[serde(default)]
+    delete: bool,
+    #[serde(default)]
+    external: bool,
+    #[serde(borrow)]
+    inputs: Option<&'a RawValue>,
+}
+
+#[derive(Deserialize)]
+struct ProviderInputs {
+    version: Option<String>,
+    /// For a package from `pulumi package add`, this has the version of the provider behind it.
+    #[serde(rename = "__internal")]
+    internal: Option<Box<ProviderInputs>>,
+}
+
+impl Entry<'_> {
+    fn release(&self) -> Option<Version> {
+        let inputs: ProviderInputs = serde_json::from_str(self.inputs?.get()).ok()?;
+        Version::parse(&inputs.internal.and_then(|internal| internal.version).or(inputs.version)?)
+    }
+}
