@@ -26,6 +26,8 @@ const FUNCTION: Cost = 2;
 
 const SPELLED_IN_FULL: Cost = -100;
 const NAMED_BY_ANOTHER_TOOL: Cost = -60;
+const TERRAFORM_FAMILY: Cost = -40;
+const TERRAFORM_PARENT: Cost = 36;
 const WHOLE_NAME: Cost = -2;
 const PRODUCT_NAME: Cost = 1;
 const TERRAFORM_WORDS: Cost = 4;
@@ -169,19 +171,18 @@ impl<'a> Ranker<'a> {
                 spelled_name = spelled_name_in(query, namespace);
                 facts.clear();
                 matched.clear();
-                // A namespace's own section comes last, so that its service is the one left entered.
-                let sections = self.sections_of(namespace).sorted_by_key(|it| it.namespace == namespace).collect_vec();
+                let sections = self.sections_of(namespace).collect_vec();
                 for section in &sections {
                     judge.service.enter(namespace, Some(section));
+                    let is_renamed = section.namespace != namespace;
                     for entry in section.entries() {
-                        let is_renamed = is_catalog || section.namespace != namespace;
-                        let found = judge.entry(section, &entry, is_renamed);
-                        matched.extend(found.map(|found| Fact { entry, found }));
+                        matched.extend(judge.entry(section, &entry, is_renamed).map(|found| Fact { entry, found }));
                         facts.push(entry);
                     }
                 }
-                if sections.is_empty() {
-                    judge.service.enter(namespace, None);
+                // A namespace that several services share takes the names of none of them.
+                if sections.len() != 1 {
+                    judge.service.enter(namespace, sections.into_iter().rfind(|it| it.namespace == namespace));
                 }
             }
             let own = match spelled_name.is_some_and(|spelled| is_same_name(spelled, name.name)) {
@@ -297,10 +298,16 @@ impl Judge<'_> {
             consider(self.title(name, PRODUCT_NAME, Some(&|| Reason::KnownAs(name))));
         }
         for name in entry.terraform_names() {
-            if query.terraform_name.as_deref() == Some(name) {
-                return outright(Reason::Terraform(name));
-            }
-            consider(self.title(name, TERRAFORM_WORDS, Some(&|| Reason::Terraform(name))));
+            let stem = name.trim_end_matches('*');
+            let cost = match query.terraform_name.as_ref().and_then(|typed| typed.strip_prefix(stem)) {
+                Some("") => return outright(Reason::Terraform(name)),
+                Some(_) if stem != name => Some(TERRAFORM_FAMILY),
+                // Terraform splits off as resources much that Pulumi sets on the parent.
+                Some(rest) if rest.starts_with('_') => Some(TERRAFORM_PARENT + rest.len() as Cost / 4),
+                _ => None,
+            };
+            consider(cost.map(|cost| Match { cost, reason: Some(Reason::Terraform(name)), is_loose: false }));
+            consider(self.title(stem, TERRAFORM_WORDS, Some(&|| Reason::Terraform(name))));
         }
         for name in entry.arm_types() {
             let reason = || Reason::ArmType(format!("{}/{name}", section.provider));

@@ -1,1 +1,25 @@
-//! Tests of search.
+//! Search, on the built-in releases and on small schemas.
+
+mod quality;
+mod table;
+
+use std::sync::LazyLock;
+
+use azx::search::{Hit, Mode, Searcher};
+use azx::store::{Release, Store};
+
+static ATLAS: LazyLock<Store> = LazyLock::new(Store::built_in);
+
+fn release(name: &str) -> &'static Release {
+    ATLAS.get(&name.parse().unwrap()).unwrap()
+}
+
+fn hits(store: &Store, release: &str, mode: Mode, query: &str, limit: usize) -> Vec<Hit> {
+    let release = store.get(&release.parse().unwrap()).unwrap();
+    Searcher::new(store, release).search(query, mode, limit).unwrap().hits
+}
+
+/// The first tokens that a query finds in a built-in release, without their package.
+fn tokens(release: &str, query: &str, limit: usize) -> Vec<String> {
+    hits(&ATLAS, release, Mode::Members, query, limit).iter().map(|hit| hit.token.short()).collect()
+}
