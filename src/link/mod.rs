@@ -1,9 +1,19 @@
 //! Links Pulumi's resources to the types of Azure's catalog.
+//!
+//! A schema.json states the type. For any other source it is inferred from the held catalog, one
+//! resource at a time, and left out when in doubt.
+
+mod evidence;
+mod infer;
+mod variant;
+mod words;
 
 use anyhow::Result;
+use itertools::Itertools;
 
 use crate::schema::{Kind, Member};
 use crate::store::{Release, Store};
+pub use infer::Linker;
 
 /// The ARM type that a resource stands for.
 #[derive(Clone, Debug, PartialEq)]
@@ -15,32 +25,39 @@ pub struct Link {
 }
 
 /// The ARM type of a resource, or `None` when in doubt. A type of the catalog is linked to itself.
-pub fn arm_type(_store: &Store, release: &Release, member: Member) -> Result<Option<Link>> {
-    let stated = match release.is_catalog() {
-        true => Some(member.token().unversioned().to_string()),
-        false => member.extras().arm_type,
-    };
-    Ok(stated.filter(|_| member.kind() == Kind::Resource).map(|arm_type| Link { arm_type, is_inferred: false }))
+///
+/// For many resources, a [`Linker`] saves work.
+pub fn arm_type(store: &Store, release: &Release, member: Member) -> Result<Option<Link>> {
+    Linker::new(store, release).link(member)
 }
 
 /// The default-version resources of a release that are linked to an ARM type, in any letter case.
 pub fn resources_of<'a>(store: &'a Store, release: &'a Release, arm_type: &str) -> Result<Vec<Member<'a>>> {
+    let mut linker = Linker::new(store, release);
     let mut found = Vec::new();
-    for namespace in release.namespaces()? {
-        for member in release.members(namespace)? {
-            if self::arm_type(store, release, member)?.is_some_and(|it| it.arm_type.eq_ignore_ascii_case(arm_type)) {
-                found.push(member);
-            }
+    for member in linker.suspects(arm_type)? {
+        if linker.link(member)?.is_some_and(|link| link.arm_type.eq_ignore_ascii_case(arm_type)) {
+            found.push(member);
         }
     }
     Ok(found)
 }
 
-/// Every version that the catalog has of a linked type, oldest first.
-pub fn catalog_versions<'a>(catalog: &'a Release, link: &Link) -> Result<Vec<Member<'a>>> {
-    let (provider, name) = link.arm_type.split_once('/').unwrap_or_default();
+/// Every version that the catalog has of an ARM type, oldest first. Where `resource` stands for
+/// one variant of a discriminated body, each is narrowed to it, and those without it are left out.
+pub fn catalog_versions<'a>(catalog: &'a Release, arm_type: &str, resource: Member) -> Result<Vec<Member<'a>>> {
+    let (provider, name) = arm_type.split_once('/').unwrap_or_default();
     let mut versions = catalog.explicit_members(provider)?;
-    versions.retain(|version| version.kind() == Kind::Resource && version.name().eq_ignore_ascii_case(name));
-    versions.sort_by_key(|version| version.api_version());
-    Ok(versions)
+    versions.retain(|version| version.kind() == resource.kind() && version.name().eq_ignore_ascii_case(name));
+    let versions = versions.into_iter().sorted_by_key(|version| version.api_version()).collect_vec();
+    Ok(if resource.token().is_arm() { versions } else { variant::narrow(versions, resource) })
+}
+
+/// The names of a member's inputs and outputs, with those of its `properties` bag in its place.
+fn property_names(member: Member<'_>) -> Vec<&str> {
+    evidence::names_in(member.inputs().objects().into_iter().chain(member.outputs().objects()))
+}
+
+fn is_resource(member: &Member) -> bool {
+    member.kind() == Kind::Resource
 }

@@ -2,23 +2,137 @@
 
 use anyhow::Result;
 
-use crate::schema::Member;
+use crate::diff;
+use crate::schema::{ApiVersion, Kind, Member, Token};
 use crate::store::{Release, Store};
 
 /// What one release has of a resource.
-#[derive(Clone)]
 pub(super) struct Holding<'a> {
     pub release: &'a Release,
-    pub default: Option<Member<'a>>,
-    /// Its explicit-version members, oldest first.
+    /// Its default-version member: several where the aliases leave a move open.
+    pub defaults: Vec<Member<'a>>,
+    /// Its explicit-version members.
     pub twins: Vec<Member<'a>>,
 }
 
-/// One holding per release of the provider, oldest first.
-pub(super) fn trace<'a>(store: &'a Store, _release: &'a Release, member: Member<'a>) -> Result<Vec<Holding<'a>>> {
+impl<'a> Holding<'a> {
+    /// An open move proves nothing about shapes, so it gives none.
+    pub fn default(&self) -> Option<Member<'a>> {
+        (self.defaults.len() == 1).then(|| self.defaults[0])
+    }
+
+    pub fn shapes(&self) -> impl Iterator<Item = Member<'a>> {
+        self.default().into_iter().chain(self.twins.iter().copied())
+    }
+
+    /// The API versions that a program can use with this release.
+    pub fn offers(&self) -> Vec<ApiVersion> {
+        let named = self.default().map(Member::api_versions).unwrap_or_default();
+        named.into_iter().chain(self.twins.iter().filter_map(|twin| twin.api_version())).collect()
+    }
+}
+
+/// One holding per release of the provider, oldest first. A supplement that is asked about stands
+/// among them.
+pub(super) fn trace<'a>(store: &'a Store, release: &'a Release, member: Member<'a>) -> Result<Vec<Holding<'a>>> {
     let token = member.token().unversioned();
-    let hold = |release: &'a Release| {
-        Ok(Holding { release, twins: release.twins(&token.namespace, &token.name)?, default: release.member(&token)? })
-    };
-    store.releases().iter().map(hold).collect()
+    let (mut earlier, later): (Vec<_>, Vec<_>) = store
+        .releases()
+        .iter()
+        .filter(|other| *other != release)
+        .partition(|it| it.id().version() < release.id().version());
+    // A pack decodes its explicit versions together with all the rest, so asking for them first saves work.
+    earlier.iter().take(1).try_for_each(|oldest| oldest.explicit_members(&token.namespace).map(drop))?;
+    let twins = release.twins(&token.namespace, &token.name)?;
+    let own = Holding { release, twins, defaults: Vec::from_iter(release.member(&token)?) };
+    let start = own.default().unwrap_or(member);
+    let claims = Claims::new(release, start)?;
+    earlier.reverse();
+    let mut holdings = follow(release, start, &earlier, &claims)?;
+    holdings.reverse();
+    holdings.push(own);
+    holdings.extend(follow(release, start, &later, &claims)?);
+    Ok(holdings)
+}
+
+/// Goes one release at a time, since aliases are dropped again and a resource can move twice.
+fn follow<'a>(
+    from: &'a Release,
+    start: Member<'a>,
+    releases: &[&'a Release],
+    claims: &Claims,
+) -> Result<Vec<Holding<'a>>> {
+    let mut last = (start, from);
+    let mut holdings = Vec::with_capacity(releases.len());
+    for &release in releases {
+        let mut defaults = Vec::from_iter(release.member(&last.0.token().unversioned())?);
+        if defaults.is_empty() {
+            defaults = diff::counterparts(last.0, last.1, release)?;
+        }
+        if defaults.is_empty() && last.0 != start {
+            defaults = diff::counterparts(start, from, release)?;
+        }
+        defaults.retain(|found| found.explicit_version().is_none());
+        let mut holding = Holding { release, defaults, twins: Vec::new() };
+        last = holding.default().map_or(last, |found| (found, release));
+        holding.twins = claims.twins_in(release, last.0)?;
+        holdings.push(holding);
+    }
+    Ok(holdings)
+}
+
+/// Tells which explicit-version members of another release are a resource's own. Neither a name
+/// nor an alias settles it: `dbforpostgresql/v20171201:Server` became `SingleServer`, though
+/// `Server` lists it too.
+struct Claims<'a> {
+    member: Member<'a>,
+    offered: Vec<ApiVersion>,
+    /// The other resources of its namespace that answer to one of its names.
+    rivals: Vec<Member<'a>>,
+}
+
+impl<'a> Claims<'a> {
+    fn new(release: &'a Release, member: Member<'a>) -> Result<Self> {
+        let names: Vec<_> = names(member).collect();
+        let mut rivals = release.members(member.namespace())?;
+        rivals.retain(|other| other.name() != member.name() && self::names(*other).any(|name| names.contains(&name)));
+        Ok(Self { member, offered: member.api_versions(), rivals })
+    }
+
+    /// `local` is the resource under the name that it has in `release`, or last had.
+    fn twins_in<'r>(&self, release: &'r Release, local: Member) -> Result<Vec<Member<'r>>> {
+        let mut twins = release.twins(local.namespace(), local.name())?;
+        twins.retain(|twin| self.is_offered(*twin) || !self.rivals_for(twin.token()).any(|rival| offers(rival, *twin)));
+        if self.member.kind() == Kind::Function {
+            return Ok(twins);
+        }
+        for (namespace, name) in names(self.member).filter(|&name| name != (local.namespace(), local.name())) {
+            for twin in release.twins(namespace, name)? {
+                let is_new = twins.iter().all(|held| held.api_version() != twin.api_version());
+                if is_new
+                    && self.member.aliases().contains(&twin.token())
+                    && (self.is_offered(twin) || self.rivals_for(twin.token()).next().is_none())
+                {
+                    twins.push(twin);
+                }
+            }
+        }
+        Ok(twins)
+    }
+
+    fn is_offered(&self, twin: Member) -> bool {
+        twin.api_version().is_some_and(|version| self.offered.contains(&version))
+    }
+
+    fn rivals_for(&self, token: Token) -> impl Iterator<Item = Member<'a>> {
+        self.rivals.iter().copied().filter(move |rival| names(*rival).any(|it| it == (&token.namespace, &token.name)))
+    }
+}
+
+fn names(member: Member<'_>) -> impl Iterator<Item = (&str, &str)> {
+    [(member.namespace(), member.name())].into_iter().chain(member.other_names())
+}
+
+fn offers(member: Member, twin: Member) -> bool {
+    twin.api_version().is_some_and(|version| member.api_versions().contains(&version))
 }

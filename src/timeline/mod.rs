@@ -1,6 +1,174 @@
 //! A resource along API versions and along releases.
+//!
+//! Making a [`Timeline`] compares no shapes. [`Timeline::steps`] and [`Timeline::trace`] do.
 
 mod lineage;
+mod path;
+mod rename;
 mod shapes;
+mod step;
+mod trace;
 
+use std::collections::BTreeMap;
+
+use anyhow::{Context, Result};
+
+use crate::link::Link;
+use crate::schema::{ApiVersion, Member};
+use crate::store::{Release, Store};
+use shapes::Shapes;
 pub use shapes::{Known, Origin, ShapeAt, ShapePair, Unknown, shape_at, shape_pair};
+pub use step::{Step, is_generator_change};
+pub use trace::{Event, Presence, Sighting, Trace};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Axis {
+    #[default]
+    ApiVersions,
+    Releases,
+}
+
+pub struct VersionPoint<'a> {
+    pub version: ApiVersion,
+    /// Whether it is the default of the release that was asked about.
+    pub is_default: bool,
+    /// Whether a program can use it with that release.
+    pub is_offered: bool,
+    /// The held releases whose default it is, as positions in [`Timeline::releases`].
+    pub default_in: Vec<usize>,
+    pub shape: Result<Known<'a>, Unknown>,
+}
+
+pub struct ReleasePoint<'a> {
+    pub release: &'a Release,
+    /// The resource, under the token that it has there.
+    pub member: Option<Member<'a>>,
+    /// Its other possible successors, where the aliases leave a move open.
+    pub alternatives: Vec<Member<'a>>,
+}
+
+pub struct Timeline<'a> {
+    /// Oldest first: those that this release or a later one names, and all whose shape is known.
+    pub versions: Vec<VersionPoint<'a>>,
+    /// Oldest first. A type of the catalog has none.
+    pub releases: Vec<ReleasePoint<'a>>,
+    shapes: Shapes<'a>,
+}
+
+impl<'a> Timeline<'a> {
+    pub fn new(store: &'a Store, release: &'a Release, member: Member<'a>) -> Result<Self> {
+        let shapes = Shapes::gather(store, release, member)?;
+        let releases = shapes.holdings.iter().map(|holding| match member.explicit_version() {
+            None => ReleasePoint {
+                release: holding.release,
+                member: holding.defaults.first().copied(),
+                alternatives: holding.defaults.iter().skip(1).copied().collect(),
+            },
+            version => ReleasePoint {
+                release: holding.release,
+                member: holding.twins.iter().copied().find(|twin| twin.api_version() == version),
+                alternatives: Vec::new(),
+            },
+        });
+        let releases = releases.collect();
+        Ok(Self { versions: version_points(&shapes)?, releases, shapes })
+    }
+
+    pub fn release(&self) -> &'a Release {
+        self.shapes.release
+    }
+
+    pub fn member(&self) -> Member<'a> {
+        self.shapes.member
+    }
+
+    pub fn link(&self) -> Option<&Link> {
+        self.shapes.link.as_ref()
+    }
+
+    /// The catalog, if it has any version of this resource.
+    pub fn catalog(&self) -> Option<Origin<'a>> {
+        self.shapes.catalog.first().map(|(_, known)| known.origin)
+    }
+
+    pub fn point_count(&self, axis: Axis) -> usize {
+        match axis {
+            Axis::ApiVersions => self.versions.len(),
+            Axis::Releases => self.releases.len(),
+        }
+    }
+
+    /// The position of the member's own API version, or of the release that was asked about.
+    pub fn current(&self, axis: Axis) -> Option<usize> {
+        match axis {
+            Axis::ApiVersions => self.versions.iter().position(|it| Some(it.version) == self.member().api_version()),
+            Axis::Releases => self.releases.iter().position(|point| point.release == self.release()),
+        }
+    }
+
+    /// The API version or the release at a position.
+    pub fn label(&self, axis: Axis, position: usize) -> String {
+        match axis {
+            Axis::ApiVersions => self.versions[position].version.to_string(),
+            Axis::Releases => self.releases[position].release.to_string(),
+        }
+    }
+
+    /// The resource as it last was, if the release at this position gives it another token.
+    pub fn moved_from(&self, position: usize) -> Option<Member<'a>> {
+        let now = self.releases[position].member?;
+        let before = self.releases[..position].iter().rev().find_map(|point| point.member)?;
+        ((before.namespace(), before.name()) != (now.namespace(), now.name())).then_some(before)
+    }
+
+    /// Whether the catalog has this resource, but not the API version at this position.
+    pub fn catalog_lacks(&self, position: usize) -> bool {
+        self.catalog().is_some() && self.shapes.of_catalog(self.versions[position].version).is_none()
+    }
+
+    /// The two members to diff for any two points. Where there are none, the error says why.
+    pub fn pair(&self, axis: Axis, old: usize, new: usize) -> Result<ShapePair<'a>> {
+        if axis == Axis::ApiVersions {
+            return self.shapes.pair(self.versions[old].version, self.versions[new].version);
+        }
+        let [old, new] = [old, new].map(|position| {
+            let missing = || format!("release {} has no {}", self.label(axis, position), self.member().token().short());
+            self.in_release(position).with_context(missing)
+        });
+        Ok(self.shapes.describe(old?, new?))
+    }
+
+    fn in_release(&self, position: usize) -> Option<Known<'a>> {
+        let point = &self.releases[position];
+        Some(Known { member: point.member?, origin: Origin::Release(point.release) })
+    }
+
+    /// Two points' shapes, if one source has both.
+    fn comparable(&self, axis: Axis, old: usize, new: usize) -> Option<(Known<'a>, Known<'a>)> {
+        match axis {
+            Axis::ApiVersions => self.shapes.comparable(self.versions[old].version, self.versions[new].version),
+            Axis::Releases => self.in_release(old).zip(self.in_release(new)),
+        }
+    }
+}
+
+fn version_points<'a>(shapes: &Shapes<'a>) -> Result<Vec<VersionPoint<'a>>> {
+    let default = shapes.release.member(&shapes.member.token().unversioned())?.and_then(Member::api_version);
+    let own = shapes.holdings.iter().position(|holding| holding.release == shapes.release);
+    let known = shapes.pulumi.iter().chain(&shapes.catalog).map(|(version, _)| *version);
+    let mut offered = BTreeMap::from_iter(known.map(|version| (version, own.is_none())));
+    if let Some(own) = own {
+        let changed = shapes.holdings[own..].windows(2).filter(|pair| pair[0].defaults != pair[1].defaults);
+        offered.extend(changed.flat_map(|pair| pair[1].offers()).map(|version| (version, false)));
+        offered.extend(shapes.holdings[own].offers().into_iter().map(|version| (version, true)));
+    }
+    let defaults: Vec<_> = shapes.holdings.iter().map(|holding| holding.default()?.api_version()).collect();
+    let point = |(version, is_offered)| VersionPoint {
+        version,
+        is_default: Some(version) == default,
+        is_offered,
+        default_in: (0..defaults.len()).filter(|&position| defaults[position] == Some(version)).collect(),
+        shape: shapes.at(version),
+    };
+    Ok(offered.into_iter().map(point).collect())
+}

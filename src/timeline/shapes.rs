@@ -134,10 +134,10 @@ pub(super) struct Shapes<'a> {
     pub member: Member<'a>,
     pub holdings: Vec<Holding<'a>>,
     /// By API version, and within one version the best first.
-    pulumi: Vec<(ApiVersion, Known<'a>)>,
+    pub pulumi: Vec<(ApiVersion, Known<'a>)>,
     pub link: Option<Link>,
     /// By API version.
-    catalog: Vec<(ApiVersion, Known<'a>)>,
+    pub catalog: Vec<(ApiVersion, Known<'a>)>,
     /// Why a version that neither list has is unknown.
     pub gap: Unknown,
 }
@@ -146,12 +146,13 @@ impl<'a> Shapes<'a> {
     pub fn gather(store: &'a Store, release: &'a Release, member: Member<'a>) -> Result<Self> {
         let holdings = if release.is_catalog() { Vec::new() } else { lineage::trace(store, release, member)? };
         let link = link::arm_type(store, release, member)?;
-        let (catalog, gap) = match (store.catalog(), &link) {
-            _ if member.kind() == Kind::Function && !release.is_catalog() => (Vec::new(), Unknown::Function),
+        let own_type = release.is_catalog().then(|| member.token().unversioned().to_string());
+        let (catalog, gap) = match (store.catalog(), own_type.or_else(|| Some(link.clone()?.arm_type))) {
+            (_, None) if member.kind() == Kind::Function => (Vec::new(), Unknown::Function),
             (None, _) => (Vec::new(), Unknown::NoCatalog),
             (Some(_), None) => (Vec::new(), Unknown::NotLinked),
-            (Some(catalog), Some(link)) => {
-                let versions = link::catalog_versions(catalog, link)?;
+            (Some(catalog), Some(arm_type)) => {
+                let versions = link::catalog_versions(catalog, &arm_type, member)?;
                 (dated(versions, Origin::Catalog(catalog)).collect(), Unknown::NotInCatalog)
             }
         };
@@ -193,11 +194,15 @@ impl<'a> Shapes<'a> {
                 self.member.token().unversioned().short()
             );
         };
+        Ok(self.describe(old, new))
+    }
+
+    pub fn describe(&self, old: Known<'a>, new: Known<'a>) -> ShapePair<'a> {
         let note = match (self.source_of(old), self.source_of(new)) {
             (old, new) if old == new => format!("Both shapes are from {new}."),
             (old, new) => format!("The old shape is from {old}, and the new one from {new}."),
         };
-        Ok(ShapePair { old: old.member, new: new.member, old_origin: old.origin, new_origin: new.origin, note })
+        ShapePair { old: old.member, new: new.member, old_origin: old.origin, new_origin: new.origin, note }
     }
 
     /// The origin, with the name that the resource has there if that is another.
@@ -239,9 +244,7 @@ fn pulumi_shapes<'a>(
         return Ok(Vec::new());
     }
     let own = holdings.iter().position(|holding| holding.release == release);
-    let of_holding = |holding: &Holding<'a>| {
-        dated(holding.default.into_iter().chain(holding.twins.clone()), Origin::Release(holding.release))
-    };
+    let of_holding = |holding: &Holding<'a>| dated(holding.shapes(), Origin::Release(holding.release)).collect_vec();
     let mut shapes: Vec<_> = dated([member], Origin::Release(release)).collect();
     shapes.extend(own.into_iter().flat_map(|own| of_holding(&holdings[own])));
     for supplement in store.supplements().collect_vec().into_iter().rev() {

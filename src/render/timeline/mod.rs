@@ -1,1 +1,152 @@
-//! How timeline results look.
+//! A timeline as a drawn axis, a row per point, and the words that explain them.
+
+mod axis;
+mod row;
+mod summary;
+
+use ratatui::style::Style;
+
+use super::{Line, Span, layout, style};
+use crate::timeline::{Axis, Presence, Sighting, Step, Timeline, Trace};
+
+/// One axis of a timeline, with whatever has been worked out about it so far.
+#[derive(Clone, Copy)]
+pub struct View<'v, 'a> {
+    pub timeline: &'v Timeline<'a>,
+    pub axis: Axis,
+    /// From [`Timeline::steps`], or empty until they are known.
+    pub steps: &'v [Option<Step>],
+    /// With a trace, points tell of that property instead of the whole resource.
+    pub trace: Option<&'v Trace>,
+    pub cursor: Option<usize>,
+    /// The first is drawn as `A` and the second as `B`.
+    pub marks: &'v [usize],
+}
+
+/// A symbol, and what the legend calls it.
+#[derive(Clone, Copy, PartialEq)]
+struct Symbol(&'static str, Style, &'static str);
+
+const STABLE: Symbol = Symbol("●", style::PLAIN, "stable");
+const PREVIEW: Symbol = Symbol("○", style::PREVIEW, "preview");
+const DEFAULT: Symbol = Symbol("◆", style::HEADING, "default");
+const CURRENT: Symbol = Symbol("◆", style::HEADING, "this release");
+const PRERELEASE: Symbol = Symbol("○", style::PREVIEW, "pre-release");
+const MISSING: Symbol = Symbol("·", style::FAINT, "no such resource");
+
+const PULUMI_SHAPE: Symbol = Symbol("■", style::ACCENT, "Pulumi's shape");
+const CATALOG_SHAPE: Symbol = Symbol("□", style::ACCENT, "the catalog's shape");
+const NO_SHAPE: Symbol = Symbol("?", style::FAINT, "shape unknown");
+
+const PRESENT: Symbol = Symbol("■", style::ADDED, "present");
+const ABSENT: Symbol = Symbol("·", style::FAINT, "absent");
+const UNKNOWN: Symbol = Symbol("?", style::FAINT, "unknown");
+const MOVED: Symbol = Symbol("→", style::CHANGED, "moved");
+const CHANGED: Symbol = Symbol("~", style::CHANGED, "changed");
+const BREAKING: Symbol = Symbol("!", style::BREAKING, "breaking");
+
+impl Symbol {
+    fn span(self) -> Span<'static> {
+        Span::styled(self.0, self.1)
+    }
+}
+
+impl<'v, 'a> View<'v, 'a> {
+    /// Without steps, a trace, a cursor or marks.
+    pub fn new(timeline: &'v Timeline<'a>, axis: Axis) -> Self {
+        Self { timeline, axis, steps: &[], trace: None, cursor: None, marks: &[] }
+    }
+
+    /// The symbols that the axis uses, wrapped.
+    pub fn legend(&self, width: usize) -> Vec<Line<'static>> {
+        let positions = || 0..self.timeline.point_count(self.axis);
+        let used: Vec<_> =
+            positions().map(|at| self.point(at)).chain(positions().filter_map(|at| self.status(at))).collect();
+        let all = [
+            STABLE,
+            PREVIEW,
+            PRERELEASE,
+            DEFAULT,
+            CURRENT,
+            MISSING,
+            PULUMI_SHAPE,
+            CATALOG_SHAPE,
+            NO_SHAPE,
+            PRESENT,
+            ABSENT,
+            UNKNOWN,
+            MOVED,
+            CHANGED,
+            BREAKING,
+        ];
+        let mut lines = vec![Line::default()];
+        for symbol in all.into_iter().filter(|symbol| used.contains(symbol)) {
+            let entry = [symbol.span(), Span::styled(format!(" {}", symbol.2), style::FAINT)];
+            let line = lines.last_mut().expect("there is always a line");
+            match line.width() {
+                0 => line.extend(entry),
+                used if used + 4 + symbol.2.len() <= width => line.extend([layout::blank(2)].into_iter().chain(entry)),
+                _ => lines.push(Line::from_iter(entry)),
+            }
+        }
+        lines.into_iter().map(|line| layout::truncate(line, width)).collect()
+    }
+
+    fn step(&self, position: usize) -> Option<&'v Step> {
+        self.steps.get(position)?.as_ref()
+    }
+
+    fn sighting(&self, position: usize) -> Option<&'v Sighting> {
+        self.trace.map(|trace| &trace.along(self.axis)[position])
+    }
+
+    /// What kind of point it is.
+    fn point(&self, position: usize) -> Symbol {
+        match self.axis {
+            Axis::ApiVersions => match &self.timeline.versions[position] {
+                point if point.is_default => DEFAULT,
+                point if point.version.is_stable() => STABLE,
+                _ => PREVIEW,
+            },
+            Axis::Releases => match &self.timeline.releases[position] {
+                point if point.member.is_none() => MISSING,
+                point if point.release == self.timeline.release() => CURRENT,
+                point if point.release.id().version().is_some_and(|version| version.is_stable()) => STABLE,
+                _ => PRERELEASE,
+            },
+        }
+    }
+
+    /// What is drawn below the point.
+    fn status(&self, position: usize) -> Option<Symbol> {
+        if let Some(sighting) = self.sighting(position) {
+            return Some(match sighting.presence {
+                Presence::Present if matches!(sighting.event, Some(crate::timeline::Event::Changed(_))) => CHANGED,
+                Presence::Present => PRESENT,
+                Presence::Absent => ABSENT,
+                Presence::Unknown => UNKNOWN,
+            });
+        }
+        match self.axis {
+            Axis::ApiVersions => Some(match self.timeline.versions[position].shape {
+                Ok(known) if known.origin.is_catalog() => CATALOG_SHAPE,
+                Ok(_) => PULUMI_SHAPE,
+                Err(_) => NO_SHAPE,
+            }),
+            Axis::Releases if self.timeline.moved_from(position).is_some() => Some(MOVED),
+            Axis::Releases => match &self.step(position)?.changes {
+                changes if changes.iter().any(|change| change.breaking) => Some(BREAKING),
+                changes => (!changes.is_empty()).then_some(CHANGED),
+            },
+        }
+    }
+
+    /// The point as the axis and its row draw it.
+    fn glyph(&self, position: usize) -> Span<'static> {
+        if let Some(mark) = self.marks.iter().position(|&mark| mark == position) {
+            return Span::styled(if mark == 0 { "A" } else { "B" }, style::WARNING);
+        }
+        let is_offered = self.axis == Axis::Releases || self.timeline.versions[position].is_offered;
+        self.point(position).span().patch_style(if is_offered { style::PLAIN } else { style::FAINT })
+    }
+}

@@ -1,0 +1,113 @@
+//! The answer in words, and what a reader must know to trust it.
+
+use itertools::Itertools;
+
+use super::{CATALOG_SHAPE, View};
+use crate::render::layout::{self, count};
+use crate::render::{Line, Span, style};
+use crate::timeline::{Axis, Event, Presence, Sighting, Unknown};
+
+/// A property that comes and goes more often than this has only its first and last turns named.
+const TURNS_NAMED: usize = 4;
+
+impl View<'_, '_> {
+    /// How many points there are or, with a trace, where the property is.
+    pub fn summary(&self) -> Line<'static> {
+        let noun = if self.axis == Axis::Releases { "release" } else { "API version" };
+        let total = count(self.timeline.point_count(self.axis), noun);
+        let parts = match self.trace {
+            Some(trace) => self.whereabouts(trace.along(self.axis), &total),
+            None => [total].into_iter().chain(self.tallies()).collect(),
+        };
+        let styles = [style::STRONG].into_iter().chain(std::iter::repeat(style::PLAIN));
+        layout::separated(parts.into_iter().zip(styles).map(|(part, style)| Span::styled(part, style)))
+    }
+
+    fn tallies(&self) -> Vec<String> {
+        let timeline = self.timeline;
+        if self.axis == Axis::Releases {
+            let moves = (0..timeline.releases.len()).filter_map(|position| {
+                let (from, to) = (timeline.moved_from(position)?.token(), timeline.releases[position].member?.token());
+                Some(format!("{} became {} in {}", from.short(), to.short(), timeline.label(self.axis, position)))
+            });
+            let present = timeline.releases.iter().positions(|point| point.member.is_some());
+            return [format!("in {}", self.runs(self.axis, present))].into_iter().chain(moves).collect();
+        }
+        let points = || timeline.versions.iter();
+        let mut tallies = vec![format!("{} stable", points().filter(|point| point.version.is_stable()).count())];
+        if !timeline.release().is_catalog() {
+            tallies.push(format!(
+                "{} offered by {}",
+                points().filter(|point| point.is_offered).count(),
+                timeline.release()
+            ));
+            tallies.push(format!("{} with a known shape", points().filter(|point| point.shape.is_ok()).count()));
+        }
+        tallies
+    }
+
+    fn whereabouts(&self, sightings: &[Sighting], total: &str) -> Vec<String> {
+        let label = |position| self.timeline.label(self.axis, position);
+        let having = |presence| sightings.iter().positions(move |sighting| sighting.presence == presence);
+        let mut parts = vec![format!("In {} of {total}", having(Presence::Present).count())];
+        let turns = sightings.iter().enumerate().filter_map(|(position, sighting)| {
+            let verb = match sighting.event.as_ref()? {
+                Event::Added => "added",
+                Event::Removed => "removed",
+                Event::Changed(_) => return None,
+            };
+            Some(match sightings[..position].iter().rposition(|earlier| earlier.presence != Presence::Unknown) {
+                Some(known) if known + 1 < position => format!("{verb} after {}, by {}", label(known), label(position)),
+                _ => format!("{verb} in {}", label(position)),
+            })
+        });
+        let turns = turns.collect_vec();
+        if let Some(first) = having(Presence::Present).next().filter(|&first| sightings[first].event.is_none()) {
+            parts.push(format!("first seen in {}", label(first)));
+        }
+        match &turns[..] {
+            [first, .., last] if turns.len() > TURNS_NAMED => {
+                parts.extend([first.clone(), "comes and goes".to_owned(), format!("last {last}")])
+            }
+            _ => parts.extend(turns),
+        }
+        let changed =
+            sightings.iter().positions(|sighting| matches!(sighting.event, Some(Event::Changed(_)))).collect_vec();
+        match changed.len() {
+            0 => {}
+            1..=2 => parts.push(format!("changed in {}", changed.into_iter().map(label).join(" and "))),
+            times => parts.push(format!("changed {times} times")),
+        }
+        parts.extend(
+            Some(having(Presence::Unknown).count())
+                .filter(|&count| count > 0)
+                .map(|count| format!("unknown in {count}")),
+        );
+        parts
+    }
+
+    /// Where the catalog's shapes are from, or how to get them. Wrapped, and empty along releases.
+    pub fn notes(&self, width: usize) -> Vec<Line<'static>> {
+        let timeline = self.timeline;
+        let gap = timeline.versions.iter().find_map(|point| point.shape.err());
+        let note = match (timeline.catalog(), timeline.link(), gap) {
+            _ if self.axis == Axis::Releases => None,
+            (Some(catalog), ..) if timeline.release().is_catalog() => Some(format!("From {catalog}.")),
+            (Some(catalog), Some(link), _) => Some(format!(
+                "{} From {catalog}: {}{}. Its names are ARM's, and it tells nothing of what breaks in Pulumi.",
+                CATALOG_SHAPE.0,
+                link.arm_type,
+                if link.is_inferred { " (link inferred)" } else { "" }
+            )),
+            (_, _, Some(Unknown::NoCatalog)) => {
+                Some("For the unknown shapes, get Azure's catalog: azx fetch arm".to_owned())
+            }
+            (_, Some(link), Some(Unknown::NotInCatalog)) => Some(format!("{} is not in the catalog.", link.arm_type)),
+            (_, _, Some(Unknown::NotLinked)) => {
+                Some("No type of Azure's catalog is linked to this resource.".to_owned())
+            }
+            _ => None,
+        };
+        note.iter().flat_map(|note| layout::wrap(&Line::styled(note, style::FAINT), width, 2)).collect()
+    }
+}
