@@ -1,57 +1,79 @@
 //! `azx import`
 
-use std::fs::File;
-use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::io::{self, IsTerminal};
+use std::path::PathBuf;
 
-use anyhow::{Context as _, Result, ensure};
+use anyhow::{Context as _, Result, bail, ensure};
 
-use super::{Context, Outcome, Output};
+use super::{Context, Outcome, Output, output};
 use crate::render::layout::count;
-use crate::schema::Version;
-use crate::store::pack::{self, Pack};
-use crate::store::{Cache, Saved};
+use crate::schema::{ReleaseId, Version};
+use crate::store::Saved;
 
-/// Read a wheel, an SDK folder or a pack into the cache
+/// Read a wheel, sdist, SDK folder, schema.json, ARM catalog or pack into the cache
 #[derive(clap::Args)]
+#[command(after_help = "Examples:\n  azx import pulumi_azure_native-3.29.0-py3-none-any.whl\n  azx import .venv\n  \
+                        azx import schema.json.gz --as 3.29.0\n  \
+                        pulumi package get-schema azure-native storage v20240101 | azx import -\n  \
+                        azx import bicep-types-az-main.tar.gz releases.azx")]
 pub struct Args {
+    /// A file or a folder, or `-` for standard input
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
 
     /// The release that the file holds, if it does not say
-    #[arg(long = "as", value_name = "RELEASE", value_parser = |text: &str| Version::parse(text).ok_or("write it like 3.29.0"))]
-    release: Option<Version>,
+    #[arg(long = "as", value_name = "RELEASE", value_parser = parse_label)]
+    release: Option<ReleaseId>,
+}
+
+fn parse_label(text: &str) -> Result<ReleaseId, &'static str> {
+    ReleaseId::parse(text).filter(|id| !matches!(id, ReleaseId::Supplement(..))).ok_or("write it like 3.29.0")
 }
 
 pub fn run(args: Args, context: &Context, output: &mut Output) -> Result<Outcome> {
     ensure!(args.release.is_none() || args.paths.len() == 1, "--as names one release, so give it one PATH");
+    let release: Option<Version> = args.release.as_ref().and_then(ReleaseId::version);
     let cache = context.cache()?;
-    for path in &args.paths {
-        for saved in import(path, args.release, &cache).with_context(|| format!("cannot import {}", path.display()))? {
-            output.line(describe(&saved))?;
+    each_in_turn(&args.paths, |path| {
+        let saved = match path.as_os_str() == "-" {
+            true if io::stdin().is_terminal() => bail!("standard input is a terminal; pipe a file into `azx import -`"),
+            true => cache.import_stream(io::stdin(), release).context("cannot import standard input")?,
+            false => cache.import(path, release)?,
+        };
+        report("Imported", &saved, output)
+    })
+}
+
+/// One item's failure does not stop the others. Each error is told, and the last is returned.
+pub(super) fn each_in_turn<T>(items: &[T], mut work: impl FnMut(&T) -> Result<()>) -> Result<Outcome> {
+    let mut failure = None;
+    for item in items {
+        match work(item) {
+            Err(error)
+                if error.downcast_ref::<io::Error>().is_some_and(|it| it.kind() == io::ErrorKind::BrokenPipe) => {}
+            Err(error) => failure.replace(error).iter().for_each(output::error),
+            Ok(()) => {}
         }
-        output.flush()?;
     }
-    Ok(Outcome::Success)
+    failure.map_or(Ok(Outcome::Success), Err)
 }
 
-fn import(path: &Path, release: Option<Version>, cache: &Cache) -> Result<Vec<Saved>> {
-    let mut start = Vec::new();
-    if File::open(path).and_then(|file| file.take(16).read_to_end(&mut start)).is_ok() && pack::is_pack(&start) {
-        ensure!(release.is_none(), "a pack names its own releases, so leave out --as");
-        return cache.save_pack(&Pack::open(path, "export and copy it again")?);
+pub(super) fn report(verb: &str, saved: &[Saved], output: &mut Output) -> Result<()> {
+    for Saved { info, resources, functions, kept_existing } in saved {
+        let id = &info.id;
+        output.line(match id {
+            _ if *kept_existing => {
+                format!("Kept the {id} already held, which tells more; `azx remove {id}` first to replace it")
+            }
+            ReleaseId::Supplement(..) => {
+                format!("{verb} {id}: its API versions now have shapes in timelines and diffs")
+            }
+            _ => format!(
+                "{verb} {id}: {}, {}",
+                count(*resources as usize, "resource"),
+                count(*functions as usize, "function")
+            ),
+        })?;
     }
-    Ok(vec![cache.save(&crate::import::read(path, release)?)?])
-}
-
-fn describe(saved: &Saved) -> String {
-    let id = &saved.info.id;
-    if saved.kept_existing {
-        return format!("Kept the {id} already held, which tells more; `azx remove {id}` first to replace it");
-    }
-    format!(
-        "Imported {id}: {}, {}",
-        count(saved.resources as usize, "resource"),
-        count(saved.functions as usize, "function")
-    )
+    output.flush()
 }

@@ -1,1 +1,144 @@
-//! Downloads releases and Azure's catalog, when asked to.
+//! Downloads releases and Azure's catalog into the cache. Nothing else in azx uses the network.
+//!
+//! A wheel comes through the user's own pip, which knows their index, proxy and login. A
+//! schema.json and the catalog come from GitHub, or from the mirror that a variable names.
+
+mod github;
+mod http;
+mod pip;
+mod redact;
+
+use std::fmt;
+use std::str::FromStr;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+
+use crate::import;
+use crate::schema::{ReleaseId, Schema, Version};
+use crate::store::{Cache, Saved};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Target {
+    Release(Version),
+    /// The newest stable release that the source has.
+    Latest,
+    Arm,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Source {
+    /// The wheel, or the schema.json where there is no pip or no wheel.
+    #[default]
+    Any,
+    Wheel,
+    Schema,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Progress {
+    /// What is going on, in one line: "Downloading the wheel of 3.29.0 with pip".
+    pub step: String,
+    /// The bytes received in this step.
+    pub received: u64,
+    pub total: Option<u64>,
+}
+
+/// The error of a fetch whose cancel flag was set. The cache is as it was.
+#[derive(Debug, thiserror::Error)]
+#[error("cancelled")]
+pub struct Cancelled;
+
+/// Downloads `target` and stores it, blocking until that is done. The first of the results is the
+/// target itself.
+///
+/// `progress` is called about ten times a second, and `cancel` is heeded as often.
+pub fn fetch(
+    target: Target,
+    source: Source,
+    cache: &Cache,
+    progress: &(dyn Fn(Progress) + Sync),
+    cancel: &AtomicBool,
+) -> Result<Vec<Saved>> {
+    let job = Job { cache, progress, cancel };
+    let run = || {
+        // This also finds a cache that cannot be written, before anything is downloaded.
+        let scratch = cache.scratch()?;
+        let schema = match target {
+            Target::Arm => github::catalog(&job)?,
+            Target::Latest => job.release(None, source, scratch.path())?,
+            Target::Release(version) => job.release(Some(version), source, scratch.path())?,
+        };
+        drop(scratch);
+        job.check_cancel()?;
+        cache.save(&schema)
+    };
+    // Threads of its own, so that a caller's searches do not queue behind the import.
+    let result = rayon::ThreadPoolBuilder::new().build()?.install(run);
+    result.or_else(|error| job.check_cancel().and(Err(error.context(format!("cannot fetch {target}")))))
+}
+
+struct Job<'a> {
+    cache: &'a Cache,
+    progress: &'a (dyn Fn(Progress) + Sync),
+    cancel: &'a AtomicBool,
+}
+
+impl Job<'_> {
+    const TICK: std::time::Duration = std::time::Duration::from_millis(100);
+
+    fn report(&self, step: &str, received: u64, total: Option<u64>) {
+        (self.progress)(Progress { step: step.to_owned(), received, total });
+    }
+
+    fn check_cancel(&self) -> Result<()> {
+        ensure!(!self.cancel.load(Ordering::Relaxed), Cancelled);
+        Ok(())
+    }
+
+    /// Without a version, the latest.
+    fn release(&self, version: Option<Version>, source: Source, scratch: &std::path::Path) -> Result<Schema> {
+        if source == Source::Schema {
+            return github::schema(self, version);
+        }
+        let why_not = match pip::download(self, version, scratch)? {
+            pip::Outcome::Wheel(path) => {
+                self.report("Importing the wheel", 0, None);
+                let schema = import::read(&path, None).context("pip downloaded a wheel that cannot be read")?;
+                let found = &schema.info.id;
+                ensure!(version.is_none() || found.version() == version, "pip downloaded {found} instead");
+                return Ok(schema);
+            }
+            pip::Outcome::NoPip => "pip is not installed",
+            pip::Outcome::NoWheel => "pip's index has no wheel of that release",
+        };
+        if source == Source::Wheel {
+            bail!("{why_not}; `--source schema` looks for its schema.json instead");
+        }
+        self.report(&format!("Trying schema.json, because {why_not}"), 0, None);
+        github::schema(self, version).map_err(|error| anyhow!("{why_not}, and {error:#}"))
+    }
+}
+
+impl fmt::Display for Target {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Release(version) => version.fmt(formatter),
+            Self::Latest => formatter.pad("latest"),
+            Self::Arm => formatter.pad("arm"),
+        }
+    }
+}
+
+impl FromStr for Target {
+    type Err = anyhow::Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        match ReleaseId::parse(text) {
+            Some(ReleaseId::Arm) => Ok(Self::Arm),
+            Some(ReleaseId::Provider(version)) => Ok(Self::Release(version)),
+            _ if text.eq_ignore_ascii_case("latest") => Ok(Self::Latest),
+            _ => bail!("write a release like 3.29.0 or 3.6.0a1749688449, or `latest`, or `arm`"),
+        }
+    }
+}

@@ -4,17 +4,15 @@ use std::io::{self, Read};
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 use std::thread;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 
 use super::catalog::{Catalog, is_catalog_file};
 use super::limits::{MAX_ARCHIVE_TRAILER_BYTES, Tally, check_file_size};
 use super::sdk::{self, Sdist};
-use super::{UNKNOWN_KIND, build_date};
+use super::{DAMAGED_STREAM, UNKNOWN_KIND, build_date};
 use crate::schema::{Schema, Version};
-
-const DAMAGED: &str = "the archive is cut short or damaged; download it again";
 
 enum Message {
     File {
@@ -42,7 +40,7 @@ fn unpack(tar: impl Read, sender: SyncSender<Message>) -> Result<()> {
     // Raw, because the crate would otherwise read a long name of any size into memory.
     let mut long_path = None;
     for entry in tar.entries()?.raw(true) {
-        let mut entry = entry.context(DAMAGED)?;
+        let mut entry = entry.context(DAMAGED_STREAM)?;
         let kind = entry.header().entry_type();
         tally.add(entry.size())?;
         let path = long_path.take().unwrap_or_else(|| entry.path_bytes().into_owned());
@@ -53,7 +51,7 @@ fn unpack(tar: impl Read, sender: SyncSender<Message>) -> Result<()> {
         }
         check_file_size(&path, entry.size())?;
         let mut bytes = vec![0; entry.size() as usize];
-        entry.read_exact(&mut bytes).context(DAMAGED)?;
+        entry.read_exact(&mut bytes).context(DAMAGED_STREAM)?;
         if kind.is_gnu_longname() {
             long_path = Some(bytes);
         } else if kind.is_pax_local_extensions() {
@@ -67,8 +65,9 @@ fn unpack(tar: impl Read, sender: SyncSender<Message>) -> Result<()> {
         }
     }
     // The compression's checksum comes last. A plain tar has none, but ends with two empty blocks.
-    let trailer = io::copy(&mut tar.into_inner().take(MAX_ARCHIVE_TRAILER_BYTES), &mut io::sink()).context(DAMAGED)?;
-    anyhow::ensure!(trailer > 0, DAMAGED);
+    let trailer =
+        io::copy(&mut tar.into_inner().take(MAX_ARCHIVE_TRAILER_BYTES), &mut io::sink()).context(DAMAGED_STREAM)?;
+    ensure!(trailer > 0, DAMAGED_STREAM);
     let _ = sender.send(Message::End(newest));
     Ok(())
 }

@@ -5,8 +5,10 @@ use std::fmt;
 use std::marker::PhantomData;
 use std::ops::Deref;
 
-use serde::de::{MapAccess, SeqAccess, Visitor};
+use serde::de::{Error, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
+
+use super::limits::MAX_JSON_ENTRIES;
 
 /// serde borrows a `Cow` only where it is a field, and not inside an option, a list or a map.
 #[derive(Default, Deserialize)]
@@ -45,15 +47,25 @@ impl<'de: 'j, 'j, V: Deserialize<'de>> Visitor<'de> for EntriesVisitor<'j, V> {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Self::Value, A::Error> {
-        std::iter::from_fn(|| map.next_entry().transpose()).collect::<Result<_, _>>().map(Entries)
+        collect(std::iter::from_fn(|| map.next_entry().transpose()))
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Self::Value, A::Error> {
         let items = std::iter::from_fn(|| items.next_element().transpose());
-        items.map(|item| Ok((Text::default(), item?))).collect::<Result<_, _>>().map(Entries)
+        collect(items.map(|item| Ok((Text::default(), item?))))
     }
 
     fn visit_unit<E>(self) -> Result<Self::Value, E> {
         Ok(Entries::default())
+    }
+}
+
+fn collect<'j, V, E: Error>(entries: impl Iterator<Item = Result<(Text<'j>, V), E>>) -> Result<Entries<'j, V>, E> {
+    let entries: Vec<_> = entries.take(MAX_JSON_ENTRIES + 1).collect::<Result<_, _>>()?;
+    match entries.len() <= MAX_JSON_ENTRIES {
+        true => Ok(Entries(entries)),
+        false => {
+            Err(E::custom(format_args!("an object or array has more than the limit of {MAX_JSON_ENTRIES} entries")))
+        }
     }
 }

@@ -19,6 +19,19 @@ pub const MAX_CATALOG_FILE_OBJECTS: usize = 400_000;
 /// The catalog has about 2 million, counting each API version and each side.
 pub const MAX_CATALOG_PROPERTIES: usize = 10_000_000;
 
+/// The catalog has about 350.
+pub const MAX_NAMESPACES: usize = 5000;
+/// The largest known schema.json has 160 MB.
+pub const MAX_SCHEMA_BYTES: u64 = 1 << 30;
+/// That one has 90 MB without its indentation.
+pub const MAX_SCHEMA_CONTENT_BYTES: usize = 256 << 20;
+/// One type, resource or function. The largest, with its examples, has under 1 MB.
+pub const MAX_DECLARATION_BYTES: usize = 4 << 20;
+/// How much of a schema.json may be parsed again for types that namespaces share.
+pub const SCHEMA_PARSE_ALLOWANCE: usize = 64 << 20;
+/// In one JSON object or array. That schema has 53,000 types.
+pub const MAX_JSON_ENTRIES: usize = 500_000;
+
 /// Counts an archive's or a folder's files against the limits, before they are read.
 #[derive(Default)]
 pub struct Tally {

@@ -5,21 +5,26 @@ mod catalog;
 mod description;
 mod json;
 pub mod limits;
+mod schema_json;
 pub mod sdk;
 
 use std::fs::File;
 use std::io::{self, BufReader, Cursor, Read};
 use std::path::Path;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use flate2::bufread::MultiGzDecoder;
 use liblzma::bufread::XzDecoder;
 use liblzma::stream::{CONCATENATED, Stream};
+use rayon::prelude::*;
 
-use crate::schema::{Schema, Version};
+use crate::schema::{Graph, Schema, Version};
+use limits::MAX_NAMESPACES;
 use sdk::Files;
 
 const UNKNOWN_KIND: &str = "it is not a wheel, an sdist, an SDK folder, a schema.json, Azure's type catalog or a pack";
+const DAMAGED_STREAM: &str = "it is cut short or damaged; download it again";
+const UNVERSIONED: &str = "it does not say which release it is; name it with --as, such as `--as 3.29.0`";
 const ZIP_MAGIC: &[u8] = b"PK";
 const GZIP_MAGIC: &[u8] = b"\x1f\x8b";
 const XZ_MAGIC: &[u8] = b"\xfd7zXZ\0";
@@ -56,13 +61,13 @@ pub fn read_stream(stream: impl Read, release: Option<Version>) -> Result<Schema
     } else {
         Box::new(buffered)
     };
-    let (start, plain) = peek(plain).context("it is cut short or damaged; download it again")?;
+    let (start, plain) = peek(plain).context(DAMAGED_STREAM)?;
     if start.get(TAR_MAGIC_OFFSET..).is_some_and(|rest| rest.starts_with(TAR_MAGIC)) {
         archive::read(plain, release)
     } else if start.starts_with(ZIP_MAGIC) {
         bail!("a wheel cannot be read from a pipe; save it to a file, and import that")
     } else {
-        bail!(UNKNOWN_KIND)
+        schema_json::read(plain, release)
     }
 }
 
@@ -81,6 +86,18 @@ fn read_zip(zip: &sdk::Wheel, release: Option<Version>) -> Result<Schema> {
         found.get_or_insert_with(catalog::Catalog::default).add(&entry.path, &zip.read(index)?)?;
     }
     found.map_or_else(|| sdk::read(zip, release), |catalog| catalog.finish(zip.date()))
+}
+
+/// Reads namespaces side by side, the largest first, so that no core is left alone with a big one.
+fn largest_first<N: Send>(
+    namespaces: impl IntoIterator<Item = N>,
+    size: impl Fn(&N) -> u64,
+    read: impl Fn(N) -> Result<Graph> + Send + Sync,
+) -> Result<Vec<Graph>> {
+    let mut namespaces = Vec::from_iter(namespaces);
+    ensure!(namespaces.len() <= MAX_NAMESPACES, "it has more than the limit of {MAX_NAMESPACES} namespaces");
+    namespaces.sort_by_cached_key(|namespace| std::cmp::Reverse(size(namespace)));
+    namespaces.into_iter().par_bridge().map(read).collect()
 }
 
 /// Reproducible builds stamp their files with 1970 or 1980; the provider dates from 2020.

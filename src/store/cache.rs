@@ -1,17 +1,22 @@
 //! The user's folder of packs, one per release, named after it.
 
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
-use super::pack::{self, Contents, Effort, Pack, WriteOptions};
+use super::disk::{self, Scratch, write_atomically};
+use super::pack::{self, Contents, Effort, Members, Pack, WriteOptions};
 use super::{Locations, PACK_EXTENSION};
-use crate::schema::{ReleaseId, ReleaseInfo, Schema};
+use crate::import;
+use crate::schema::{ReleaseId, ReleaseInfo, Schema, Source, Version};
 
-const LOCK_FILE: &str = ".azx-lock";
-const PARTIAL_PREFIX: &str = ".azx-partial-";
+/// From this major release on, the SDK has no explicit-version modules.
+const FIRST_MAJOR_WITHOUT_EXPLICIT: u32 = 3;
+/// A pack of every release there is takes under 20 MB.
+const MAX_PIPED_PACK_BYTES: u64 = 200 << 20;
+const COPY_AGAIN: &str = "export and copy it again";
 
 pub struct Cache {
     folder: PathBuf,
@@ -41,23 +46,70 @@ impl Cache {
         &self.folder
     }
 
-    pub fn save(&self, schema: &Schema) -> Result<Saved> {
-        self.commit(encode(schema.into())?)
+    /// A folder in the cache for a download.
+    pub fn scratch(&self) -> Result<Scratch> {
+        Scratch::new(&self.folder)
     }
 
-    /// Stores each release of a pack. Nothing is stored unless all of them are whole.
-    pub fn save_pack(&self, pack: &Pack) -> Result<Vec<Saved>> {
-        pack.verify()?;
-        let split = pack
-            .releases()
-            .enumerate()
-            .rev()
-            .map(|(position, info)| encode(Contents { info: info.clone(), members: pack.all_members(position)? }));
-        let packs = split.collect::<Result<Vec<_>>>()?;
-        if let Some(problem) = pack.late_problem() {
-            bail!("{problem}");
+    /// Stores a file or folder of any kind that azx reads. `release` overrides its own version.
+    pub fn import(&self, path: &Path, release: Option<Version>) -> Result<Vec<Saved>> {
+        let import = || {
+            if path.is_dir() {
+                return self.save(&import::read(path, release)?);
+            }
+            let file = File::open(path)?;
+            if !path.is_file() {
+                return self.import_stream(file, release);
+            }
+            match pack::is_pack(&import::peek(file)?.0) {
+                true => self.save_pack(&Pack::open(path, COPY_AGAIN)?, release),
+                false => self.save(&import::read(path, release)?),
+            }
+        };
+        import().with_context(|| format!("cannot import {}", path.display()))
+    }
+
+    /// As [`Self::import`], from a pipe.
+    pub fn import_stream(&self, stream: impl Read, release: Option<Version>) -> Result<Vec<Saved>> {
+        let (start, stream) = import::peek(stream)?;
+        if !pack::is_pack(&start) {
+            return self.save(&import::read_stream(stream, release)?);
         }
-        packs.into_iter().map(|bytes| self.commit(bytes)).collect()
+        let mut bytes = Vec::new();
+        ensure!(
+            (stream.take(MAX_PIPED_PACK_BYTES).read_to_end(&mut bytes)? as u64) < MAX_PIPED_PACK_BYTES,
+            "a pack from a pipe has a limit of {} MB; save it to a file, and import that",
+            MAX_PIPED_PACK_BYTES >> 20
+        );
+        self.save_pack(&Pack::from_bytes(bytes, "from the pipe", COPY_AGAIN)?, release)
+    }
+
+    /// The first of the results is the schema's own release.
+    ///
+    /// A 3.x plugin's schema has explicit versions that the SDK lacks. They become a supplement,
+    /// so that they give shapes to the timeline without showing as added in a diff of releases.
+    pub fn save(&self, schema: &Schema) -> Result<Vec<Saved>> {
+        let whole = Contents::from(schema);
+        let parts = match schema.info {
+            ReleaseInfo { id: ReleaseId::Provider(version), source: Source::SchemaJson, .. }
+                if version.major >= FIRST_MAJOR_WITHOUT_EXPLICIT && whole.explicit.has_explicit() =>
+            {
+                let info = ReleaseInfo { id: ReleaseId::Supplement(version, "explicit".into()), ..whole.info.clone() };
+                vec![
+                    Contents { explicit: Members::NONE, ..whole },
+                    Contents { info, default: Members::NONE, explicit: whole.explicit },
+                ]
+            }
+            _ => vec![whole],
+        };
+        parts.into_iter().map(|part| self.commit(part)).collect()
+    }
+
+    /// Nothing is stored unless the whole pack decodes.
+    fn save_pack(&self, pack: &Pack, release: Option<Version>) -> Result<Vec<Saved>> {
+        ensure!(release.is_none(), "a pack names its own releases, so leave out --as");
+        pack.decode_all()?;
+        (0..pack.releases().len()).rev().map(|position| self.commit(Contents::stored(pack, position))).collect()
     }
 
     pub fn holds(&self, id: &ReleaseId) -> bool {
@@ -73,79 +125,49 @@ impl Cache {
         self.folder.join(format!("{id}.{PACK_EXTENSION}"))
     }
 
-    fn commit(&self, bytes: Vec<u8>) -> Result<Saved> {
-        let offered = Pack::from_bytes(bytes.clone(), "being written", "report this as a bug")?;
-        let info = offered.info(0);
-        let path = self.path_of(&info.id);
-        let _lock = self.lock().map_err(|error| write_error(&self.folder, error))?;
-        let richness = |info: &ReleaseInfo| (info.has_descriptions, info.source);
-        match open(&path, &info.id) {
-            Ok((held, position)) if richness(held.info(position)) > richness(info) && held.verify().is_ok() => {
-                return Ok(saved(&held, position, true));
+    /// Never loses what the cache knew: of two copies of a release, the one that tells more stays,
+    /// and takes from the other the date and explicit versions that a tag's schema.json lacks.
+    fn commit(&self, offered: Contents) -> Result<Saved> {
+        let id = offered.info.id.clone();
+        let path = self.path_of(&id);
+        let _lock = disk::lock(&self.folder).map_err(|error| disk::write_error(&self.folder, error))?;
+        let held = match open(&path, &id) {
+            Err(error) if Pack::is_newer_format(&error) => bail!("{error}, or run `azx remove {id}` first"),
+            opened => opened.ok().filter(|(pack, _)| pack.verify().is_ok()),
+        };
+        let held = held.as_ref().map(|(pack, position)| Contents::stored(pack, *position));
+        let richness = |contents: &Contents| (contents.info.has_descriptions, contents.info.source);
+        let kept_existing = held.as_ref().is_some_and(|held| richness(held) > richness(&offered));
+        let (mut chosen, other) = match held {
+            Some(held) if kept_existing => (held, Some(offered)),
+            held => (offered, held),
+        };
+        let atlas = super::atlas()?;
+        if chosen.info.source == Source::SchemaJson && matches!(id, ReleaseId::Provider(_)) {
+            let built_in = atlas.position(&id).map(|position| Contents::stored(&atlas, position));
+            for other in other.into_iter().chain(built_in) {
+                chosen.info.date = chosen.info.date.or(other.info.date);
+                if !chosen.explicit.has_explicit() {
+                    chosen.explicit = other.explicit;
+                }
             }
-            Err(error) if Pack::is_newer_format(&error) => bail!("{error}, or run `azx remove {}` first", info.id),
-            _ => {}
         }
+        let bytes = pack::write(vec![chosen], WriteOptions { with_descriptions: true, effort: Effort::Fast })?;
+        let written = Pack::from_bytes(bytes.clone(), "being written", "report this as a bug")?;
         write_atomically(&path, &bytes)?;
-        Ok(saved(&offered, 0, false))
-    }
-
-    /// While the lock is held nobody else writes here, so any partial file is a dead writer's.
-    fn lock(&self) -> io::Result<File> {
-        fs::create_dir_all(&self.folder)?;
-        let lock = File::create(self.folder.join(LOCK_FILE))?;
-        lock.lock()?;
-        for entry in fs::read_dir(&self.folder)?.flatten() {
-            if entry.file_name().to_string_lossy().starts_with(PARTIAL_PREFIX) {
-                fs::remove_file(entry.path())?;
-            }
-        }
-        Ok(lock)
-    }
-}
-
-fn encode(contents: Contents) -> Result<Vec<u8>> {
-    pack::write(vec![contents], WriteOptions { with_descriptions: true, effort: Effort::Fast })
-}
-
-fn saved(pack: &Pack, position: usize, kept_existing: bool) -> Saved {
-    let (resources, functions) = pack.counts(position);
-    Saved { info: pack.info(position).clone(), resources, functions, kept_existing }
-}
-
-/// Replaces `path` in one step, so that it is never seen half written.
-pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
-    let folder = path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    let write = || {
-        // Created like any file, so the umask decides who may read it.
-        let mut partial =
-            tempfile::Builder::new().prefix(PARTIAL_PREFIX).make_in(folder, |path| File::create_new(path))?;
-        partial.write_all(bytes)?;
-        partial.as_file().sync_all()?;
-        partial.persist(path).map(drop).map_err(|failure| failure.error)
-    };
-    write().map_err(|error| write_error(path, error))
-}
-
-fn write_error(path: &Path, error: io::Error) -> anyhow::Error {
-    let path = path.display();
-    match error.kind() {
-        io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded | io::ErrorKind::FileTooLarge => {
-            anyhow!("the disk is full, so {path} was not written; free some space and try again")
-        }
-        _ => {
-            anyhow!("cannot write {path}: {error}; choose a folder that you can write (AZX_CACHE_DIR sets the cache's)")
-        }
+        let (resources, functions) = written.counts(0);
+        Ok(Saved { info: written.info(0).clone(), resources, functions, kept_existing })
     }
 }
 
 /// Opens a cached pack and finds the release that its name promises.
 pub(super) fn open(path: &Path, id: &ReleaseId) -> Result<(Pack, usize)> {
     let remedy = format!("run `azx remove {id}`, then fetch or import it again");
+    ensure!(path.symlink_metadata().is_ok(), "{id} is no longer in the cache; fetch or import it again");
     let pack = Pack::open(path, &remedy)?;
-    let position = pack.releases().position(|info| info.id == *id);
-    ensure!(position.is_some(), "the pack {} does not hold {id}; {remedy}", path.display());
-    Ok((pack, position.unwrap_or_default()))
+    let position =
+        pack.position(id).with_context(|| format!("the pack {} does not hold {id}; {remedy}", path.display()))?;
+    Ok((pack, position))
 }
 
 pub(super) fn packs_in(folder: &Path) -> Vec<PathBuf> {

@@ -1,6 +1,7 @@
 //! Everything that azx holds: the cache, a shared folder and the built-in atlas, all as packs.
 
 mod cache;
+mod disk;
 mod locations;
 pub mod pack;
 mod release;
@@ -11,7 +12,8 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow};
 
-pub use cache::{Cache, Saved, write_atomically};
+pub use cache::{Cache, Saved};
+pub use disk::{Scratch, write_atomically};
 pub use locations::Locations;
 pub use pack::Name;
 use pack::{Contents, Effort, Pack, WriteOptions};
@@ -22,6 +24,10 @@ use crate::schema::{ReleaseId, Schema};
 
 static ATLAS: &[u8] = include_bytes!("../../assets/atlas.azx");
 const PACK_EXTENSION: &str = "azx";
+
+fn atlas() -> Result<Pack> {
+    Pack::from_bytes(ATLAS, "built into azx", "install azx again")
+}
 
 /// Opening a store lists folders and reads the atlas's header; cached packs open on first use.
 pub struct Store {
@@ -77,7 +83,7 @@ impl Store {
         for folder in &locations.shared {
             found.add_shared_folder(folder);
         }
-        found.add_pack(Pack::from_bytes(ATLAS, "built into azx", "install azx again"), Origin::BuiltIn);
+        found.add_pack(atlas(), Origin::BuiltIn);
         found.finish()
     }
 

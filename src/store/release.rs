@@ -161,6 +161,20 @@ impl Release {
             .map(|position| members[position]))
     }
 
+    /// Whether `test` holds for the names, values and extras behind [`Self::members`] or
+    /// [`Self::explicit_members`], given as a few runs of text. It parses and keeps nothing, so it
+    /// is a cheap way to rule a namespace out.
+    pub fn mentions(&self, namespace: &str, explicit: bool, test: impl FnMut(&str) -> bool) -> Result<bool> {
+        let (pack, position, _) = self.choose()?;
+        pack.mentions(position, namespace, explicit, test)
+    }
+
+    /// The same release with nothing decoded. What it decodes is freed with it.
+    pub fn detached(&self) -> Result<Self> {
+        let (pack, position, origin) = self.choose()?;
+        Ok(Self::new(self.id.clone(), vec![Copy::opened(Arc::new(pack.detached()), position, origin)]))
+    }
+
     /// Compares every checksum of the release's pack.
     pub fn verify(&self) -> Result<()> {
         self.choose()?.0.verify()
@@ -168,8 +182,7 @@ impl Release {
 
     pub(super) fn contents(&self) -> Result<Contents<'_>> {
         let (pack, position, _) = self.choose()?;
-        pack.verify()?;
-        Ok(Contents { info: pack.info(position).clone(), members: pack.all_members(position)? })
+        Ok(Contents::stored(pack, position))
     }
 
     pub(super) fn problems(&self) -> impl Iterator<Item = String> {

@@ -19,13 +19,13 @@ mod wheel;
 use std::collections::BTreeMap;
 
 use anyhow::{Context, Result, bail, ensure};
-use rayon::prelude::*;
 
 pub use folder::Folder;
 pub use sdist::Sdist;
 pub use wheel::Wheel;
 
 use super::limits::{Tally, check_file_size};
+use super::{UNVERSIONED, largest_first};
 use crate::schema::{GraphBuilder, ReleaseId, ReleaseInfo, Schema, Source, Version};
 
 /// The SDK's top-level Python package.
@@ -55,23 +55,21 @@ pub fn read(files: &dyn Files, release: Option<Version>) -> Result<Schema> {
     let modules = modules(files)?;
     let version = match release {
         Some(version) => version,
-        None => stated_version(files)
-            .context("it does not say which release it is; name it with --as, such as `--as 3.29.0`")?,
+        None => stated_version(files).context(UNVERSIONED)?,
     };
     let mut namespaces: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
     for &path in modules.keys() {
         namespaces.entry(path.split('/').next().unwrap_or(path)).or_default().push(path);
     }
-    let mut namespaces = Vec::from_iter(namespaces);
-    // Largest first, so that no core is left alone with a big one at the end.
-    let size = |path: &&str| modules[path].values().map(|&entry| files.entries()[entry].size).sum::<u64>();
-    namespaces.sort_by_cached_key(|(_, paths)| std::cmp::Reverse(paths.iter().map(size).sum::<u64>()));
+    let size = |(_, paths): &(&str, Vec<&str>)| {
+        paths.iter().flat_map(|path| modules[path].values()).map(|&entry| files.entries()[entry].size).sum()
+    };
     let read_namespace = |(name, paths): (&str, Vec<&str>)| {
         let mut builder = GraphBuilder::new(name);
         paths.iter().try_for_each(|path| module::read(files, &modules, path, &mut builder))?;
         builder.finish().with_context(|| format!("{ROOT}/{name}"))
     };
-    let mut graphs = namespaces.into_iter().par_bridge().map(read_namespace).collect::<Result<Vec<_>>>()?;
+    let mut graphs = largest_first(namespaces, size, read_namespace)?;
     graphs.retain(|graph| graph.members().len() > 0);
     ensure!(!graphs.is_empty(), "it holds no resources; get the SDK again with `azx fetch {version}`");
     Ok(Schema {

@@ -289,6 +289,8 @@ impl Scope for Linker<'_> {
         }
         let declared = self.declared.get(module)?;
         let objects = if role == Role::Output { &declared.outputs } else { &declared.inputs };
-        objects.get(name).or_else(|| declared.enums.get(name)).copied()
+        // Release 1.0.0 leaves `Args` off the types of a function's arguments.
+        let with_suffix = || declared.inputs.get(&format!("{name}Args"));
+        objects.get(name).or_else(|| declared.enums.get(name)).or_else(with_suffix).copied()
     }
 }

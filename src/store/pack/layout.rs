@@ -1,7 +1,9 @@
 //! The parts of a pack that its reader and its writer share.
 
+use anyhow::ensure;
 use serde::{Deserialize, Serialize};
 
+use crate::import::limits::MAX_NAMESPACES;
 use crate::schema::ReleaseInfo;
 use crate::schema::tables::StoredStrings;
 
@@ -9,8 +11,17 @@ pub const MAGIC: &[u8; 8] = b"AZXPACK\n";
 pub const FORMAT: u32 = 1;
 /// The magic, then the format, the header's length and its CRC-32, as little-endian `u32`s.
 pub const PREAMBLE_LENGTH: usize = MAGIC.len() + 12;
-/// The largest real block, the examples of `network`, is about 20 MB.
-pub const MAX_BLOCK_LENGTH: u32 = 256 << 20;
+/// The header of a pack of fifty releases takes 30 KB.
+pub const MAX_HEADER_LENGTH: u32 = 4 << 20;
+const MAX_RELEASES: usize = 1000;
+/// The sum of all blocks' lengths, unpacked.
+const MAX_TOTAL_LENGTH: u64 = 2 << 30;
+
+/// The unpacked length that a block may have. Records grow when they are decoded; text does not.
+fn max_block_length(index: usize) -> u32 {
+    let is_prose = index > 0 && (index - 1) % PART_COUNT >= TIER_COUNT;
+    if is_prose { 64 << 20 } else { 16 << 20 }
+}
 
 /// A namespace's blocks, in file order. The first three are tiers: each refers back to those
 /// before it, so the common case, the newest release, decodes the least.
@@ -70,6 +81,20 @@ impl BitSet {
 
     pub fn contains(&self, index: usize) -> bool {
         self.0.get(index / 64).is_some_and(|word| word >> (index % 64) & 1 == 1)
+    }
+}
+
+impl Header<'_> {
+    pub fn check_limits(&self, namespaces: usize) -> anyhow::Result<()> {
+        ensure!(self.releases.len() <= MAX_RELEASES, "it has more than the limit of {MAX_RELEASES} releases");
+        ensure!(namespaces <= MAX_NAMESPACES, "it has more than the limit of {MAX_NAMESPACES} namespaces");
+        for (index, block) in self.blocks.iter().enumerate() {
+            let limit = max_block_length(index);
+            ensure!(block.length.max(block.stored_length) <= limit, "a block is over the limit of {} MB", limit >> 20);
+        }
+        let total: u64 = self.blocks.iter().map(|block| u64::from(block.length)).sum();
+        ensure!(total <= MAX_TOTAL_LENGTH, "it unpacks to more than the limit of {} GB", MAX_TOTAL_LENGTH >> 30);
+        Ok(())
     }
 }
 

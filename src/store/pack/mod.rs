@@ -1,5 +1,7 @@
 //! The pack, azx's one file format. `docs/pack-format.md` describes it.
 
+mod blocks;
+mod contents;
 mod fingerprint;
 mod layout;
 mod merge;
@@ -7,6 +9,8 @@ mod names;
 mod read;
 mod write;
 
+pub use blocks::is_pack;
+pub use contents::{Contents, Members};
 pub use names::{Name, Names};
-pub use read::{Pack, is_pack};
-pub use write::{Contents, Effort, WriteOptions, write};
+pub use read::Pack;
+pub use write::{Effort, WriteOptions, write};
