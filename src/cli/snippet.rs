@@ -4,8 +4,9 @@ use anyhow::{Context as _, Result, anyhow};
 use itertools::Itertools;
 
 use super::{Context, Outcome, Output};
-use crate::render::Line;
+use crate::clipboard;
 use crate::render::snippet::pieces;
+use crate::render::{Line, Span};
 use crate::schema::{ApiVersion, Member};
 use crate::snippet::{self, Language, Subject};
 
@@ -41,6 +42,10 @@ pub struct Args {
     #[arg(long, value_name = "PATH")]
     only: Option<String>,
 
+    /// Also copy it to the clipboard
+    #[arg(long)]
+    copy: bool,
+
     /// Print upstream's examples instead, which a release read from a schema.json has
     #[arg(long, conflicts_with_all = ["api", "with", "all", "only"])]
     examples: bool,
@@ -59,8 +64,9 @@ pub fn run(args: Args, context: &Context, output: &mut Output) -> Result<Outcome
         )
     };
     if args.import {
-        output.line(snippet::import_line(member).ok_or_else(|| lacks("import ID"))?)?;
-        return Ok(Outcome::Success);
+        let line = snippet::import_line(member).ok_or_else(|| lacks("import ID"))?;
+        output.verbatim(&format!("{line}\n"))?;
+        return finish(&args, &line, output);
     }
     let language =
         args.lang.with_context(|| format!("choose a language with --lang: {}", Language::ALL.iter().join(", ")))?;
@@ -69,6 +75,16 @@ pub fn run(args: Args, context: &Context, output: &mut Output) -> Result<Outcome
         false => generate(&args, &Subject::new(&context.store, release, member, args.api, language)?)?,
     };
     print(&code, language, output)?;
+    finish(&args, &code, output)
+}
+
+fn finish(args: &Args, text: &str, output: &mut Output) -> Result<Outcome> {
+    if args.copy {
+        // The text is on show even if copying fails, and a closed pipe does not stop the copying.
+        let flushed = output.flush();
+        super::output::note(&clipboard::copy(text)?.to_string());
+        flushed?;
+    }
     Ok(Outcome::Success)
 }
 
@@ -95,7 +111,7 @@ fn print(code: &str, language: Language, output: &mut Output) -> Result<()> {
         if output.has_color() && line.is_ascii() {
             output.verbatim(&line[..indentation])?;
             let spans = pieces(&line[indentation..], language).into_iter();
-            output.line(Line::from_iter(spans.map(|(piece, style)| crate::render::Span::styled(piece, style))))?;
+            output.line(Line::from_iter(spans.map(|(piece, style)| Span::styled(piece, style))))?;
         } else {
             output.verbatim(&format!("{line}\n"))?;
         }

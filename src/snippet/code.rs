@@ -24,6 +24,24 @@ pub fn block(open: &str, items: impl IntoIterator<Item = String>, end: &str, clo
     if body.is_empty() { format!("{open}{close}") } else { format!("{open}\n{}{close}", indent(&body, by)) }
 }
 
+/// Keys and values, with the values of neighbouring one-line entries in one column, as gofmt and
+/// `tofu fmt` put them. `splits` says whether a key's length starts a new column after those before it.
+pub fn aligned(entries: &[(String, String)], splits: impl Fn(&[usize], usize) -> bool) -> Vec<String> {
+    let mut columns: Vec<Vec<usize>> = Vec::new();
+    let mut is_open = false;
+    for (key, value) in entries {
+        let (width, is_one_line) = (key.chars().count(), !value.contains('\n'));
+        match columns.last_mut().filter(|column| is_open && is_one_line && !splits(column, width)) {
+            Some(column) => column.push(width),
+            None => columns.push(vec![width]),
+        }
+        is_open = is_one_line;
+    }
+    let widths =
+        columns.iter().flat_map(|column| std::iter::repeat_n(column.iter().max().map_or(0, |&it| it), column.len()));
+    entries.iter().zip(widths).map(|((key, value), width)| format!("{key:width$} {value}")).collect()
+}
+
 /// The one item, if it is on one line and no wider than `room`.
 pub fn only_short(items: &[String], room: usize) -> Option<&String> {
     items.iter().exactly_one().ok().filter(|item| item.len() <= room && !item.contains('\n'))

@@ -3,9 +3,11 @@
 //! A [`Subject`] settles the shape and the names. With a [`Selection`] it gives a [`Draft`], a
 //! language-neutral tree of values, which one small printer per language turns into code.
 
+mod arm;
 mod build;
 mod code;
 mod commands;
+mod enums;
 mod examples;
 mod language;
 mod names;

@@ -3,7 +3,7 @@
 use heck::{ToLowerCamelCase, ToSnakeCase};
 
 use super::Language;
-use crate::schema::{Enum, EnumValue, Kind, Member};
+use crate::schema::{Kind, Member};
 
 /// Pulumi's snake case, which differs from the usual one around acronyms: `sizeMiB` is
 /// `size_mi_b`, and `publicIPs` is `public_ips`.
@@ -46,9 +46,26 @@ pub fn capitalized(name: &str) -> String {
     chars.next().into_iter().flat_map(char::to_uppercase).chain(chars).collect()
 }
 
+/// The name of a class, in every language.
+pub fn type_name(name: &str) -> String {
+    identifier(&capitalized(name))
+}
+
+/// The name of a function in TypeScript and Java, where leading capitals are lowered.
+pub fn function_name(name: &str) -> String {
+    let (head, tail) = name.split_at(name.find(char::is_lowercase).unwrap_or(name.len()));
+    identifier(&(head.to_lowercase() + tail))
+}
+
 /// A field's name in Go and C#: `content-type` is `ContentType`, and `$schema` is `Schema`.
 pub fn pascal(name: &str) -> String {
     identifier(&name.trim_start_matches('$').split('-').map(capitalized).collect::<String>())
+}
+
+/// A namespace as C# spells it. A wheel does not say, so a table has those of more than one word.
+pub fn csharp_namespace(namespace: &str) -> String {
+    let mut known = include_str!("../../assets/snippet-csharp-namespaces.txt").lines();
+    known.find(|name| name.eq_ignore_ascii_case(namespace)).map_or_else(|| pascal(namespace), str::to_owned)
 }
 
 /// What a member creates or gives: `storageAccountKeys` for `listStorageAccountKeys`.
@@ -96,59 +113,4 @@ pub fn variable(member: Member, language: Language, is_taken: impl Fn(&str) -> b
     }
     let suffix = if member.kind() == Kind::Function { "result" } else { "resource" };
     cased(&format!("{name}_{suffix}"))
-}
-
-/// The name of an enum's value in Python.
-pub fn python_enum_value(enumeration: Enum, value: EnumValue) -> String {
-    match value.python_name() {
-        Some(name) => identifier(name),
-        None => derive_python_enum_value(enumeration, value.name().unwrap_or(&text_of(value))),
-    }
-}
-
-fn derive_python_enum_value(enumeration: Enum, name: &str) -> String {
-    let name = python(spelled_out(name)).to_uppercase();
-    prefixed_if_odd(&python(enumeration.name()).to_uppercase(), &name)
-}
-
-/// An enum value's name in the schema, from which TypeScript, Go, C# and Java derive theirs.
-///
-/// A wheel has only Python's name. Where the value leads to that name, the schema is taken to
-/// have no other for it.
-pub fn schema_enum_value(enumeration: Enum, value: EnumValue) -> Option<String> {
-    let text = text_of(value);
-    let name = match (value.name(), value.python_name()) {
-        (Some(name), _) => name,
-        (None, None) => &text,
-        (None, Some(python)) => (derive_python_enum_value(enumeration, &text) == python).then_some(&text)?,
-    };
-    Some(spelled_out(name).to_owned())
-}
-
-/// The name of an enum's value in TypeScript, C# and Java, given its name in the schema.
-pub fn enum_constant(enumeration: Enum, name: &str) -> String {
-    prefixed_if_odd(&identifier(enumeration.name()), &identifier(&capitalized(name)))
-}
-
-fn prefixed_if_odd(prefix: &str, name: &str) -> String {
-    single_underscores(&if name.starts_with('_') || name.is_empty() { format!("{prefix}{name}") } else { name.into() })
-}
-
-pub fn single_underscores(name: &str) -> String {
-    let mut chars: Vec<_> = name.chars().collect();
-    chars.dedup_by(|a, b| (*a, *b) == ('_', '_'));
-    chars.into_iter().collect()
-}
-
-fn spelled_out(name: &str) -> &str {
-    const DIGITS: [&str; 10] = ["Zero", "One", "Two", "Three", "Four", "Five", "Six", "Seven", "Eight", "Nine"];
-    match *name.as_bytes() {
-        [b'*'] => "Asterisk",
-        [digit @ b'0'..=b'9'] => DIGITS[usize::from(digit - b'0')],
-        _ => name,
-    }
-}
-
-fn text_of(value: EnumValue) -> String {
-    value.value().as_str().map_or_else(|| value.value().to_string(), Into::into)
 }

@@ -2,7 +2,8 @@
 
 use heck::ToKebabCase;
 
-use super::value::Value;
+use super::names::capitalized;
+use super::value::{Value, text_of};
 use crate::schema::{self, Enum, Flags, Property, Shape};
 
 /// Names that say little without their parent's.
@@ -39,7 +40,6 @@ pub struct Slot<'a, 's> {
 impl<'a> Slot<'a, '_> {
     /// The constant, else the user's choice, else the default, else a stand-in.
     pub fn fill(self, shape: Shape<'a>) -> Value<'a> {
-        let text_of = |value: schema::Value| value.as_str().map_or_else(|| value.to_string(), Into::into);
         let constant = self.property.constant().map(text_of);
         let default = self.property.default().filter(|_| !self.is_secret()).map(text_of);
         let candidates = [constant.as_deref(), self.chosen, default.as_deref()];
@@ -77,6 +77,8 @@ impl<'a> Slot<'a, '_> {
         let words = match self.property.ty().shape() {
             Shape::Map(_) => "value".to_owned(),
             _ if VAGUE_NAMES.contains(&name) => format!("{}-{name}", self.owner).to_kebab_case(),
+            // Not `i-p-address` for `iPAddress`.
+            _ if name.chars().nth(1).is_some_and(char::is_uppercase) => capitalized(name).to_kebab_case(),
             _ => name.to_kebab_case(),
         };
         let limit = match self.property.ty().shape() {

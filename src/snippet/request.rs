@@ -69,7 +69,7 @@ impl Subject<'_> {
                 } else {
                     format!("nearest: {nearest}")
                 };
-                let remarks = self.remarks.iter().skip(1).map(|remark| format!("\n{remark}")).join("");
+                let remarks = self.remarks.iter().map(|remark| format!("\n{remark}")).join("");
                 bail!("{member} has no input {typed:?}; {hint}{remarks}");
             };
             path = join_path(&path, name);

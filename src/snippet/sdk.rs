@@ -6,6 +6,9 @@ use crate::schema::{ApiVersion, Kind, Member, PACKAGE, Token, Version};
 /// and has only the characters that every Azure service accepts.
 pub const LOGICAL_NAME: &str = "example";
 
+/// Stands in for the path of a generated Go package, which differs between builds of the provider.
+pub const LOCAL_GO_MODULE: &str = "example.com/generated-sdk";
+
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Module {
     pub namespace: String,
@@ -23,7 +26,6 @@ impl Module {
     }
 }
 
-#[derive(Clone)]
 pub struct Sdk<'a> {
     pub release: Version,
     /// The member as the release names it. Its shape may be from a release that names it otherwise.
@@ -39,11 +41,6 @@ pub struct Sdk<'a> {
 impl Sdk<'_> {
     pub fn is_function(&self) -> bool {
         self.member.kind() == Kind::Function
-    }
-
-    /// Whether it is a function with a form that takes and gives Pulumi outputs.
-    pub fn has_output_form(&self) -> bool {
-        self.is_function() && self.shape.outputs().objects().iter().any(|object| object.properties().len() > 0)
     }
 
     /// The module that declares a type, given the type's foreign module.

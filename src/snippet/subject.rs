@@ -3,8 +3,9 @@
 use anyhow::{Result, anyhow, bail};
 use itertools::Itertools;
 
+use super::arm::ArmType;
 use super::print::{self, Printer};
-use super::sdk::{Module, Sdk};
+use super::sdk::{LOCAL_GO_MODULE, Module, Sdk};
 use super::{Draft, Language, Selection, build, package_add_line};
 use crate::schema::{ApiVersion, Member};
 use crate::store::{Release, Store};
@@ -13,9 +14,14 @@ use crate::timeline::{self, ShapeAt};
 /// A member at one API version, in one language.
 pub struct Subject<'a> {
     pub(super) language: Language,
-    sdk: Sdk<'a>,
+    home: Home<'a>,
     /// What to say in comments above the code.
     pub(super) remarks: Vec<String>,
+}
+
+enum Home<'a> {
+    Pulumi(Sdk<'a>),
+    Azure(ArmType<'a>),
 }
 
 impl<'a> Subject<'a> {
@@ -27,16 +33,20 @@ impl<'a> Subject<'a> {
         version: Option<ApiVersion>,
         language: Language,
     ) -> Result<Self> {
-        if !matches!(language, Language::Python | Language::TypeScript) {
-            bail!("{} snippets are not built yet", language.title());
-        }
-        let (sdk, remarks) = locate(store, release, member, version)?;
-        Ok(Self { language, sdk, remarks })
+        let mut remarks = Vec::new();
+        let home = match language.is_pulumi() {
+            true => Home::Pulumi(locate(store, release, member, version, language, &mut remarks)?),
+            false => Home::Azure(ArmType::locate(store, release, member, version, &mut remarks)?),
+        };
+        Ok(Self { language, home, remarks })
     }
 
     /// The member whose inputs the paths of a [`Selection`] refer to.
     pub fn shape(&self) -> Member<'a> {
-        self.sdk.shape
+        match &self.home {
+            Home::Pulumi(sdk) => sdk.shape,
+            Home::Azure(arm_type) => arm_type.shape,
+        }
     }
 
     pub fn draft(&self, selection: &Selection) -> Result<Draft<'_>> {
@@ -56,7 +66,10 @@ impl<'a> Subject<'a> {
     }
 
     pub(super) fn printer(&self) -> Box<dyn Printer + '_> {
-        print::for_sdk(self.language, &self.sdk)
+        match &self.home {
+            Home::Pulumi(sdk) => print::for_sdk(self.language, sdk),
+            Home::Azure(arm_type) => print::for_arm_type(self.language, arm_type),
+        }
     }
 }
 
@@ -65,15 +78,24 @@ fn locate<'a>(
     release: &'a Release,
     named: Member<'a>,
     version: Option<ApiVersion>,
-) -> Result<(Sdk<'a>, Vec<String>)> {
+    language: Language,
+    remarks: &mut Vec<String>,
+) -> Result<Sdk<'a>> {
     let Some(number) = release.id().version() else {
         bail!("Azure's catalog has no Pulumi names; choose bicep or azapi, or a release of the provider");
     };
     let version = version.or(named.explicit_version());
     let default = release.member(&named.token().unversioned())?;
-    let mut remarks = Vec::new();
     let (member, shape, home, local) = match version {
         None => (named, named, release, None),
+        Some(version) if number.major < 3 && language == Language::Java => {
+            let Some(default) = default.filter(|default| default.api_version() == Some(version)) else {
+                bail!(
+                    "before 3.0.0 the Java SDK has only default API versions; leave out {version}, or use -r 3.0.0 or later"
+                );
+            };
+            (default, default, release, None)
+        }
         Some(version) if number.major < 3 => {
             let twins = release.twins(named.namespace(), named.name())?;
             // The sub-module comes first even for the default version, as only it stays at that version.
@@ -90,6 +112,9 @@ fn locate<'a>(
                     bail!(not_offered(release, named, version, named.api_versions()));
                 };
                 remarks.push(format!("Run first: {line}"));
+                if language == Language::Go {
+                    remarks.push(format!("Then replace {LOCAL_GO_MODULE} with the import path that it prints."));
+                }
                 match timeline::shape_at(store, release, named, version)? {
                     ShapeAt::Known { member: shape, origin, note } if !origin.is_catalog() => {
                         remarks.extend(note);
@@ -116,7 +141,7 @@ fn locate<'a>(
         namespace: member.namespace().to_owned(),
         version: member.explicit_version().filter(|_| local.is_none()),
     };
-    Ok((Sdk { release: number, member, shape, neighbours, module, local }, remarks))
+    Ok(Sdk { release: number, member, shape, neighbours, module, local })
 }
 
 fn not_offered(

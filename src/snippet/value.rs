@@ -1,6 +1,6 @@
 //! The language-neutral tree of values that every printer reads.
 
-use crate::schema::{Enum, EnumValue, Object, Property, Type};
+use crate::schema::{self, Enum, EnumValue, Object, Property, Type};
 
 pub struct Node<'a> {
     /// The type of the place that the value fills. For a union it is wider than the value's own.
@@ -28,6 +28,11 @@ pub enum Value<'a> {
 }
 
 pub const MAP_KEY: &str = "<key>";
+
+/// A string's exact text, or another literal as JSON.
+pub fn text_of(value: schema::Value) -> String {
+    value.as_str().map_or_else(|| value.to_string(), Into::into)
+}
 
 pub struct Record<'a> {
     pub object: Object<'a>,

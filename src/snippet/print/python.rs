@@ -9,7 +9,7 @@ use crate::schema::{Shape, Type, Version};
 use crate::snippet::code::{FOUR_SPACES, block, literal, only_short, quote};
 use crate::snippet::sdk::{LOGICAL_NAME, Module, Sdk};
 use crate::snippet::value::{Field, MAP_KEY, Node, Record, Value};
-use crate::snippet::{Language::Python as PYTHON, names};
+use crate::snippet::{Language::Python as PYTHON, enums, names};
 
 const WIDTH: usize = 88;
 /// Dictionaries have been typed since this release at the latest.
@@ -35,7 +35,7 @@ impl<'a> Python<'a> {
 
     fn qualified(&mut self, foreign: Option<&str>, name: &str) -> String {
         let module = self.sdk.module_of(foreign);
-        let qualified = format!("{}.{}", self.alias(&module), names::identifier(name));
+        let qualified = format!("{}.{name}", self.alias(&module));
         self.modules.insert(module);
         qualified
     }
@@ -74,8 +74,8 @@ impl<'a> Python<'a> {
             Value::Boolean(boolean) => names::capitalized(&boolean.to_string()),
             Value::Null => "None".to_owned(),
             &Value::Choice(enumeration, value) => {
-                let class = self.qualified(enumeration.foreign_module(), enumeration.name());
-                format!("{class}.{}", names::python_enum_value(enumeration, value))
+                let class = self.qualified(enumeration.foreign_module(), &names::type_name(enumeration.name()));
+                format!("{class}.{}", enums::python(enumeration, value))
             }
             Value::Asset(path) => {
                 self.needs_pulumi = true;
@@ -99,7 +99,7 @@ impl<'a> Python<'a> {
                     return block("{", fields, ",", "}", FOUR_SPACES);
                 }
                 let suffix = if self.sdk.is_function() { "" } else { "Args" };
-                let class = self.qualified(record.object.foreign_module(), record.object.name());
+                let class = self.qualified(record.object.foreign_module(), &names::type_name(record.object.name()));
                 block(&format!("{class}{suffix}("), fields, ",", ")", FOUR_SPACES)
             }
             scalar => literal(scalar, PYTHON),
@@ -127,8 +127,8 @@ impl Printer for Python<'_> {
             arguments.push(self.field(inputs, field, 1));
         }
         let name = match sdk.is_function() {
-            true => names::python(sdk.member.name()) + if sdk.has_output_form() { "_output" } else { "" },
-            false => sdk.member.name().to_owned(),
+            true => names::python(sdk.member.name()) + "_output",
+            false => names::type_name(sdk.member.name()),
         };
         let callee = self.qualified(None, &name);
         let is_taken = |name: &str| name == "pulumi" || self.modules.iter().any(|module| self.alias(module) == name);

@@ -8,7 +8,7 @@ use super::Printer;
 use crate::snippet::code::{FOUR_SPACES, block, literal, only_short, quote};
 use crate::snippet::sdk::{LOGICAL_NAME, Module, Sdk};
 use crate::snippet::value::{Field, MAP_KEY, Node, Record, Value};
-use crate::snippet::{Language::TypeScript as TYPESCRIPT, names};
+use crate::snippet::{Language::TypeScript as TYPESCRIPT, enums, names};
 
 const SHORT_ITEM: usize = 60;
 /// What CommonJS and the snippet's own imports declare.
@@ -28,7 +28,7 @@ impl<'a> TypeScript<'a> {
     fn qualified(&mut self, foreign: Option<&str>, name: &str) -> String {
         let module = self.sdk.module_of(foreign);
         let inner = self.sdk.local.map_or_else(String::new, |_| names::identifier(&module.namespace) + ".");
-        let qualified = format!("{}.{inner}{}", self.alias(&module), names::identifier(name));
+        let qualified = format!("{}.{inner}{name}", self.alias(&module));
         self.modules.insert(module);
         qualified
     }
@@ -54,10 +54,10 @@ impl<'a> TypeScript<'a> {
 
     fn value(&mut self, node: &Node) -> String {
         match &node.value {
-            choice @ &Value::Choice(enumeration, value) => match names::schema_enum_value(enumeration, value) {
+            choice @ &Value::Choice(enumeration, value) => match enums::known_name(self.sdk, enumeration, value) {
                 Some(name) => {
-                    let ty = self.qualified(enumeration.foreign_module(), enumeration.name());
-                    format!("{ty}.{}", names::enum_constant(enumeration, &name))
+                    let ty = self.qualified(enumeration.foreign_module(), &names::type_name(enumeration.name()));
+                    format!("{ty}.{}", enums::constant(enumeration, &name))
                 }
                 None => literal(choice, TYPESCRIPT),
             },
@@ -89,9 +89,10 @@ impl Printer for TypeScript<'_> {
         let sdk = self.sdk;
         let takes_arguments = inputs.object.properties().len() > 0;
         let arguments = if takes_arguments { self.record(inputs) } else { String::new() };
-        let callee = self.qualified(None, sdk.member.name());
+        let name = if sdk.is_function() { names::function_name } else { names::type_name }(sdk.member.name());
+        let callee = self.qualified(None, &name);
         let call = match sdk.is_function() {
-            true => format!("{callee}{}({arguments})", if sdk.has_output_form() { "Output" } else { "" }),
+            true => format!("{callee}Output({arguments})"),
             false if takes_arguments => format!("new {callee}(\"{LOGICAL_NAME}\", {arguments})"),
             false => format!("new {callee}(\"{LOGICAL_NAME}\")"),
         };

@@ -1,0 +1,123 @@
+//! A type of Azure's catalog, with what it takes to place a resource of it.
+
+use anyhow::{Context, Result, bail, ensure};
+use heck::ToKebabCase;
+use itertools::Itertools;
+
+use super::names;
+use super::value::text_of;
+use crate::link;
+use crate::schema::{ApiVersion, Kind, Member, ReleaseId};
+use crate::store::{Release, Store};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Scope {
+    ResourceGroup,
+    Subscription,
+    ManagementGroup,
+    Tenant,
+    /// It is attached to another resource.
+    Extension,
+}
+
+/// The catalog's bit for each scope, the most usual scope first.
+const SCOPE_BITS: [(u8, Scope); 5] = [
+    (8, Scope::ResourceGroup),
+    (4, Scope::Subscription),
+    (2, Scope::ManagementGroup),
+    (1, Scope::Tenant),
+    (16, Scope::Extension),
+];
+
+pub struct Ancestor {
+    /// `Microsoft.Storage/storageAccounts`
+    pub arm_type: String,
+    pub version: ApiVersion,
+    /// The only name that it can have, or else a placeholder.
+    pub name: String,
+}
+
+impl Ancestor {
+    /// `storageAccounts`
+    pub fn segment(&self) -> &str {
+        self.arm_type.rsplit('/').next().unwrap_or_default()
+    }
+}
+
+pub struct ArmType<'a> {
+    pub shape: Member<'a>,
+    pub version: ApiVersion,
+    pub scope: Scope,
+    /// Such a type can be looked up but not created.
+    pub is_read_only: bool,
+    /// The outermost first.
+    pub ancestors: Vec<Ancestor>,
+}
+
+impl<'a> ArmType<'a> {
+    pub fn locate(
+        store: &'a Store,
+        release: &'a Release,
+        member: Member<'a>,
+        asked: Option<ApiVersion>,
+        remarks: &mut Vec<String>,
+    ) -> Result<Self> {
+        let name = member.token().short();
+        ensure!(member.kind() == Kind::Resource, "{name} is a function; bicep and azapi snippets are for resources");
+        let catalog = store.get(&ReleaseId::Arm)?;
+        let link = link::arm_type(store, release, member)?.with_context(|| {
+            format!("the ARM type of {name} is not known; find it with `azx search -r arm {}`", member.name())
+        })?;
+        if link.is_inferred {
+            remarks.push(format!("The ARM type was inferred from {name}."));
+        }
+        let versions = link::catalog_versions(catalog, &link.arm_type, member)?;
+        let wanted = asked.or(member.api_version());
+        let Some((shape, version)) = nearest(&versions, wanted) else {
+            bail!("{} is not in the catalog; `azx fetch arm` gets a newer one", link.arm_type);
+        };
+        if let Some(wanted) = wanted.filter(|&wanted| wanted != version) {
+            let held = versions.iter().filter_map(|it| it.api_version()).join(", ");
+            ensure!(asked.is_none(), "{}@{wanted} is not in the catalog, which has {held}", link.arm_type);
+            remarks.push(format!("Pulumi's API version, {wanted}, is not in the catalog; this is the nearest."));
+        }
+        let bits = shape.extras().writable_scopes;
+        let scope = SCOPE_BITS.iter().find(|(bit, _)| bits.unwrap_or_default() & bit != 0);
+        Ok(Self {
+            shape,
+            version,
+            scope: scope.map_or(Scope::ResourceGroup, |&(_, scope)| scope),
+            is_read_only: bits == Some(0),
+            ancestors: ancestors(catalog, shape, version)?,
+        })
+    }
+
+    /// `Microsoft.Storage/storageAccounts@2024-01-01`
+    pub fn versioned_name(&self) -> String {
+        format!("{}@{}", self.shape.token().unversioned(), self.version)
+    }
+}
+
+/// The wanted version, else the newest before it, else the oldest. Failing the first, stable ones come first.
+fn nearest<'a>(versions: &[Member<'a>], wanted: Option<ApiVersion>) -> Option<(Member<'a>, ApiVersion)> {
+    let dated = versions.iter().filter_map(|&member| Some((member, member.api_version()?)));
+    let earlier = dated.clone().filter(|&(_, version)| wanted.is_none_or(|wanted| version <= wanted));
+    earlier.max_by_key(|&(_, version)| (Some(version) == wanted, version.is_stable(), version)).or(dated.clone().next())
+}
+
+fn ancestors(catalog: &Release, shape: Member, version: ApiVersion) -> Result<Vec<Ancestor>> {
+    let ancestor = |(end, _): (usize, &str)| {
+        let name = &shape.name()[..end];
+        let arm_type = format!("{}/{name}", shape.namespace());
+        let found = nearest(&link::catalog_versions(catalog, &arm_type, shape)?, Some(version));
+        let names = found.iter().flat_map(|(parent, _)| parent.inputs().find("name"));
+        let fixed = names.exactly_one().ok().and_then(|name| name.ty().enum_values().into_iter().exactly_one().ok());
+        let noun = names::singular(name.rsplit('/').next().unwrap_or_default()).to_kebab_case();
+        Ok(Ancestor {
+            arm_type,
+            version: found.map_or(version, |(_, version)| version),
+            name: fixed.map_or_else(|| format!("<{noun}-name>"), |name| text_of(name.value())),
+        })
+    };
+    shape.name().match_indices('/').map(ancestor).collect()
+}

@@ -1,0 +1,84 @@
+//! Bicep.
+
+use heck::ToLowerCamelCase;
+use itertools::Itertools;
+
+use super::Printer;
+use crate::snippet::arm::{ArmType, Scope};
+use crate::snippet::code::{block, literal, quote};
+use crate::snippet::value::{Field, MAP_KEY, Node, Record, Value};
+use crate::snippet::{Language::Bicep as BICEP, names};
+
+/// A resource by one of these names would hide a function or a namespace.
+const BUILT_IN: [&str; 8] =
+    ["az", "deployment", "environment", "managementGroup", "resourceGroup", "subscription", "sys", "tenant"];
+const EXTENDED: &str = "extended";
+
+pub struct Bicep<'a>(pub &'a ArmType<'a>);
+
+fn field(field: &Field) -> String {
+    let name = field.name();
+    let is_bare = names::is_identifier(name) && !["false", "null", "true"].contains(&name);
+    format!("{}: {}", if is_bare { name.to_owned() } else { quote(name, BICEP) }, value(&field.node))
+}
+
+fn object(entries: impl IntoIterator<Item = String>) -> String {
+    block("{", entries, "", "}", "  ")
+}
+
+fn value(node: &Node) -> String {
+    match &node.value {
+        Value::Record(record) => object(record.fields.iter().map(field)),
+        Value::Map(_, entry) => object(entry.iter().map(|entry| format!("'{MAP_KEY}': {}", value(entry)))),
+        Value::List(_, items) => block("[", items.iter().map(value), "", "]", "  "),
+        scalar => literal(scalar, BICEP),
+    }
+}
+
+fn declaration(symbol: &str, versioned_type: &str, is_existing: bool, entries: Vec<String>) -> String {
+    let existing = if is_existing { " existing" } else { "" };
+    format!("resource {symbol} {}{existing} = {}\n", quote(versioned_type, BICEP), object(entries))
+}
+
+impl Printer for Bicep<'_> {
+    fn program(&mut self, inputs: &Record) -> String {
+        let arm_type = self.0;
+        let is_taken = |name: &str| name == EXTENDED || BUILT_IN.contains(&name);
+        let own = names::variable(arm_type.shape, BICEP, is_taken);
+        let target = |scope: &str| (Some(format!("targetScope = '{scope}'\n")), None);
+        let (first, mut owner) = match arm_type.scope {
+            Scope::ResourceGroup => (None, None),
+            Scope::Subscription => target("subscription"),
+            Scope::ManagementGroup => target("managementGroup"),
+            Scope::Tenant => target("tenant"),
+            Scope::Extension => {
+                let name = vec!["name: '<resource-name>'".to_owned()];
+                let stand_in = declaration(EXTENDED, "Microsoft.Storage/storageAccounts@2023-01-01", true, name);
+                (
+                    Some(format!("// Replace this with the resource to extend.\n{stand_in}")),
+                    Some(format!("scope: {EXTENDED}")),
+                )
+            }
+        };
+        let mut parts = Vec::from_iter(first);
+        let mut symbols = vec![own.clone()];
+        for ancestor in &arm_type.ancestors {
+            let mut symbol = names::identifier(&names::singular(ancestor.segment()).to_lower_camel_case());
+            while symbols.contains(&symbol) || is_taken(&symbol) || BICEP.is_keyword(&symbol) {
+                symbol.push_str("Parent");
+            }
+            let entries = owner.into_iter().chain([format!("name: {}", quote(&ancestor.name, BICEP))]).collect();
+            parts.push(declaration(&symbol, &format!("{}@{}", ancestor.arm_type, ancestor.version), true, entries));
+            owner = Some(format!("parent: {symbol}"));
+            symbols.push(symbol);
+        }
+        let fields = inputs.fields.iter().filter(|field| !arm_type.is_read_only || field.name() == "name");
+        let entries = owner.into_iter().chain(fields.map(field)).collect();
+        parts.push(declaration(&own, &arm_type.versioned_name(), arm_type.is_read_only, entries));
+        parts.iter().join("\n")
+    }
+
+    fn property(&mut self, _: &Record, one: &Field, _: &Field) -> String {
+        field(one)
+    }
+}

@@ -1,0 +1,158 @@
+//! Java.
+
+use std::collections::BTreeMap;
+
+use itertools::Itertools;
+
+use super::Printer;
+use crate::schema::Shape;
+use crate::snippet::code::{FOUR_SPACES, indent, literal};
+use crate::snippet::sdk::{LOGICAL_NAME, Sdk};
+use crate::snippet::value::{Field, MAP_KEY, Node, Record, Value};
+use crate::snippet::{Language::Java as JAVA, enums, names};
+
+/// A builder has these methods already.
+const RESERVED_METHODS: [&str; 10] =
+    ["builder", "clone", "equals", "finalize", "getClass", "hashCode", "notify", "notifyAll", "toString", "wait"];
+
+pub struct Java<'a> {
+    sdk: &'a Sdk<'a>,
+    /// The package of each class that goes by its simple name. It is empty where no import is needed.
+    classes: BTreeMap<String, String>,
+}
+
+impl<'a> Java<'a> {
+    pub fn new(sdk: &'a Sdk<'a>) -> Self {
+        let classes = [("App", ""), ("String", ""), ("Pulumi", "com.pulumi")];
+        Self { sdk, classes: classes.map(|(class, package)| (class.to_owned(), package.to_owned())).into() }
+    }
+
+    /// The simple name, unless another class has taken it.
+    fn class(&mut self, package: &str, name: &str) -> String {
+        let owner = self.classes.entry(name.to_owned()).or_insert_with(|| package.to_owned());
+        if owner == package { name.to_owned() } else { format!("{package}.{name}") }
+    }
+
+    fn sdk_class(&mut self, foreign: Option<&str>, folder: &str, name: &str) -> String {
+        let root = names::identifier(&format!("azurenative{}", self.sdk.package_suffix()));
+        let namespace = names::identifier(&self.sdk.module_of(foreign).namespace);
+        self.class(&format!("com.pulumi.{root}.{namespace}{folder}"), &names::type_name(name))
+    }
+
+    fn field(&mut self, field: &Field) -> String {
+        let name = field.name().replace('-', "").split('$').map(names::identifier).join("$");
+        let mark = if JAVA.is_keyword(&name) || RESERVED_METHODS.contains(&name.as_str()) { "_" } else { "" };
+        let argument = match &field.node.value {
+            // A builder takes a list's items one by one, where that cannot mean something else.
+            Value::List(item, nodes) if !nodes.is_empty() && is_plain(item.shape()) => self.items(nodes),
+            _ => self.value(&field.node),
+        };
+        format!(".{name}{mark}({argument})")
+    }
+
+    fn builder(&mut self, class: &str, record: &Record) -> String {
+        if record.fields.is_empty() {
+            return format!("{class}.builder().build()");
+        }
+        let calls = record.fields.iter().map(|field| self.field(field)).join("\n");
+        format!("{class}.builder()\n{}", indent(&format!("{calls}\n.build()"), FOUR_SPACES))
+    }
+
+    fn items(&mut self, nodes: &[Node]) -> String {
+        let items = nodes.iter().map(|node| self.item(node)).join(",\n");
+        if nodes.len() > 1 { format!("\n{}", indent(&items, FOUR_SPACES)) } else { items }
+    }
+
+    /// Inside a collection, a value of one of two types must say which it is.
+    fn item(&mut self, node: &Node) -> String {
+        let value = self.value(node);
+        let is_left = match (node.declared.shape(), &node.value) {
+            (Shape::Enum(declared), _) if declared.is_open() => value.starts_with('"'),
+            (Shape::Union(union), own) if union.choices().len() == 2 && node.declared.enums().is_empty() => {
+                union.choices().next().is_some_and(|first| is_of(own, first.shape()))
+            }
+            _ => return value,
+        };
+        format!("{}.of{}({value})", self.class("com.pulumi.core", "Either"), if is_left { "Left" } else { "Right" })
+    }
+
+    fn value(&mut self, node: &Node) -> String {
+        match &node.value {
+            &Value::Choice(enumeration, value) => {
+                // Whether a keyword gets a `_` depends on a letter case that a wheel does not keep.
+                let is_certain = |name: &String| !enumeration.is_open() || !JAVA.is_keyword(&name.to_lowercase());
+                match enums::needed_name(self.sdk, enumeration, value).filter(is_certain) {
+                    Some(name) => {
+                        let class = self.sdk_class(enumeration.foreign_module(), ".enums", enumeration.name());
+                        format!("{class}.{}", enums::java_constant(&name))
+                    }
+                    None => literal(&node.value, JAVA),
+                }
+            }
+            Value::Number(number) => format!("{number:?}"),
+            Value::Asset(_) => {
+                format!("new {}({})", self.class("com.pulumi.asset", "FileAsset"), literal(&node.value, JAVA))
+            }
+            Value::Bag | Value::Map(_, None) => format!("{}.of()", self.class("java.util", "Map")),
+            Value::Map(_, Some(entry)) => {
+                format!("{}.of(\"{MAP_KEY}\", {})", self.class("java.util", "Map"), self.item(entry))
+            }
+            Value::List(_, nodes) => format!("{}.of({})", self.class("java.util", "List"), self.items(nodes)),
+            Value::Record(record) => {
+                let name = format!("{}Args", record.object.name());
+                let class = self.sdk_class(record.object.foreign_module(), ".inputs", &name);
+                self.builder(&class, record)
+            }
+            scalar => literal(scalar, JAVA),
+        }
+    }
+}
+
+fn is_plain(shape: Shape) -> bool {
+    match shape {
+        Shape::Enum(enumeration) => !enumeration.is_open(),
+        other => matches!(other, Shape::String | Shape::Integer | Shape::Number | Shape::Boolean | Shape::Object(_)),
+    }
+}
+
+fn is_of(value: &Value, shape: Shape) -> bool {
+    match (value, shape) {
+        (Value::Record(record), Shape::Object(object)) => record.object.ty().key() == object.ty().key(),
+        (Value::Text(_), Shape::String)
+        | (Value::Integer(_), Shape::Integer)
+        | (Value::Number(_), Shape::Number)
+        | (Value::Boolean(_), Shape::Boolean)
+        | (Value::List(..), Shape::Array(_))
+        | (Value::Map(..), Shape::Map(_)) => true,
+        _ => false,
+    }
+}
+
+impl Printer for Java<'_> {
+    fn program(&mut self, inputs: &Record) -> String {
+        let (sdk, name) = (self.sdk, self.sdk.member.name());
+        let call = if sdk.is_function() {
+            let functions = self.sdk_class(None, "", &format!("{}Functions", sdk.module.namespace));
+            let arguments = (inputs.object.properties().len() > 0).then(|| {
+                let class = self.sdk_class(None, ".inputs", &format!("{name}Args"));
+                self.builder(&class, inputs)
+            });
+            format!("{functions}.{}({})", names::function_name(name), arguments.unwrap_or_default())
+        } else {
+            let (class, arguments) = (self.sdk_class(None, "", name), self.sdk_class(None, "", &format!("{name}Args")));
+            format!("new {class}(\"{LOGICAL_NAME}\", {})", self.builder(&arguments, inputs))
+        };
+        let variable = names::variable(sdk.member, JAVA, |name| ["args", "com", "ctx", "java"].contains(&name));
+        let imported = self.classes.iter().filter(|(_, package)| !package.is_empty());
+        let imports = imported.map(|(class, package)| format!("import {package}.{class};\n")).sorted().join("");
+        format!(
+            "package myproject;\n\n{imports}\npublic class App {{\n    public static void main(String[] args) {{\n        \
+             Pulumi.run(ctx -> {{\n{}        }});\n    }}\n}}\n",
+            indent(&format!("var {variable} = {call};\n"), &FOUR_SPACES.repeat(3))
+        )
+    }
+
+    fn property(&mut self, _: &Record, field: &Field, _: &Field) -> String {
+        self.field(field)
+    }
+}
