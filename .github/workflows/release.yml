@@ -1,0 +1,63 @@
+name: release
+
+on:
+  push:
+    tags: ["v*"]
+
+permissions:
+  contents: read
+
+jobs:
+  build:
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          - { os: ubuntu-24.04, name: linux-x86_64 }
+          - { os: ubuntu-24.04-arm, name: linux-aarch64 }
+          - { os: macos-latest, name: macos-aarch64 }
+          - { os: windows-latest, name: windows-x86_64 }
+    runs-on: ${{ matrix.os }}
+    defaults:
+      run:
+        shell: bash
+    steps:
+      - uses: actions/checkout@v4
+      - name: Build
+        run: |
+          mkdir azx
+          if [ "$RUNNER_OS" = Linux ]; then
+            cp "$(.ci/build-static.sh)" azx/
+          else
+            cargo build --release --locked
+            cp target/release/azx azx/
+          fi
+      - name: Check that it runs
+        run: azx/azx search storage account --limit 1 | grep StorageAccount
+      - name: Package
+        env:
+          NAME: ${{ matrix.name }}
+        run: |
+          cp README.md LICENSE azx/
+          azx/azx man > azx/azx.1
+          for shell in bash zsh fish powershell; do azx/azx completions "$shell" > "azx/completions.$shell"; done
+          tar -czf "azx-$GITHUB_REF_NAME-$NAME.tar.gz" azx
+      - uses: actions/upload-artifact@v4
+        with:
+          name: ${{ matrix.name }}
+          path: azx-*.tar.gz
+
+  publish:
+    needs: build
+    runs-on: ubuntu-latest
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/download-artifact@v4
+        with:
+          merge-multiple: true
+      - env:
+          GH_TOKEN: ${{ github.token }}
+        run: |
+          sha256sum azx-*.tar.gz > SHA256SUMS
+          gh release create "$GITHUB_REF_NAME" --repo "$GITHUB_REPOSITORY" --generate-notes azx-*.tar.gz SHA256SUMS
