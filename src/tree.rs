@@ -60,6 +60,16 @@ pub fn join_path(parent: &str, name: &str) -> String {
     if parent.is_empty() { name.to_owned() } else { format!("{parent}.{name}") }
 }
 
+/// Each node on a way down from the top, with its path.
+pub fn paths_along<'t, 'a>(trail: &'t [Node<'a>]) -> impl Iterator<Item = (String, &'t Node<'a>)> {
+    trail.iter().scan(String::new(), |path, node| {
+        if let Node::Property(property) = node {
+            *path = join_path(path, property.name());
+        }
+        Some((path.clone(), node))
+    })
+}
+
 /// No real type is this deep without a cycle.
 const MAX_DEPTH: usize = 64;
 
@@ -75,6 +85,15 @@ pub enum Below<'a> {
     Cycle,
     /// The depth ends here.
     Cut,
+}
+
+impl<'a> Below<'a> {
+    pub fn branches(&self) -> &[Branch<'a>] {
+        match self {
+            Self::Branches(branches) => branches,
+            Self::Cycle | Self::Cut => &[],
+        }
+    }
 }
 
 /// The trees below `roots`, expanded to the same number of path segments.

@@ -3,10 +3,12 @@
 mod check;
 mod context;
 mod diff;
+mod explore;
 mod export;
 mod fetch;
 mod import;
 mod list;
+mod manual;
 mod output;
 mod remove;
 mod search;
@@ -24,12 +26,32 @@ use crate::schema::ReleaseId;
 use context::Context;
 use output::Output;
 
+const AFTER_HELP: &str = "Examples:
+  azx                                  open the explorer; ? lists its keys
+  azx storage account                  open it at a search
+  azx search azurerm_service_plan      which resource is this?
+  azx timeline web:WebApp --path clientAffinityProxyEnabled
+  azx diff 3.15.0 3.16.0 --breaking
+  pulumi stack export | azx check - --to 3.29.0
+
+Environment:
+  AZX_CACHE_DIR   the folder for fetched and imported releases
+  AZX_SHARED_DIR  read-only folders of packs [default: /usr/local/share/azx]
+  AZX_CLIPBOARD   auto, system, osc52, tmux or none
+  AZX_ASCII       1 draws with ASCII only, 0 with Unicode [default: by locale]
+  NO_COLOR        turns colour off
+
+Exit codes: 0; 1 for no match, a difference under --exit-code or a breaking finding; 2 for an error.";
+
 /// Explore Pulumi's azure-native provider: search, property trees, timelines, diffs and snippets
 #[derive(Parser)]
-#[command(name = "azx", version, max_term_width = 100)]
+#[command(name = "azx", version, max_term_width = 100, after_help = AFTER_HELP)]
 pub struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
+
+    #[command(flatten)]
+    explore: explore::Args,
 
     /// The release to look at, or `arm` for Azure's catalog [default: the project's, else the newest stable one]
     #[arg(short, long, global = true)]
@@ -49,6 +71,10 @@ enum Command {
     Import(import::Args),
     Export(export::Args),
     Remove(remove::Args),
+    Completions(manual::CompletionsArgs),
+    /// Print the man page
+    #[command(after_help = "Examples:\n  azx man > /usr/local/share/man/man1/azx.1")]
+    Man,
 }
 
 /// How a command that did not fail ends.
@@ -57,6 +83,8 @@ enum Outcome {
     Success,
     /// No match, a difference under `--exit-code`, or a breaking finding.
     Negative,
+    /// The explorer ended, perhaps on a signal.
+    Exit(u8),
 }
 
 pub fn main() -> ExitCode {
@@ -64,15 +92,15 @@ pub fn main() -> ExitCode {
         return code;
     }
     let cli = Cli::parse();
-    let context = Context::new(cli.release);
+    // It is never freed: that would only delay the exit.
+    let context = Box::leak(Box::new(Context::new(cli.release.clone())));
     let mut output = Output::new();
-    let result = run(cli.command, &context, &mut output).and_then(|outcome| output.flush().map(|()| outcome));
+    let result = run(cli, context, &mut output).and_then(|outcome| output.flush().map(|()| outcome));
     context.report_problems(result.as_ref().err());
-    // Freeing every decoded block would only delay the exit.
-    std::mem::forget(context);
     match result {
         Ok(Outcome::Success) => ExitCode::SUCCESS,
         Ok(Outcome::Negative) => ExitCode::from(1),
+        Ok(Outcome::Exit(code)) => ExitCode::from(code),
         Err(error)
             if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) =>
         {
@@ -85,9 +113,9 @@ pub fn main() -> ExitCode {
     }
 }
 
-fn run(command: Option<Command>, context: &Context, output: &mut Output) -> Result<Outcome> {
-    match command {
-        None => anyhow::bail!("name a command; `azx --help` lists them"),
+fn run(cli: Cli, context: &'static Context, output: &mut Output) -> Result<Outcome> {
+    match cli.command {
+        None => explore::run(cli.explore, context, output),
         Some(Command::Search(args)) => search::run(args, context, output),
         Some(Command::Show(args)) => show::run(args, context, output),
         Some(Command::Timeline(args)) => timeline::run(args, context, output),
@@ -99,5 +127,7 @@ fn run(command: Option<Command>, context: &Context, output: &mut Output) -> Resu
         Some(Command::Import(args)) => import::run(args, context, output),
         Some(Command::Export(args)) => export::run(args, context, output),
         Some(Command::Remove(args)) => remove::run(args, context, output),
+        Some(Command::Completions(args)) => manual::completions(args, output),
+        Some(Command::Man) => manual::man(output),
     }
 }

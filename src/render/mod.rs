@@ -7,6 +7,7 @@ pub mod diff;
 pub mod layout;
 mod look;
 pub mod markdown;
+pub mod member;
 pub mod property;
 pub mod search;
 pub mod snippet;

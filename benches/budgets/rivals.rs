@@ -1,0 +1,95 @@
+//! Each budget, as a ratio to the other tool in the same run.
+
+use std::ffi::OsStr;
+use std::path::PathBuf;
+use std::process::Command;
+
+use crate::measure::{self, Run, figure};
+use crate::support::command::Sandbox;
+use crate::{fixtures, inputs};
+
+fn tool(program: impl AsRef<OsStr>, arguments: &[&str], files: &[PathBuf]) -> Run {
+    let mut command = Command::new(program);
+    command.args(arguments).args(files);
+    command.into()
+}
+
+fn fzf(query: &str, list: PathBuf) -> Run {
+    Run { stdin: Some(list), ..tool(inputs::folder().join("tools/bench/bin/fzf"), &["-f", query], &[]) }
+}
+
+fn compare(label: &str, mut ours: Run, rival_label: &str, mut rival: Run, [budget, aim]: [f64; 2]) {
+    let [time, rival_time] = measure::medians([&mut ours, &mut rival]);
+    let ratio = time / rival_time;
+    let verdict = match ratio {
+        _ if ratio <= aim => "aim met",
+        _ if ratio <= budget => "budget met",
+        _ => "MISSED",
+    };
+    measure::row(&[
+        format!("`{label}`"),
+        figure(time),
+        figure(ours.megabytes()),
+        rival_label.to_owned(),
+        figure(rival_time),
+        figure(rival.megabytes()),
+        figure(ratio),
+        format!("{budget} / {aim}"),
+        verdict.to_owned(),
+    ]);
+}
+
+pub fn run() {
+    measure::table("Beside other tools", &["azx", "ms", "MB", "Beside", "ms", "MB", "Ratio", "Budget / aim", "Result"]);
+    let sandbox = Sandbox::new();
+    let azx = |line: &str| Run::from(sandbox.command(&line.split(' ').collect::<Vec<_>>()));
+
+    for query in ["storage account", "vnet", "virtual netwrok"] {
+        let line = format!("search {query}");
+        compare(&line, azx(&line), "`fzf -f`, names", fzf(query, fixtures::names()), [1.0, 0.5]);
+    }
+    for query in ["minimumtls", "aks oidc", "name"] {
+        let line = format!("search --properties {query}");
+        compare(&line, azx(&line), "`fzf -f`, paths", fzf(query, fixtures::paths()), [0.5, 0.25]);
+    }
+    for line in [
+        "show storage:StorageAccount",
+        "timeline storage:StorageAccount",
+        "snippet storage:StorageAccount --lang python",
+    ] {
+        let jq =
+            tool("jq", &[r#".resources["azure-native:storage:StorageAccount"]"#], &[fixtures::reference_schema(1)]);
+        compare(line, azx(line), "`jq`, 34 MB", jq, [0.01, 0.005]);
+    }
+    for (old, new) in [("3.28.0", "3.29.0"), ("3.0.0", "3.29.0")] {
+        let line = format!("diff {old} {new}");
+        compare(
+            &line,
+            azx(&line),
+            "`diff -ru`",
+            tool("diff", &["-ru"], &[old, new].map(fixtures::unpacked)),
+            [0.2, 0.1],
+        );
+    }
+    let import = |path: &PathBuf, release: &str| {
+        Run::from(sandbox.command(&["import", path.to_str().unwrap(), "--as", release]))
+    };
+    for release in ["3.29.0", "2.92.3"] {
+        let wheel = inputs::wheel(release);
+        compare(
+            &format!("import {release}.whl"),
+            import(&wheel, release),
+            "`unzip -t`",
+            tool("unzip", &["-tq"], &[wheel]),
+            [1.0, 0.5],
+        );
+    }
+    let schema = fixtures::whole_schema();
+    compare(
+        "import schema.json",
+        import(&schema, "2.0.0"),
+        "`jq`, 160 MB",
+        tool("jq", &[".resources | length"], &[schema]),
+        [0.5, 0.25],
+    );
+}

@@ -1,0 +1,58 @@
+//! `azx` without a command: the explorer.
+
+use std::io::{self, IsTerminal};
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+
+use super::{Context, Outcome, Output};
+use crate::check::Stack;
+use crate::render::Look;
+use crate::schema::ReleaseId;
+use crate::tui::{self, App, Session};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// What to search for as the explorer opens
+    query: Vec<String>,
+
+    /// Open the release diff, narrowed to the resources in this output of `pulumi stack export`
+    #[arg(long, value_name = "FILE", conflicts_with = "query")]
+    stack: Option<PathBuf>,
+
+    /// The release to compare the stack with [default: the newest stable one]
+    #[arg(long, value_name = "RELEASE", requires = "stack")]
+    to: Option<ReleaseId>,
+
+    /// Leave the mouse to the terminal, for selecting text
+    #[arg(long, env = "AZX_NO_MOUSE", value_parser = clap::builder::FalseyValueParser::new())]
+    no_mouse: bool,
+}
+
+pub fn run(args: Args, context: &'static Context, output: &mut Output) -> Result<Outcome> {
+    let is_dumb = std::env::var_os("TERM").is_some_and(|name| name == "dumb");
+    ensure!(
+        io::stdin().is_terminal() && io::stdout().is_terminal() && !is_dumb,
+        "the explorer needs a terminal; in a script or a pipe use `azx search QUERY`, and see `azx --help` for the other commands"
+    );
+    let store = &context.store;
+    let session = Session {
+        store,
+        release: context.release_or_newest()?,
+        locations: context.locations.clone(),
+        project: context.project().cloned(),
+        look: Look::from_env(),
+        captures_mouse: !args.no_mouse,
+    };
+    let mut app = App::new(session, &args.query.join(" "));
+    if let Some(path) = &args.stack {
+        let to = args.to.map_or_else(|| store.newest(), |id| store.get(&id))?;
+        ensure!(!to.is_catalog(), "--to takes a release of the provider, such as 3.29.0");
+        app.open_stack(Stack::open(path)?, to)?;
+    }
+    let exit = tui::run(app)?;
+    if let Some(text) = exit.text {
+        output.verbatim(&format!("{}\n", text.trim_end()))?;
+    }
+    Ok(Outcome::Exit(exit.code))
+}

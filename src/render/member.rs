@@ -1,0 +1,52 @@
+//! What there is to say about a resource or function as a whole.
+
+use itertools::Itertools;
+
+use super::{Line, Span, layout, markdown, style};
+use crate::link::Link;
+use crate::schema::{Kind, Member, Side};
+
+/// A function's inputs are its arguments, and its outputs its result.
+pub fn side_title(kind: Kind, side: Side) -> &'static str {
+    match (kind, side) {
+        (Kind::Resource, Side::Input) => "Inputs",
+        (Kind::Resource, Side::Output) => "Outputs",
+        (Kind::Function, Side::Input) => "Arguments",
+        (Kind::Function, Side::Output) => "Result",
+    }
+}
+
+/// The description, then a labelled line for each fact that is known.
+pub fn overview(member: Member, link: Option<&Link>, width: usize) -> Vec<Line<'static>> {
+    const LABEL_WIDTH: usize = "API versions  ".len();
+    let mut lines = member.description().map(|description| markdown::lines(description, width)).unwrap_or_default();
+    let mut fact = |label: &str, mut value: Line| {
+        value.spans.insert(0, Span::styled(format!("{label:LABEL_WIDTH$}"), style::FAINT));
+        lines.extend(layout::wrap(&value, width, LABEL_WIDTH));
+    };
+    let extras = member.extras();
+    if let Some(message) = extras.deprecated {
+        fact(
+            "Deprecated",
+            Span::styled(if message.is_empty() { "yes".to_owned() } else { message }, style::CHANGED).into(),
+        );
+    }
+    match member.api_versions()[..] {
+        [] | [_] => {}
+        ref versions @ [first, .., last] => {
+            fact("API versions", format!("{}, from {first} to {last}", versions.len()).into())
+        }
+    }
+    if let Some(link) = link.filter(|_| !member.token().is_arm()) {
+        let how = if link.is_inferred { " (inferred)" } else { "" };
+        fact("ARM type", vec![Span::raw(&link.arm_type), Span::styled(how, style::FAINT)].into());
+    }
+    let other_names = member.other_names().map(|(namespace, name)| format!("{namespace}:{name}")).join(", ");
+    if !other_names.is_empty() {
+        fact("Aliases", other_names.into());
+    }
+    if let Some(command) = crate::snippet::import_line(member) {
+        fact("Import", command.into());
+    }
+    lines
+}

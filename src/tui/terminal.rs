@@ -1,0 +1,80 @@
+//! Takes over the terminal, and gives it back however the program ends.
+
+use std::io::{self, Write};
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use crossterm::terminal::{self, EnterAlternateScreen, LeaveAlternateScreen};
+use crossterm::{cursor, event, queue};
+
+static IS_TAKEN: AtomicBool = AtomicBool::new(false);
+const PANIC_EXIT_CODE: i32 = 101;
+
+/// The terminal is restored when this is dropped, and when any thread panics.
+pub struct Screen(());
+
+impl Screen {
+    pub fn take() -> io::Result<Self> {
+        let report = std::panic::take_hook();
+        std::panic::set_hook(Box::new(move |panic| {
+            restore();
+            report(panic);
+            // Without its worker the explorer would wait for ever.
+            std::process::exit(PANIC_EXIT_CODE);
+        }));
+        let screen = Self(());
+        screen.retake()?;
+        Ok(screen)
+    }
+
+    /// Sets the terminal up again, whatever happened to it while the process was stopped.
+    pub fn retake(&self) -> io::Result<()> {
+        IS_TAKEN.store(true, Ordering::SeqCst);
+        terminal::disable_raw_mode()?;
+        terminal::enable_raw_mode()?;
+        let mut stdout = io::stdout();
+        queue!(stdout, EnterAlternateScreen)?;
+        // Older Windows consoles lack it, and a paste then arrives as keys.
+        let _ = queue!(stdout, event::EnableBracketedPaste);
+        stdout.flush()
+    }
+
+    /// Stops the process, as Ctrl-Z does in a shell, and returns once it is continued.
+    pub fn suspend(&self) -> io::Result<()> {
+        #[cfg(unix)]
+        {
+            restore();
+            rustix::process::kill_current_process_group(rustix::process::Signal::TSTP)?;
+        }
+        self.retake()
+    }
+}
+
+impl Drop for Screen {
+    fn drop(&mut self) {
+        restore();
+    }
+}
+
+/// Asks for clicks and the wheel only: crossterm's own command also reports every movement,
+/// which is needless traffic over ssh.
+pub fn capture_mouse(is_on: bool) -> io::Result<()> {
+    let mut stdout = io::stdout();
+    match (cfg!(windows), is_on) {
+        (true, true) => queue!(stdout, event::EnableMouseCapture)?,
+        (true, false) => queue!(stdout, event::DisableMouseCapture)?,
+        (false, true) => stdout.write_all(b"\x1b[?1000h\x1b[?1006h")?,
+        (false, false) => stdout.write_all(b"\x1b[?1006l\x1b[?1000l")?,
+    }
+    stdout.flush()
+}
+
+/// Errors are dropped: they mean that the terminal is gone.
+fn restore() {
+    if IS_TAKEN.swap(false, Ordering::SeqCst) {
+        let mut stdout = io::stdout();
+        let _ = capture_mouse(false);
+        let _ = queue!(stdout, event::DisableBracketedPaste);
+        let _ = queue!(stdout, LeaveAlternateScreen, cursor::Show).and_then(|()| stdout.flush());
+        let _ = terminal::disable_raw_mode();
+    }
+}
