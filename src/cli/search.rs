@@ -58,7 +58,7 @@ struct Row<'a> {
 
 fn row(hit: &Hit) -> Row<'_> {
     let property = hit.property.as_ref();
-    let other = property.and_then(|property| property.only_in.as_ref());
+    let other = hit.other_version();
     Row {
         token: &hit.token,
         kind: hit.kind,
@@ -93,6 +93,9 @@ pub fn run(args: Args, context: &Context, output: &mut Output) -> Result<Outcome
     output.flush()?;
     let place = if release.is_catalog() { "Azure's catalog".to_owned() } else { format!("release {release}") };
     match elsewhere {
+        Some(found) if results.total > 0 => {
+            output::note(&format!("At its default API version, {}.", render::elsewhere(&found)))
+        }
         Some(found) => output::note(&format!(
             "Not in {place}, but {}; add `-r {}` to see it.",
             render::elsewhere(&found),

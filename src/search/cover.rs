@@ -19,7 +19,7 @@ const UNTYPED_LAST_WORD: Cost = 24;
 const UNTYPED_PARENT: Cost = 5;
 const UNTYPED_FILLER: Cost = 3;
 const PLURAL: Cost = 2;
-const OUT_OF_ORDER: Cost = 2;
+const OUT_OF_ORDER: Cost = 4;
 const ABBREVIATION: Cost = 3;
 const BEGINNING: Cost = 9;
 const BEGINNING_INSIDE_TERM: Cost = 15;
@@ -79,11 +79,16 @@ pub(super) fn steps(query: &Query, start: usize, word: &[u8], allow_typos: bool,
     for length in 3..=shared.min(word.len() - 1).min(term.len() - 1) {
         exact(length, BEGINNING_INSIDE_TERM);
     }
-    if allow_typos && word.len() >= 4 && shared < word.len() + usize::from(term.len() == word.len() + 1) {
+    if allow_typos && word.len() >= 3 && shared < word.len() + usize::from(term.len() == word.len() + 1) {
         typos(term, word, shared.min(term.len()), |length, edits| {
             found(Step { end: start + length, cost: TYPO * edits, is_typo: true });
         });
     }
+}
+
+/// Whether the first letter alone may be what is wrong with `term`.
+pub(super) fn may_be_mistyped(term: &[u8], word: &[u8]) -> bool {
+    matches!((term, word), ([a, b, ..], [c, d, ..]) if a == d || b == c || b == d)
 }
 
 fn is_plural(plural: &[u8], singular: &[u8]) -> bool {
@@ -112,10 +117,14 @@ fn typos(term: &[u8], word: &[u8], shared: usize, mut found: impl FnMut(usize, C
 }
 
 /// The number of edits between two words, if it is at most two.
-pub(super) fn edits(a: &[u8], b: &[u8]) -> Option<Cost> {
-    let (a, b) =
-        (a.len().abs_diff(b.len()) <= 2).then(|| Some((str::from_utf8(a).ok()?, str::from_utf8(b).ok()?)))??;
-    Some(strsim::osa_distance(a, b) as Cost).filter(|&edits| edits <= 2)
+fn edits(a: &[u8], b: &[u8]) -> Option<Cost> {
+    (a.len().abs_diff(b.len()) <= 2).then_some(())?;
+    let mut surplus = [0i16; 32];
+    a.iter().for_each(|letter| surplus[usize::from(letter & 31)] += 1);
+    b.iter().for_each(|letter| surplus[usize::from(letter & 31)] -= 1);
+    // Each edit changes at most two counts of letters, and counting is far cheaper than measuring.
+    (surplus.iter().map(|count| u32::from(count.unsigned_abs())).sum::<u32>() <= 4).then_some(())?;
+    Some(strsim::osa_distance(str::from_utf8(a).ok()?, str::from_utf8(b).ok()?) as Cost).filter(|&edits| edits <= 2)
 }
 
 pub(super) struct Coverer<'a> {
@@ -140,7 +149,9 @@ impl<'a> Coverer<'a> {
         self.best[0] = Some(Cover { cost: worths.iter().sum(), ..Cover::default() });
         for start in 0..query.letters.len() {
             if let Some(from) = self.best[start] {
-                self.step_by_name(start, from, &words, &worths);
+                if start >= query.provider_length {
+                    self.step_by_name(start, from, &words, &worths);
+                }
                 self.step_without_name(start, from, service);
             }
         }
@@ -150,10 +161,11 @@ impl<'a> Coverer<'a> {
     /// Whether anything can cover the first letter, which for most names nothing can.
     fn can_start(&self, words: &Words, service: &Service) -> bool {
         let Some(first) = self.query.terms.first() else { return true };
-        let initial = self.query.bytes()[0];
-        self.allow_typos
-            || first.omission.is_some()
-            || (0..words.count()).any(|word| words.get(word)[0] == initial)
+        let term = self.query.rest_of_term(0);
+        first.omission.is_some()
+            || (0..words.count())
+                .map(|word| words.get(word))
+                .any(|word| word[0] == term[0] || (self.allow_typos && may_be_mistyped(term, word)))
             || service.edges.iter().any(|edge| edge.start == 0)
             || self.query.expansions.iter().any(|expansion| expansion.span.start == 0)
     }
@@ -175,22 +187,24 @@ impl<'a> Coverer<'a> {
     fn step_by_name(&mut self, start: usize, from: Cover, words: &Words, worths: &[Cost]) {
         let (query, allow_typos) = (self.query, self.allow_typos);
         let term = query.rest_of_term(start);
+        // A child type often repeats its parent's words.
+        let repeated = if query.provider_length > 0 { 1 } else { REPEATED };
         let mut take = |from: Cover, run: Range<usize>, step: Step| {
             let mut cover = Cover { next_word: run.end as u8, has_typo: from.has_typo | step.is_typo, ..from };
             cover.cost += step.cost + if run.start < from.next_word.into() { OUT_OF_ORDER } else { 0 };
             for word in run {
                 let is_repeated = from.used_words & 1 << word != 0;
-                if is_repeated && !(query.is_boundary(start) && step.cost <= ABBREVIATION) {
+                if is_repeated && (step.cost > ABBREVIATION || step.end - start < 3) {
                     return;
                 }
-                cover.cost += if is_repeated { REPEATED } else { -worths[word] };
+                cover.cost += if is_repeated { repeated } else { -worths[word] };
                 cover.used_words |= 1 << word;
             }
             self.offer(step.end, cover);
         };
         for first in 0..words.count() {
             let word = words.get(first);
-            if word[0] == term[0] || allow_typos {
+            if word[0] == term[0] || (allow_typos && may_be_mistyped(term, word)) {
                 steps(query, start, word, allow_typos, |step| take(from, first..first + 1, step));
             }
             let run = first..first + term.len();

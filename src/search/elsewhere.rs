@@ -1,9 +1,14 @@
 //! Looks through the other releases for what the current one lacks.
 
 use anyhow::Result;
+use foldhash::HashSet;
 
+use super::members::Ranker;
+use super::properties::PropertyQuery;
+use super::query::Query;
 use super::{Hit, Mode, Searcher};
 use crate::schema::ReleaseId;
+use crate::store::{Name, Release};
 
 #[derive(Clone, Debug)]
 pub struct Elsewhere {
@@ -14,12 +19,107 @@ pub struct Elsewhere {
 }
 
 pub(super) fn find(Searcher { store, release }: Searcher, text: &str, mode: Mode) -> Result<Option<Elsewhere>> {
-    let (earlier, later) = store.releases().split_at(store.releases().partition_point(|it| it.id() <= release.id()));
+    if release.is_catalog() {
+        return Ok(None);
+    }
+    let releases = store.releases();
+    let (earlier, later) = releases.split_at(releases.partition_point(|other| other.id() <= release.id()));
+    let mut finder: Box<dyn Finder> = match mode {
+        Mode::Members => Box::new(MemberFinder::new(release, text)?),
+        Mode::Properties => Box::new(PropertyFinder { text, silent: HashSet::default() }),
+    };
+    let mut previous = release;
     for other in later.iter().chain(earlier.iter().rev()).filter(|other| *other != release) {
-        let results = Searcher::new(store, other).search(text, mode, 1)?;
-        if let Some(hit) = results.hits.first().filter(|_| !results.is_loose) {
-            return Ok(Some(Elsewhere { release: other.id().clone(), hit: hit.clone() }));
+        let mut pack_mates = releases.iter().filter(|it| *it != other && it.origin().ok() == other.origin().ok());
+        let newest_mate = pack_mates.rfind(|it| it.shares_pack_with(other));
+        let place = Place {
+            is_same_pack: previous.shares_pack_with(other),
+            is_newest_of_pack: newest_mate.is_none_or(|mate| mate.id() < other.id()),
+        };
+        // What is decoded for one release alone is freed at once. A damaged release has nothing to say.
+        let found = match newest_mate {
+            Some(_) => finder.find(other, place),
+            None => other.detached().and_then(|other| finder.find(&other, place)),
+        };
+        if let Ok(Some(hit)) = found {
+            return Ok(Some(Elsewhere { release: other.id().clone(), hit }));
         }
+        previous = other;
     }
     Ok(None)
+}
+
+/// Releases of one pack share most of their content, so what one lacked need not be tried again.
+#[derive(Clone, Copy)]
+struct Place {
+    /// As the release tried before.
+    is_same_pack: bool,
+    is_newest_of_pack: bool,
+}
+
+trait Finder {
+    fn find(&mut self, release: &Release, place: Place) -> Result<Option<Hit>>;
+}
+
+struct MemberFinder<'a> {
+    query: Query,
+    current: &'a Release,
+    /// By [`Name::index`], within the pack last tried.
+    is_tried: Vec<bool>,
+}
+
+impl<'a> MemberFinder<'a> {
+    fn new(current: &'a Release, text: &str) -> Result<Self> {
+        let mut finder = Self { query: Query::parse(text), current, is_tried: Vec::new() };
+        current.names()?.for_each(|name| _ = first_try(&mut finder.is_tried, &name));
+        Ok(finder)
+    }
+}
+
+fn first_try(is_tried: &mut Vec<bool>, name: &Name) -> bool {
+    if name.index >= is_tried.len() {
+        is_tried.resize(name.index + 1, false);
+    }
+    !std::mem::replace(&mut is_tried[name.index], true)
+}
+
+impl Finder for MemberFinder<'_> {
+    fn find(&mut self, release: &Release, place: Place) -> Result<Option<Hit>> {
+        if !place.is_same_pack {
+            self.is_tried.clear();
+        }
+        let untried = release.names()?.filter(|name| first_try(&mut self.is_tried, name));
+        let mut candidates = Ranker::new(release).among(&self.query, untried);
+        candidates.retain(|(_, found)| found.is_close());
+        candidates.sort_by_key(|(name, found)| (found.cost, name.name.len()));
+        for (name, found) in candidates {
+            if !self.current.names()?.any(|own| (own.namespace, own.name) == (name.namespace, name.name)) {
+                return Ok(Some(found.into_hit(&name)));
+            }
+        }
+        Ok(None)
+    }
+}
+
+struct PropertyFinder<'a> {
+    text: &'a str,
+    /// Namespaces in which no release of the pack last tried mentions the query.
+    silent: HashSet<String>,
+}
+
+impl Finder for PropertyFinder<'_> {
+    fn find(&mut self, release: &Release, place: Place) -> Result<Option<Hit>> {
+        let Some(query) = PropertyQuery::new(release, self.text)? else { return Ok(None) };
+        if !place.is_same_pack {
+            self.silent.clear();
+        }
+        let mut namespaces = release.namespaces()?;
+        namespaces.retain(|namespace| !self.silent.contains(*namespace) || query.names_any_of(namespace));
+        let found = query.in_default_versions(&namespaces, 1)?;
+        // The newest release is stored apart from the rest, and so tells nothing about them.
+        if !place.is_newest_of_pack {
+            self.silent.extend(found.silent.iter().map(|&namespace| namespace.to_owned()));
+        }
+        Ok(found.shortlist.finish().hits.pop())
+    }
 }

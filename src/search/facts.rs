@@ -1,6 +1,8 @@
 //! The tables in `assets`: what Azure's resources are called outside Pulumi. Each file's first lines
 //! give its format. They are read in place, because parsing them first would cost more than a search.
 
+use std::sync::LazyLock;
+
 use memchr::{memchr, memmem};
 
 const RESOURCES: &str = include_str!("../../assets/search-resources.txt");
@@ -42,7 +44,12 @@ fn items(mut list: &'static str, separator: u8) -> impl Iterator<Item = &'static
     std::iter::from_fn(next).filter(|item| !item.is_empty())
 }
 
-pub fn sections() -> Vec<Section> {
+pub fn sections() -> &'static [Section] {
+    static SECTIONS: LazyLock<Vec<Section>> = LazyLock::new(read_headers);
+    &SECTIONS
+}
+
+fn read_headers() -> Vec<Section> {
     let starts: Vec<usize> = memmem::find_iter(RESOURCES.as_bytes(), b"\n[").chain([RESOURCES.len()]).collect();
     let parse = |bounds: &[usize]| {
         let (header, body) = cut(&RESOURCES[bounds[0] + 2..bounds[1]], b'\n');

@@ -10,14 +10,14 @@ pub struct Results {
     pub hits: Vec<Hit>,
     /// The number of matches, before any limit.
     pub total: usize,
-    /// Whether even the best hit needed a guess: a typo, scattered letters or a word left out.
+    /// Whether even the best hit needed a guess: typos, scattered letters or a word left out.
     pub is_loose: bool,
 }
 
 impl Results {
     /// Whether another release may answer the query better.
     pub fn is_doubtful(&self) -> bool {
-        self.total == 0 || self.is_loose
+        self.total == 0 || self.is_loose || self.hits.first().is_some_and(|hit| hit.other_version().is_some())
     }
 }
 
@@ -31,6 +31,12 @@ pub struct Hit {
     pub property: Option<PropertyHit>,
 }
 
+impl Hit {
+    pub fn other_version(&self) -> Option<&OtherVersion> {
+        self.property.as_ref()?.only_in.as_ref()
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct PropertyHit {
     pub side: Side,
@@ -40,7 +46,8 @@ pub struct PropertyHit {
     pub only_in: Option<OtherVersion>,
 }
 
-/// An API version that has a property: the newest stable one, else the newest preview.
+/// An API version that has a property: the newest one, with a preference for those that the release
+/// offers and then for stable ones. It is the default one where Pulumi renames ARM's property.
 #[derive(Clone, Debug, PartialEq)]
 pub struct OtherVersion {
     pub version: ApiVersion,

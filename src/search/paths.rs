@@ -21,6 +21,10 @@ const OUTPUT: Cost = 3;
 /// One bit for each term of the query.
 pub(super) type Terms = u16;
 
+pub(super) fn first_terms(count: usize) -> Terms {
+    ((1u32 << count) - 1) as Terms
+}
+
 /// The spellings of each term, the typed one first.
 pub(super) struct Needles(Vec<Vec<Vec<u8>>>);
 
@@ -46,7 +50,7 @@ impl Needles {
     }
 
     pub fn all(&self) -> Terms {
-        ((1u32 << self.0.len()) - 1) as Terms
+        first_terms(self.0.len())
     }
 
     /// The terms that occur anywhere in a long text.
@@ -112,7 +116,10 @@ struct Visit<'a> {
 pub(super) struct Found<'w, 'a> {
     pub side: Side,
     pub cost: Cost,
-    name: &'a str,
+    /// The last name of the path.
+    pub name: &'a str,
+    /// Equal for equal paths within one graph.
+    pub hash: u64,
     visit: usize,
     visits: &'w [Visit<'a>],
 }
@@ -217,6 +224,7 @@ impl<'n, 'a> Walker<'n, 'a> {
                             side,
                             cost: cost + own_cost,
                             name: property.name(),
+                            hash: path_hash,
                             visit: next,
                             visits: &self.visits,
                         });

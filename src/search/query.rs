@@ -2,18 +2,21 @@
 
 use std::ops::Range;
 
+use itertools::Itertools;
+
 use super::Cost;
 use super::facts::{self, Word};
 use super::spelling::Spelling;
-use super::words::Letters;
+use super::words::{Letters, Words};
 use crate::schema::{ApiVersion, PACKAGE};
 
 /// Longer than any name with its namespace. A longer query matches nothing by its words.
 pub(super) const MOST_LETTERS: usize = 126;
 const TERRAFORM_PREFIX: &str = "azurerm_";
+const SDK_SUFFIXES: [&str; 3] = ["Args", "Output", "Result"];
 
 const NOISE: Cost = 1;
-const PARENT_TYPE: Cost = 4;
+const PARENT_TYPE: Cost = 7;
 const QUALIFIER: Cost = 9;
 const FILTER_WORD: Cost = 25;
 /// Leaving out a word at this cost or more makes a hit a guess.
@@ -47,6 +50,8 @@ pub(super) struct Query {
     pub terraform_name: Option<String>,
     /// The query as the name of one member, if it has that form.
     pub spelling: Option<Spelling>,
+    /// How many of the letters spell an ARM type's provider.
+    pub provider_length: usize,
     /// For each position in `letters`, where its term ends.
     term_ends: Vec<usize>,
 }
@@ -54,13 +59,16 @@ pub(super) struct Query {
 impl Query {
     pub fn parse(text: &str) -> Self {
         let text = text.trim().trim_matches(['"', '`']);
-        let mut query = Self { spelling: Spelling::parse(text), ..Self::default() };
+        let spelling = Spelling::parse(type_of_resource_id(text).as_deref().unwrap_or(text));
+        let mut query = Self { spelling, ..Self::default() };
         match query.spelling.clone() {
             Some(spelling) if spelling.is_arm() => {
                 query.push_words(spelling.namespace.as_deref().unwrap_or_default(), None);
+                query.provider_length = query.letters.len();
                 let (parents, own) = spelling.name.rsplit_once('/').unwrap_or(("", &spelling.name));
                 query.push_words(parents, Some(PARENT_TYPE));
-                query.push_words(own, None);
+                let own = Words::of(own);
+                (0..own.count()).for_each(|word| query.push_words(&String::from_utf8_lossy(own.get(word)), None));
             }
             _ => text.split_whitespace().for_each(|piece| query.push_piece(piece)),
         }
@@ -92,8 +100,12 @@ impl Query {
             self.terraform_name = Some(name.to_owned());
             return;
         }
-        for part in lower.split(['@', ':', '/', '.']).filter(|part| ApiVersion::parse(part).is_none()) {
-            self.push_words(part, None);
+        for part in piece.split(['@', ':', '/', '.']).filter(|part| ApiVersion::parse(part).is_none()) {
+            // SDKs wrap a name in words of their own, which can only be noise once they stand apart.
+            let name = part.strip_prefix("New").filter(|name| name.starts_with(char::is_uppercase)).unwrap_or(part);
+            let name = SDK_SUFFIXES.iter().find_map(|suffix| name.strip_suffix(suffix)).unwrap_or(name);
+            let (before, after) = part.split_once(name).unwrap_or_default();
+            [before, name, after].iter().for_each(|words| self.push_words(words, None));
         }
     }
 
@@ -156,16 +168,24 @@ impl Query {
         }
     }
 
-    /// The same query, where any one word that means something may be left out. Nonsense may not,
-    /// so that it still matches nothing.
-    pub fn forgiving(&self) -> Self {
+    /// The same query, where words that mean something may be left out. Nonsense may not, so that it
+    /// still matches nothing.
+    pub fn forgiving(&self) -> Option<Self> {
         let mut query = self.clone();
-        for term in query.terms.iter_mut().filter(|term| term.omission.is_none()) {
-            let is_real = self.terraform_name.is_some() || facts::is_known_word(&self.letters[term.span.clone()]);
+        let is_from_a_tool = self.terraform_name.is_some() || self.arm_type().is_some();
+        let mut needed = query.terms.iter_mut().filter(|term| term.omission.is_none()).collect_vec();
+        (needed.len() > 1).then_some(())?;
+        for term in needed.iter_mut().filter(|term| term.span.start >= self.provider_length) {
             // The first word usually names the service, and matters most.
-            term.omission = is_real.then_some(MEANINGFUL_WORD * if term.span.start == 0 { 2 } else { 1 });
+            let is_first = term.span.start == 0;
+            let is_real = (is_from_a_tool && !is_first) || facts::is_known_word(self.word(term));
+            term.omission = is_real.then_some(MEANINGFUL_WORD * if is_first { 2 } else { 1 });
         }
-        query
+        needed.iter().any(|term| term.omission.is_some()).then_some(query)
+    }
+
+    pub fn arm_type(&self) -> Option<&Spelling> {
+        self.spelling.as_ref().filter(|_| self.provider_length > 0)
     }
 
     pub fn is_too_long(&self) -> bool {
@@ -207,6 +227,12 @@ impl Query {
         // Every token holds the package's name, so only a filter that spells it out is tried on it.
         self.filters.iter().all(|filter| filter.admits(&forms[..if filter.text.contains(':') { 3 } else { 2 }]))
     }
+}
+
+/// The `Microsoft.Web/sites` of `/subscriptions/…/providers/Microsoft.Web/sites/shop`.
+fn type_of_resource_id(id: &str) -> Option<String> {
+    let (provider, path) = id.starts_with('/').then(|| id.rsplit_once("/providers/"))??.1.split_once('/')?;
+    Some(format!("{provider}/{}", path.split_terminator('/').step_by(2).join("/")))
 }
 
 /// One of fzf's operators: `'exact`, `^prefix`, `suffix$` or `!not`.

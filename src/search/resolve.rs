@@ -6,7 +6,7 @@ use itertools::Itertools;
 use super::spelling::{Spelling, is_same_name};
 use super::{Mode, Searcher};
 use crate::schema::{Member, Token, text};
-use crate::store::{Release, Store};
+use crate::store::{Origin, Release, Store};
 use crate::{diff, link};
 
 const MOST_CANDIDATES: usize = 20;
@@ -110,8 +110,13 @@ pub(super) fn holders<'a>(
         {
             return Ok(false);
         }
-        let is_named = other.names()?.any(|it| spelling.matches(it.namespace, it.name));
-        Ok(is_named && (spelling.version.is_none() || !look_up(other, spelling)?.is_empty()))
+        // The atlas's releases share what they decode; for any other, it should not stay.
+        let detached = (other.origin()? != Origin::BuiltIn).then(|| other.detached()).transpose()?;
+        let other = detached.as_ref().unwrap_or(other);
+        Ok(match spelling.version {
+            Some(_) => !look_up(other, spelling)?.is_empty(),
+            None => other.names()?.any(|it| spelling.matches(it.namespace, it.name)),
+        })
     };
     store.releases().iter().rev().filter(move |other| *other != release && has_name(other).unwrap_or(false))
 }

@@ -1,7 +1,9 @@
 //! What a namespace adds to each of its members: the parts of the query that name the service.
 
+use arrayvec::ArrayVec;
+
 use super::Cost;
-use super::cover::{Step, steps};
+use super::cover::{Step, may_be_mistyped, steps};
 use super::facts::Section;
 use super::query::Query;
 use super::words::Letters;
@@ -9,6 +11,9 @@ use super::words::Letters;
 const SERVICE_WORD: Cost = 3;
 /// As `insights` is of `operationalinsights`.
 const PART_OF_NAMESPACE: Cost = 10;
+/// As the provider `Microsoft.Network` is for `trafficmanager`.
+const OTHER_NAMESPACE: Cost = 12;
+const TERRAFORM_PARENT: Cost = 8;
 
 pub(super) struct Edge {
     pub start: usize,
@@ -17,11 +22,13 @@ pub(super) struct Edge {
     pub name: Option<&'static str>,
 }
 
+/// In lower case, and without a provider's `Microsoft.`.
+type Namespace = ArrayVec<u8, 64>;
+
 pub(super) struct Service<'a> {
     query: &'a Query,
     allow_typos: bool,
-    /// In lower case, and without a provider's `Microsoft.`.
-    namespace: Vec<u8>,
+    namespace: Namespace,
     pub edges: Vec<Edge>,
     /// One bit for each position of the query that a member's own name has to cover.
     open: u128,
@@ -40,7 +47,7 @@ impl<'a> Service<'a> {
         Self {
             query,
             allow_typos,
-            namespace: Vec::new(),
+            namespace: Namespace::new(),
             edges: Vec::new(),
             open: 0,
             needed: none,
@@ -51,48 +58,73 @@ impl<'a> Service<'a> {
     /// Makes this the service of another namespace.
     pub fn enter(&mut self, namespace: &str, section: Option<&Section>) {
         self.edges.clear();
-        let own = self.add_namespace(namespace);
-        if let Some(section) = section {
-            let others = [section.namespace, section.provider];
-            for other in others.into_iter().filter(|other| !without_vendor(other).as_bytes().eq_ignore_ascii_case(&own))
-            {
-                self.add_namespace(other);
+        self.namespace = letters_of(namespace);
+        let others = section.into_iter().flat_map(|section| [section.namespace, section.provider]).map(letters_of);
+        let own = self.namespace.clone();
+        match self.query.arm_type() {
+            Some(typed) => {
+                let provider = letters_of(typed.namespace.as_deref().unwrap_or_default());
+                if others.chain([own]).any(|name| name == provider) {
+                    self.add_beginning(self.query.provider_length, 0);
+                }
             }
-            for name in section.names() {
-                name.as_bytes().split(|&byte| byte == b' ').for_each(|word| self.add_word(word, Some(name)));
+            None => {
+                self.add_namespace(&own, 0);
+                others.filter(|other| *other != own).for_each(|other| self.add_namespace(&other, OTHER_NAMESPACE));
+                section.into_iter().for_each(|section| self.add_names(section));
             }
         }
-        self.namespace = own;
         self.find_open_letters();
     }
 
-    fn add_namespace(&mut self, namespace: &str) -> Vec<u8> {
-        let mut lower = without_vendor(namespace).as_bytes().to_ascii_lowercase();
-        lower.retain(u8::is_ascii_alphanumeric);
-        self.add_word(&lower, None);
+    fn add_beginning(&mut self, end: usize, cost: Cost) {
+        self.edges.push(Edge { start: 0, step: Step { end, cost, is_typo: false }, name: None });
+    }
+
+    fn add_names(&mut self, section: &Section) {
+        for name in section.names() {
+            name.as_bytes().split(|&byte| byte == b' ').for_each(|word| self.add_word(word, 0, Some(name)));
+        }
+        // `azurerm_network_manager_routing_rule` is a routing rule of the service that has `network_manager`.
+        let query = self.query;
+        let Some(typed) = query.terraform_name.as_ref().filter(|it| query.letters == it.replace('_', "")) else {
+            return;
+        };
+        for parent in section.entries().flat_map(|entry| entry.terraform_names()) {
+            if typed.strip_prefix(parent).is_some_and(|rest| rest.starts_with('_')) {
+                self.add_beginning(parent.len() - parent.matches('_').count(), TERRAFORM_PARENT);
+            }
+        }
+    }
+
+    fn add_namespace(&mut self, lower: &[u8], extra: Cost) {
+        self.add_word(lower, extra, None);
         for term in self.query.terms.iter().filter(|term| term.span.len() >= 3) {
             let word = self.query.word(term).as_bytes();
             if lower.windows(word.len()).skip(1).any(|part| part[0] == word[0] && part == word) {
-                let cost = PART_OF_NAMESPACE + if lower.ends_with(word) { 0 } else { 8 };
+                let cost = PART_OF_NAMESPACE + extra + if lower.ends_with(word) { 0 } else { 8 };
                 let step = Step { end: term.span.end, cost, is_typo: false };
                 self.edges.push(Edge { start: term.span.start, step, name: None });
             }
         }
-        lower
     }
 
-    fn add_word(&mut self, word: &[u8], name: Option<&'static str>) {
+    fn add_word(&mut self, word: &[u8], extra: Cost, name: Option<&'static str>) {
         let (query, Some(&initial)) = (self.query, word.first()) else { return };
         for (start, &letter) in query.bytes().iter().enumerate() {
             let allow_typos = self.allow_typos && query.is_boundary(start);
-            if letter != initial && !allow_typos {
+            if letter != initial && !(allow_typos && may_be_mistyped(query.rest_of_term(start), word)) {
                 continue;
             }
             steps(query, start, word, allow_typos, |step| {
                 let is_whole_term = query.is_boundary(start) && query.is_boundary(step.end);
                 // A letter or two are the beginning of too many of the table's words to mean anything.
                 if step.end - start >= 3 || (is_whole_term && (step.cost == 0 || name.is_none())) {
-                    self.edges.push(Edge { start, step: Step { cost: step.cost + SERVICE_WORD, ..step }, name });
+                    self.edges.push(Edge {
+                        start,
+                        step: Step { cost: step.cost + SERVICE_WORD + extra, ..step },
+                        name,
+                    });
                 }
             });
         }
@@ -142,9 +174,8 @@ impl<'a> Service<'a> {
     }
 }
 
-fn without_vendor(namespace: &str) -> &str {
-    namespace
-        .split_once('.')
-        .filter(|(vendor, _)| vendor.eq_ignore_ascii_case("microsoft"))
-        .map_or(namespace, |it| it.1)
+fn letters_of(namespace: &str) -> Namespace {
+    let vendor = namespace.split_once('.').filter(|(vendor, _)| vendor.eq_ignore_ascii_case("microsoft"));
+    let letters = vendor.map_or(namespace, |(_, rest)| rest).bytes().filter(u8::is_ascii_alphanumeric);
+    letters.map(|letter| letter.to_ascii_lowercase()).take(Namespace::new().capacity()).collect()
 }

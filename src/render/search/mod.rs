@@ -71,8 +71,10 @@ impl<'a> Rows<'a> {
         let start = column.max(line.width() + GAP);
         if !remark.is_empty() && start + SHORTEST_REMARK.min(remark.len()) <= width {
             line.push_span(blank(start - line.width()));
-            let is_other_version = hit.property.as_ref().is_some_and(|property| property.only_in.is_some());
-            line.push_span(Span::styled(remark, if is_other_version { style::PREVIEW } else { style::FAINT }));
+            line.push_span(Span::styled(
+                remark,
+                if hit.other_version().is_some() { style::PREVIEW } else { style::FAINT },
+            ));
         }
         truncate(line, width)
     }

@@ -8,7 +8,7 @@ use itertools::Itertools;
 use super::{ATLAS, release, tokens};
 
 fn entries() -> impl Iterator<Item = (Section, Entry)> {
-    sections().into_iter().flat_map(|section| section.entries().map(move |entry| (section, entry)))
+    sections().iter().flat_map(|&section| section.entries().map(move |entry| (section, entry)))
 }
 
 #[test]
