@@ -41,7 +41,7 @@ pub fn run<'s>(store: &Store, stack: &'s Stack, from: Option<&Release>, to: &Rel
             inspector.inspect(route, &resource.inputs, &mut outcome);
         }
         if !outcome.is_empty() {
-            outcome.findings.sort_by_key(|finding| (finding.change.side.is_some(), !finding.change.breaking));
+            outcome.tidy();
             affected.push(outcome);
         }
     }

@@ -7,7 +7,7 @@ use serde::ser::SerializeStruct;
 use serde::{Serialize, Serializer};
 
 use super::Resource;
-use crate::diff::Change;
+use crate::diff::{Change, Rule};
 use crate::schema::{ApiVersion, ReleaseId, Token};
 
 /// Serializes as the output of `azx check --json`.
@@ -99,6 +99,15 @@ pub enum Why {
 impl Affected<'_> {
     pub fn is_breaking(&self) -> bool {
         self.findings.iter().any(|finding| finding.change.breaking)
+    }
+
+    pub(super) fn tidy(&mut self) {
+        self.findings.sort_by_key(|finding| (finding.change.side.is_some(), !finding.change.breaking));
+        // Staying on the old API version is worth the trouble only if the new one breaks an input.
+        if !self.findings.iter().any(|finding| finding.change.breaking && finding.change.side.is_some()) {
+            let changes = self.findings.iter_mut().filter(|finding| finding.change.rule == Rule::ApiVersionChanged);
+            changes.for_each(|finding| finding.advice = None);
+        }
     }
 
     pub(super) fn is_empty(&self) -> bool {

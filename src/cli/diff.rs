@@ -162,7 +162,9 @@ fn of_api_versions<'a>(
     );
     let options = Options { docs: args.docs };
     warn_of_missing_docs(options, [pair.old_origin.release(), pair.new_origin.release()]);
-    Ok((Diff::of_shapes(member.token().unversioned(), pair.old, pair.new, options), Some(pair.note)))
+    let mut diff = Diff::of_shapes(member.token().unversioned(), pair.old, pair.new, options);
+    diff.retain(|_, change| !timeline::is_generator_change(change));
+    Ok((diff, Some(pair.note)))
 }
 
 fn warn_of_missing_docs(options: Options, releases: [&Release; 2]) {

@@ -136,7 +136,8 @@ impl<'a> Level<'a> {
                 (None, None) if old.is_required() && new.is_required() && new.value().is_none() => {
                     Rule::RequiredDefaultRemoved
                 }
-                _ => Rule::DefaultChanged,
+                (None, None) => Rule::DefaultChanged,
+                _ => Rule::ConstantToggled,
             };
             self.report(rule, name, old.value().map(Detail::literal), new.value().map(Detail::literal));
         }

@@ -95,9 +95,10 @@ rules! {
     EnumValueAdded => EnumValueAdded, Never, "An enum gains a value.";
     VariantRemoved => VariantRemoved, Inputs, "A union loses one of its objects.";
     VariantAdded => VariantAdded, Never, "A union gains an object.";
-    DefaultChanged => DefaultChanged, Never, "A default is added, changed or dropped, or a constant is added or dropped.";
+    DefaultChanged => DefaultChanged, Never, "A default is added, changed or dropped.";
     RequiredDefaultRemoved => DefaultChanged, Inputs, "A required property loses its default.";
     ConstantChanged => DefaultChanged, Always, "The only value allowed is another one.";
+    ConstantToggled => DefaultChanged, Never, "A property gains or loses a constant, which SDKs set on their own.";
     ReplacementChanged => ReplacementChanged, Never, "Changing an input starts or stops forcing a replacement.";
     ConstraintChanged => ConstraintChanged, Never, "A length, range or pattern differs. Only Azure's catalog has them.";
     DescriptionChanged => DescriptionChanged, Never, "A description differs in more than white space. Only with `--docs`.";

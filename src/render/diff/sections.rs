@@ -1,7 +1,9 @@
 //! The order in which text and Markdown tell a diff.
 
+use std::borrow::Cow;
+
 use super::wording::{Spans, faint, list};
-use crate::diff::{Change, Detail, Diff, Effect, Entry, Fate, ModuleDiff, NamespaceDiff, Rule};
+use crate::diff::{Change, ChangeKind, Detail, Diff, Effect, Entry, Fate, ModuleDiff, NamespaceDiff, Rule};
 use crate::render::Span;
 
 pub struct Section<'d, 'a> {
@@ -36,14 +38,27 @@ fn sorted_by_name<'d, 'a>(diff: &'d Diff<'a>) -> Vec<&'d NamespaceDiff<'a>> {
 }
 
 /// The changes that get a line each: breaking ones first, and renamed types apart at the end.
-pub fn listed<'d>(entry: &'d Entry) -> Vec<&'d Change> {
+/// An enum's added values share a line, as do its removed ones.
+pub fn listed<'d>(entry: &'d Entry) -> Vec<Cow<'d, Change>> {
     let has_line = |change: &&Change| match change.side {
         Some(_) => !entry.echoes_resource,
         None => change.rule == Rule::DescriptionChanged,
     };
     let mut changes: Vec<_> = entry.changes.iter().filter(has_line).collect();
     changes.sort_by_key(|change| (!change.breaking, change.effect() == Effect::Aside));
-    changes
+    let share_a_line = |a: &&Change, b: &&Change| {
+        matches!(a.kind, ChangeKind::EnumValueAdded | ChangeKind::EnumValueRemoved)
+            && (a.rule, a.side, &a.path, &a.variants, a.other_places)
+                == (b.rule, b.side, &b.path, &b.variants, b.other_places)
+    };
+    let join = |run: &[&'d Change]| match run {
+        &[only] => Cow::Borrowed(only),
+        _ => {
+            let values = run.iter().flat_map(|change| change.old.iter().chain(&change.new)).cloned().collect();
+            Cow::Owned(Change { values, ..run[0].clone() })
+        }
+    };
+    changes.chunk_by(share_a_line).map(join).collect()
 }
 
 /// The lines that stand for several changes each.

@@ -77,7 +77,7 @@ pub fn entry_lines(diff: &Diff, entry: &Entry, layout: Layout) -> Vec<Line<'stat
     let has_trees = matches!(layout, Layout::Trees(..)) && changes.iter().any(|change| change.side.is_some());
     changes.retain(|change| !has_trees || change.breaking || change.side.is_none());
     let path_width = changes.iter().map(|it| it.path.len()).filter(|&it| it <= MAX_PATH_COLUMN).max().unwrap_or(0);
-    for change in changes {
+    for change in &changes {
         let mut line = match layout {
             Layout::Columns(_) => lead(change, 0),
             Layout::Unified(Some(_)) => change_line(change, 0),

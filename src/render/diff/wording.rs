@@ -82,13 +82,13 @@ pub fn phrase(change: &Change) -> Vec<Span<'static>> {
             [vec![text("type "), old, text(" → "), new], enum_values(change)].concat()
         }
         Rule::TypeRenamed => vec![text("type renamed "), old, text(" → "), new],
-        Rule::EnumValueRemoved => vec![text("loses the value "), old],
-        Rule::EnumValueRecased => vec![text("has the value "), old, text(" only in another letter case")],
-        Rule::EnumValueAdded => vec![text("gains the value "), new],
+        Rule::EnumValueRemoved => [vec![text("loses ")], the_values(change, old)].concat(),
+        Rule::EnumValueRecased => [vec![text("changes the letter case of ")], the_values(change, old)].concat(),
+        Rule::EnumValueAdded => [vec![text("gains ")], the_values(change, new)].concat(),
         Rule::VariantRemoved => vec![text("loses the variant "), old],
         Rule::VariantAdded => vec![text("gains the variant "), new],
         Rule::DefaultChanged | Rule::RequiredDefaultRemoved => vec![text("default "), old, text(" → "), new],
-        Rule::ConstantChanged => vec![text("constant "), old, text(" → "), new],
+        Rule::ConstantChanged | Rule::ConstantToggled => vec![text("constant "), old, text(" → "), new],
         Rule::ReplacementChanged if is_set(&change.new) => vec![text("a change now forces a replacement")],
         Rule::ReplacementChanged => vec![text("a change no longer forces a replacement")],
         Rule::ConstraintChanged => vec![text("limits "), old, text(" → "), new],
@@ -96,6 +96,14 @@ pub fn phrase(change: &Change) -> Vec<Span<'static>> {
     };
     spans.extend(whereabouts(change));
     spans
+}
+
+/// A line that stands for several values has them all in `values`.
+fn the_values(change: &Change, only: Span<'static>) -> Spans {
+    match change.values.is_empty() {
+        true => vec![Span::raw("the value "), only],
+        false => [vec![Span::raw("the values ")], list(change.values.iter(), usize::MAX)].concat(),
+    }
 }
 
 fn enum_values(change: &Change) -> Spans {
@@ -154,7 +162,9 @@ pub(super) fn columns(change: &Change) -> [Spans; 2] {
             ChangeKind::NowRequired | ChangeKind::NowOptional => {
                 vec![stressed(if (change.kind == ChangeKind::NowRequired) == is_new { "required" } else { "optional" })]
             }
-            ChangeKind::DefaultChanged if change.rule == Rule::ConstantChanged => labelled("always "),
+            ChangeKind::DefaultChanged if matches!(change.rule, Rule::ConstantChanged | Rule::ConstantToggled) => {
+                labelled("constant ")
+            }
             ChangeKind::DefaultChanged => labelled("default "),
             ChangeKind::ConstraintChanged => labelled("limits "),
             ChangeKind::ReplacementChanged => labelled("forces a replacement: "),
@@ -166,7 +176,9 @@ pub(super) fn columns(change: &Change) -> [Spans; 2] {
             }
             _ if own.is_none() => Vec::new(),
             ChangeKind::EnumValueAdded | ChangeKind::EnumValueRemoved => {
-                vec![Span::styled(if is_new { "+" } else { "-" }, color), value]
+                let values = if change.values.is_empty() { own.as_slice() } else { &change.values };
+                let signed = |value| stressed(&format!("{}{value}", if is_new { '+' } else { '-' }));
+                Itertools::intersperse(values.iter().map(signed), faint(", ")).collect()
             }
             ChangeKind::VariantAdded | ChangeKind::VariantRemoved => labelled("variant "),
             ChangeKind::TypeRenamed => vec![faint(value.content)],

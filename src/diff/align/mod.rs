@@ -3,15 +3,15 @@
 //! At first the tree is open just far enough to show every change at its shortest path. Anything
 //! else is expanded when asked, so recursive types cost nothing.
 
-use foldhash::HashSet;
-use itertools::{EitherOrBoth, Itertools};
+mod expand;
+
+use itertools::Itertools;
 
 use super::comparer::{Comparer, PairId};
-use super::outline::pair_variants;
 use super::pair::Lens;
-use super::{Change, Effect, Options, Rule, paths};
-use crate::schema::{Member, Side, Type, Variant};
-use crate::tree::{self, Node};
+use super::{Change, Options};
+use crate::schema::{Member, Side, Type};
+use crate::tree::Node;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Status {
@@ -206,115 +206,6 @@ impl<'a> Alignment<'a> {
         lineage.find_map(|slot| self.listed.iter().position(|listed| listed.slots().contains(&slot))).unwrap_or(0)
     }
 
-    /// `row.changes` comes with those that the parent's type knows of.
-    fn add(
-        &mut self,
-        mut row: Row<'a>,
-        parent: Option<usize>,
-        types: (Option<Type<'a>>, Option<Type<'a>>),
-        lens: Option<Lens>,
-    ) -> usize {
-        let both = types.0.zip(types.1).zip(lens);
-        let pair = both.and_then(|((old, new), lens)| self.comparer.compare(old, new, lens));
-        if let Some(pair) = pair.map(|pair| &self.comparer[pair]) {
-            // An added or removed variant has a row of its own.
-            let is_own = |change: &&Change| !matches!(change.rule, Rule::VariantAdded | Rule::VariantRemoved);
-            row.changes.extend(pair.changes_to("").iter().filter(is_own).cloned());
-            row.breaks = pair.breaks();
-        }
-        row.changes.iter_mut().for_each(|change| change.path.clone_from(&row.path));
-        row.breaks |= row.changes.iter().any(|change| change.breaking);
-        row.status = match types {
-            (None, _) => Status::Added,
-            (_, None) => Status::Removed,
-            _ if row.changes.iter().any(|change| change.effect() != Effect::Aside) => Status::Changed,
-            _ if pair.is_some() => Status::ChangedInside,
-            _ => Status::Unchanged,
-        };
-        row.has_children = row.kind == RowKind::Heading || row.old.iter().chain(&row.new).any(Node::has_children);
-        self.slots.push(Slot {
-            row,
-            parent,
-            types,
-            lens,
-            pair,
-            children: None,
-            is_essential: false,
-            is_revealed: false,
-        });
-        self.slots.len() - 1
-    }
-
-    fn expand(&mut self, slot: usize) {
-        if self.slots[slot].children.is_some() {
-            return;
-        }
-        let Slot { types, lens, pair, .. } = self.slots[slot];
-        let (pairs, only_variant) = paired_children(types.0, types.1);
-        // Where an object is one choice among scalars, its properties belong to the variant's pair.
-        let pair = match only_variant.zip(lens) {
-            Some(((old, new), lens)) => self.comparer.compare(old, new, lens),
-            None => pair,
-        };
-        let add = |(old, new): (Option<Node<'a>>, Option<Node<'a>>)| {
-            let parent = &self.slots[slot].row;
-            let mut row = Row { old, new, path: parent.path.clone(), ..Row::blank(parent.side, parent.depth + 1) };
-            let known = |name| pair.map_or(&[][..], |pair| self.comparer[pair].changes_to(name));
-            match new.or(old) {
-                Some(Node::Property(property)) => {
-                    row.path = tree::join_path(&parent.path, property.name());
-                    row.changes = known(property.name()).to_vec();
-                }
-                Some(Node::Variant(variant)) if old.is_none() || new.is_none() => {
-                    let (rule, label) =
-                        (if old.is_none() { Rule::VariantAdded } else { Rule::VariantRemoved }, variant.label());
-                    let is_its = |change: &&Change| {
-                        change.rule == rule && change.old.iter().chain(&change.new).any(|it| it.as_str() == label)
-                    };
-                    row.changes = known("").iter().filter(is_its).take(1).cloned().collect();
-                }
-                _ => {}
-            }
-            self.add(row, Some(slot), (old.map(|node| node.ty()), new.map(|node| node.ty())), lens)
-        };
-        let children = pairs.into_iter().map(add).collect();
-        self.slots[slot].children = Some(children);
-    }
-
-    /// Opens the way to the first row that shows each change of one side.
-    fn open_changes(&mut self, heading: usize) {
-        self.expand(heading);
-        let Some(root) = self.slots[heading].pair else { return };
-        let reported = paths::changes(&self.comparer, root);
-        let mut is_shown = vec![false; reported.len()];
-        let leads_on = |path: &str| {
-            let first = reported.partition_point(|change| change.path.as_str() < path);
-            reported.get(first).is_some_and(|change| change.path.starts_with(path))
-        };
-        let (mut pending, mut entered) = (vec![heading], HashSet::default());
-        while let Some(slot) = pending.pop() {
-            let mut is_first = false;
-            for change in &mut self.slots[slot].row.changes {
-                if let Ok(position) = reported.binary_search_by(|other| other.identity().cmp(&change.identity()))
-                    && !std::mem::replace(&mut is_shown[position], true)
-                {
-                    (*change, is_first) = (reported[position].clone(), true);
-                }
-            }
-            let mut next = is_first.then_some(slot);
-            while let Some(at) = next {
-                self.slots[at].row.is_open |= at != slot;
-                self.slots[at].is_essential = true;
-                next = self.slots[at].parent;
-            }
-            let Slot { row, pair, .. } = &self.slots[slot];
-            if pair.is_some() && leads_on(&row.path) && entered.insert((*pair, row.path.clone())) {
-                self.expand(slot);
-                pending.extend(self.slots[slot].children.iter().flatten().rev());
-            }
-        }
-    }
-
     fn list(&mut self) {
         let filter = self.view.filter.to_lowercase();
         let mut matches = vec![filter.is_empty(); self.slots.len()];
@@ -376,30 +267,6 @@ impl Listed<'_> {
         match self {
             Self::Slot(slot) => std::slice::from_ref(slot),
             Self::Fold(_, slots) => slots,
-        }
-    }
-}
-
-type NodePair<'a> = (Option<Node<'a>>, Option<Node<'a>>);
-
-/// Properties by name or else variants, and the two objects if the rows are properties of both.
-fn paired_children<'a>(
-    old: Option<Type<'a>>,
-    new: Option<Type<'a>>,
-) -> (Vec<NodePair<'a>>, Option<(Type<'a>, Type<'a>)>) {
-    let [old, new] = [old, new].map(|ty| ty.filter(|ty| !ty.objects().is_empty()));
-    let (Some(old), Some(new)) = (old, new) else {
-        let [old, new] = [old, new].map(|ty| ty.into_iter().flat_map(tree::children).map(Some));
-        return (old.map(|node| (node, None)).chain(new.map(|node| (None, node))).collect(), None);
-    };
-    match pair_variants(old, new)[..] {
-        [(Some(Variant { object: old, .. }), Some(Variant { object: new, .. }))] => {
-            let pairs = old.properties().merge_join_by(new.properties(), |old, new| old.name().cmp(new.name()));
-            let pairs = pairs.map(|pair| EitherOrBoth::left_and_right(pair.map_any(Node::Property, Node::Property)));
-            (pairs.collect(), Some((old.ty(), new.ty())))
-        }
-        ref variants => {
-            (variants.iter().map(|(old, new)| (old.map(Node::Variant), new.map(Node::Variant))).collect(), None)
         }
     }
 }

@@ -1,0 +1,85 @@
+//! Moves follow aliases, and nothing else.
+
+use super::*;
+
+fn fates(diff: &Diff) -> Vec<String> {
+    let mut lines: Vec<_> = (diff.changes())
+        .map(|(entry, change)| {
+            let to = entry.to.as_ref().map_or(String::new(), |to| format!(" {}", to.short()));
+            format!("{} {}{to}", change.kind, entry.token.short())
+        })
+        .collect();
+    lines.sort();
+    lines
+}
+
+fn both_ways(old: &str, new: &str) -> [Vec<String>; 2] {
+    let store = pair(old, new);
+    [("3.1", "3.2"), ("3.2", "3.1")].map(|(old, new)| {
+        fates(&diff::releases(release(&store, old), release(&store, new), &Scope::All, DOCS).unwrap())
+    })
+}
+
+#[test]
+fn a_shared_name_and_shape_prove_nothing() {
+    let [forward, _] = both_ways("resource kitchen:Pan\nin size: integer", "resource galley:Pan\nin size: integer");
+    assert_eq!(forward, ["resource-added galley:Pan", "resource-removed kitchen:Pan"]);
+}
+
+#[test]
+fn an_alias_of_a_live_token_is_no_move() {
+    assert_eq!(
+        both_ways("resource kitchen:Pan", "resource kitchen:Pan\nresource galley:Pan aliases=kitchen:Pan"),
+        [["resource-added galley:Pan"], ["resource-removed galley:Pan"]]
+    );
+}
+
+#[test]
+fn functions_follow_their_resource_in_both_directions() {
+    let [forward, back] = both_ways(
+        "resource kitchen:Pan\nfunction kitchen:getPan\nfunction kitchen:listPanLids\nfunction kitchen:listRecipes",
+        "resource galley:Wok aliases=kitchen:Pan\nfunction galley:getWok\nfunction galley:listWokLids
+         function galley:listRecipes\nfunction library:listRecipes",
+    );
+    assert_eq!(
+        forward,
+        [
+            "function-added library:listRecipes",
+            "function-moved kitchen:getPan galley:getWok",
+            "function-moved kitchen:listPanLids galley:listWokLids",
+            "function-moved kitchen:listRecipes galley:listRecipes",
+            "resource-moved kitchen:Pan galley:Wok",
+        ]
+    );
+    assert_eq!(back.iter().filter(|line| line.contains("-moved galley:")).count(), 4, "{back:?}");
+}
+
+#[test]
+fn claimants_are_told_apart_by_api_version_then_name_or_else_both_shown() {
+    let heirs = |new: &str| {
+        let [forward, _] = both_ways("resource kitchen:Pan api=2020-01-01", new);
+        forward
+            .iter()
+            .filter_map(|line| line.strip_prefix("resource-moved kitchen:Pan "))
+            .map(str::to_owned)
+            .collect::<Vec<_>>()
+    };
+    let claim = |name, api| format!("resource galley:{name} api={api} aliases=kitchen:Pan\n");
+    assert_eq!(heirs(&(claim("Pan", "2024-01-01") + &claim("Wok", "2020-01-01"))), ["galley:Wok"]);
+    assert_eq!(heirs(&(claim("Pan", "2024-01-01") + &claim("Wok", "2024-01-01"))), ["galley:Pan"]);
+    assert_eq!(heirs(&(claim("Pot", "2024-01-01") + &claim("Wok", "2024-01-01"))), ["galley:Pot", "galley:Wok"]);
+}
+
+#[test]
+fn a_move_is_in_scope_at_either_end() {
+    let store = pair(
+        "resource kitchen:Pan\nresource kitchen:Cup",
+        "resource galley:Pan aliases=kitchen:Pan\nin size: integer\nresource galley:Mop",
+    );
+    let within = |scope| fates(&diff::releases(release(&store, "3.1"), release(&store, "3.2"), &scope, DOCS).unwrap());
+    let moved = ["property-added kitchen:Pan galley:Pan", "resource-moved kitchen:Pan galley:Pan"];
+    assert_eq!(within(Scope::member(token("kitchen:Pan"))), moved);
+    assert_eq!(within(Scope::member(token("galley:Pan"))), moved);
+    assert_eq!(within(Scope::Namespace("Galley".into())), [moved[0], "resource-added galley:Mop", moved[1]]);
+    assert_eq!(within(Scope::Namespace("kitchen".into())), [moved[0], moved[1], "resource-removed kitchen:Cup"]);
+}
