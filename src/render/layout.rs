@@ -53,28 +53,18 @@ pub fn separated<'a>(spans: impl IntoIterator<Item = Span<'a>>) -> Line<'a> {
 /// longer than a line is broken.
 pub fn wrap(line: &Line, width: usize, hanging_indent: usize) -> Vec<Line<'static>> {
     let width = width.max(2);
-    let indent = hanging_indent.min(width / 2);
-    let mut wrapper = Wrapper { lines: vec![Line::default()], used: 0, indent };
-    for span in &line.spans {
-        let style = line.style.patch(span.style);
-        for mut word in span.content.split_inclusive(' ') {
-            let needed = word.trim_end().width();
-            if wrapper.used + needed > width && needed > 0 && indent + needed <= width {
-                wrapper.break_line();
-            }
-            while wrapper.used + word.trim_end().width() > width && !word.trim_end().is_empty() {
-                let part = prefix(word, width.saturating_sub(wrapper.used));
-                let part = if part.is_empty() && wrapper.used <= indent {
-                    &word[..word.chars().next().map_or(0, char::len_utf8)]
-                } else {
-                    part
-                };
-                wrapper.push(part, style);
-                wrapper.break_line();
-                word = &word[part.len()..];
-            }
-            wrapper.push(if wrapper.used + word.width() > width { word.trim_end() } else { word }, style);
+    let mut wrapper = Wrapper { lines: vec![Line::default()], used: 0, width, indent: hanging_indent.min(width / 2) };
+    let pieces = line
+        .spans
+        .iter()
+        .flat_map(|span| span.content.split_inclusive(' ').map(|text| (text, line.style.patch(span.style))));
+    // A word can change style halfway, as in `"name",`.
+    for word in pieces.collect::<Vec<_>>().split_inclusive(|(text, _)| text.ends_with(' ')) {
+        let needed: usize = word.iter().map(|(text, _)| text.trim_end().width()).sum();
+        if wrapper.used + needed > width && needed > 0 && wrapper.indent + needed <= width {
+            wrapper.break_line();
         }
+        word.iter().for_each(|&(text, style)| wrapper.write(text, style));
     }
     wrapper.lines
 }
@@ -82,10 +72,24 @@ pub fn wrap(line: &Line, width: usize, hanging_indent: usize) -> Vec<Line<'stati
 struct Wrapper {
     lines: Vec<Line<'static>>,
     used: usize,
+    width: usize,
     indent: usize,
 }
 
 impl Wrapper {
+    fn write(&mut self, mut text: &str, style: Style) {
+        while self.used + text.trim_end().width() > self.width && !text.trim_end().is_empty() {
+            let part = match prefix(text, self.width.saturating_sub(self.used)) {
+                "" if self.used <= self.indent => &text[..text.chars().next().map_or(0, char::len_utf8)],
+                part => part,
+            };
+            self.push(part, style);
+            self.break_line();
+            text = &text[part.len()..];
+        }
+        self.push(if self.used + text.width() > self.width { text.trim_end() } else { text }, style);
+    }
+
     fn push(&mut self, text: &str, style: Style) {
         let spans = &mut self.lines.last_mut().expect("there is always a line").spans;
         match spans.last_mut() {

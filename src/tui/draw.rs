@@ -125,7 +125,15 @@ fn row_width(area: Rect) -> usize {
     padded(area).width.into()
 }
 
-fn border(frame: &mut Frame, area: Rect, title: Line, corner: Line, is_focused: bool) {
+fn border(frame: &mut Frame, area: Rect, mut title: Line, corner: Line, is_focused: bool) {
+    let room = usize::from(area.width).saturating_sub(4);
+    // Half a version or a date would mislead, so a remark is shown whole or not at all.
+    while title.width() > room
+        && title.spans.len() > 1
+        && title.spans.last().is_some_and(|last| last.width() < room / 2)
+    {
+        title.spans.pop();
+    }
     let spaced = |line: Line<'_>, style| {
         let spans = line.spans.into_iter().map(|span| Span::styled(span.content.into_owned(), span.style));
         Line::from_iter([Span::raw(" ")].into_iter().chain(spans).chain([Span::raw(" ")])).style(style)
@@ -137,7 +145,7 @@ fn border(frame: &mut Frame, area: Rect, title: Line, corner: Line, is_focused: 
     });
     if title.width() > 0 {
         let title_style = if is_focused { style::HEADING } else { style::STRONG }.remove_modifier(Modifier::DIM);
-        block = block.title(spaced(layout::truncate(title, usize::from(area.width).saturating_sub(4)), title_style));
+        block = block.title(spaced(layout::truncate(title, room), title_style));
     }
     if corner.width() > 0 {
         block = block.title_bottom(spaced(corner, style::PLAIN).right_aligned());

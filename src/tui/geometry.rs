@@ -81,7 +81,7 @@ fn search_width(app: &App, width: u16) -> u16 {
 fn split_view(app: &App, area: Rect) -> (Rect, Rect) {
     let detail_height = match app.view {
         View::Snippet if area.width >= CODE_BESIDE_FROM => {
-            return split_columns(area, (area.width * 2 / 5).clamp(30, 64));
+            return split_columns(area, (area.width * 7 / 20).clamp(28, 64));
         }
         View::Properties if area.width >= DETAIL_BESIDE_FROM => return split_columns(area, area.width * 3 / 5),
         _ if area.height < DETAIL_FROM => 0,

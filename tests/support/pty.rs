@@ -74,6 +74,12 @@ impl Pty {
         self.child.process_id().unwrap()
     }
 
+    /// Whether echo is off, as it is in raw mode.
+    #[cfg(unix)]
+    pub fn is_raw(&self) -> bool {
+        self.master.get_termios().unwrap().local_flags.bits() & rustix::termios::LocalModes::ECHO.bits() == 0
+    }
+
     pub fn send(&mut self, keys: &str) {
         self.writer.write_all(keys.as_bytes()).unwrap();
         self.writer.flush().unwrap();

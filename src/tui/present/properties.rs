@@ -66,7 +66,7 @@ pub fn tree_rows(
     };
     // The column follows the rows around the window, so that it rarely moves while scrolling.
     let around = window.start.saturating_sub(window.len())..(window.end + window.len()).min(tree.rows.len());
-    let column = (around.map(|row| name(row).width()).max().unwrap_or(0) + 2).min((width * 11 / 20).max(32));
+    let column = (around.map(|row| name(row).width()).max().unwrap_or(0) + 2).min(width * 11 / 20);
     let row = |row: usize| {
         let mut line = name(row);
         let start = column.max(line.width() + 2);

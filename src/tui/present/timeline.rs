@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
-use super::{Detail, Notice, Presenter, title};
+use itertools::Itertools;
+
+use super::{Detail, Notice, Presenter, key_hint, title};
 use crate::render::timeline::View;
 use crate::render::{Line, layout, style};
 use crate::tui::cursor::Cursor;
@@ -68,13 +70,20 @@ impl Presenter for TimelineView<'_> {
         let (timeline, axis) = (self.view.timeline, self.view.axis);
         let mut lines: Vec<_> =
             self.view.changes(position).iter().flat_map(|line| layout::wrap(line, width, 4)).collect();
+        let step = self.view.steps.get(position).and_then(Option::as_ref);
+        if lines.is_empty() && self.view.trace.is_none() && step.is_some() {
+            lines.push("No property changed.".into());
+        }
+        if let Some(sighting) = self.view.trace.map(|trace| &trace.along(axis)[position]) {
+            let spelling =
+                sighting.spelling.iter().map(|path| format!("{} {path}", sighting.sides.iter().join(" and ")));
+            let hint = key_hint("esc", "shows the whole resource instead of one property");
+            lines.extend(
+                spelling.map(Line::from).chain([Line::from_iter(hint)]).flat_map(|line| layout::wrap(&line, width, 2)),
+            );
+        }
         lines.extend(self.view.notes(width));
-        let since = self
-            .view
-            .steps
-            .get(position)
-            .and_then(Option::as_ref)
-            .map(|step| format!("since {}", timeline.label(axis, step.since)));
+        let since = step.map(|step| format!("compared with {}", timeline.label(axis, step.since)));
         Detail::of(title(timeline.label(axis, position), since), lines, scroll, height)
     }
 }

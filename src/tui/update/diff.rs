@@ -63,7 +63,7 @@ impl App {
             Action::Accept | Action::Unfold => self.go_down(),
             Action::Fold => self.go_up(),
             Action::Next | Action::Previous => {
-                drop(comparison.cursor.seek(action == Action::Next, comparison.row_count(), |_| true))
+                comparison.cursor.seek(action == Action::Next, comparison.row_count(), |_| true);
             }
             _ => {}
         }

@@ -87,7 +87,7 @@ impl App {
             Action::Interrupt => self.quit(INTERRUPTED_EXIT_CODE, None),
             Action::Suspend => self.effects.push(Effect::Suspend),
             Action::Redraw => self.effects.push(Effect::Redraw),
-            Action::CancelFetch => drop(self.cancel_fetch()),
+            Action::CancelFetch => _ = self.cancel_fetch(),
             _ if self.overlay.is_some() => self.act_on_overlay(action),
 
             Action::Quit => self.quit(0, None),

@@ -59,15 +59,12 @@ impl App {
             None => fetch_choice(Target::Arm),
         };
         let wanted = self.missing_project_release().map(fetch_choice);
+        let selected = wanted.as_ref().map_or(self.session.release.to_string(), |wanted| wanted.name.clone());
         let choices = wanted
             .into_iter()
             .chain([fetch_choice(Target::Latest), catalog])
             .chain(self.release_choices(Self::switch_release));
-        let picker = Picker::new(
-            "Release (type any other to fetch it)",
-            choices.collect(),
-            Some(&self.session.release.to_string()),
-        );
+        let picker = Picker::new("Release (type any other to fetch it)", choices.collect(), Some(&selected));
         self.open_picker(picker.or_typed(|typed| typed.parse().ok().map(fetch_choice)));
     }
 

@@ -1,1 +1,113 @@
-//! Tests of show.
+//! `azx show`, on the atlas and on small schemas.
+
+use serde_json::{Value, json};
+
+use crate::support::command::Sandbox;
+use crate::support::fixture;
+
+fn property<'a>(list: &'a Value, path: &str) -> &'a Value {
+    let (name, rest) = path.split_once('.').map_or((path, None), |(name, rest)| (name, Some(rest)));
+    let found = list.as_array().and_then(|list| list.iter().find(|it| it["name"] == name)).unwrap_or(&Value::Null);
+    rest.map_or(found, |rest| property(&found["properties"], rest))
+}
+
+fn depth(list: &Value) -> usize {
+    let below = |it: &Value| {
+        it["variants"].as_array().into_iter().flatten().chain([it]).map(|it| depth(&it["properties"])).max()
+    };
+    list.as_array().into_iter().flatten().filter_map(below).max().map_or(0, |below| below + 1)
+}
+
+#[test]
+fn json_looks_through_arrays_and_open_enums() {
+    let shown = Sandbox::new().json(&["show", "storage.storageaccount"]);
+    assert_eq!(
+        (&shown["token"], &shown["apiVersion"]),
+        (&json!("azure-native:storage:StorageAccount"), &json!("2024-01-01"))
+    );
+    assert_eq!((shown["apiVersions"].as_array().unwrap().len(), shown["aliases"].as_array().unwrap().len()), (9, 30));
+    assert_eq!(
+        property(&shown["inputs"], "networkRuleSet.ipRules.action"),
+        &json!({"name": "action", "type": "Action", "required": false, "enum": ["Allow"], "default": "Allow"})
+    );
+    assert!(property(&shown["inputs"], "kind")["enum"].as_array().unwrap().contains(&json!("StorageV2")));
+}
+
+#[test]
+fn depth_counts_path_segments_and_not_variants() {
+    let sandbox = Sandbox::new();
+    for wanted in 1..=3 {
+        assert_eq!(
+            depth(&sandbox.json(&["show", "datafactory:Pipeline", "--depth", &wanted.to_string()])["inputs"]),
+            wanted
+        );
+    }
+}
+
+#[test]
+fn a_type_that_is_open_on_the_path_is_listed_and_not_entered() {
+    let text = "resource kitchen:Pot\n in lid: Lid\n in other: Lid\nobject Lid\n spare: Lid[]\n size: integer";
+    let shown = Sandbox::holding(&[fixture::schema("4.0.0", text)]).json(&["show", "Pot"]);
+    assert_eq!(
+        property(&shown["inputs"], "lid.spare"),
+        &json!({"name": "spare", "type": "Lid[]", "required": false, "recursive": true})
+    );
+    assert_eq!(property(&shown["inputs"], "other.size")["type"], "integer");
+}
+
+#[test]
+fn a_depth_past_the_limit_stops_short_and_says_so() {
+    let objects: String = (0..40)
+        .map(|level| {
+            format!(
+                "object T{level}\n a: T{0}\n b: T{0}\n c: T{0}\n d: T{0}\n e: T{0}\n f: T{0}\n g: T{0}\n h: T{0}\n",
+                level + 1
+            )
+        })
+        .collect();
+    let sandbox = Sandbox::holding(&[fixture::schema(
+        "4.0.0",
+        &format!("resource kitchen:Pot\n in top: T0\n{objects}object T40"),
+    )]);
+    let ran = sandbox.run(&["show", "Pot", "--depth", "1000", "--json"]);
+    assert!(ran.code == 0 && ran.stderr.contains("stopped at depth 6"), "{}", ran.stderr);
+    assert!(sandbox.ok(&["show", "Pot"]).contains("try --depth 5"));
+}
+
+#[test]
+fn recursive_resources_print_in_bounded_space() {
+    for name in ["network:Subnet", "datafactory:Pipeline"] {
+        assert!((20..700).contains(&Sandbox::new().ok(&["show", name]).lines().count()));
+    }
+}
+
+#[test]
+fn another_api_version_says_where_its_shape_is_from() {
+    let sandbox = Sandbox::new();
+    let shown = sandbox.json(&["show", "storage:StorageAccount", "--api", "v20220901"]);
+    assert_eq!((&shown["apiVersion"], &shown["shapeFrom"]), (&json!("2022-09-01"), &json!("2.92.3")));
+    assert!(property(&shown["inputs"], "enableExtendedGroups").is_null());
+    assert!(sandbox.error(&["show", "storage:StorageAccount", "--api", "2025-01-01"]).contains("azx fetch arm"));
+}
+
+#[test]
+fn a_discriminated_body_is_one_list_of_properties() {
+    let text = "resource Example.Kitchen/pots inputs=Iron|Clay
+        object Iron\n kind*: string == \"Iron\"\n name*: string\n properties*: Metal
+        object Clay\n kind*: string == \"Clay\"\n name*: string\n properties: Earth
+        object Metal\n rust: boolean\nobject Earth\n glaze: string";
+    let shown = Sandbox::holding(&[fixture::schema("arm", text)]).json(&["show", "-r", "arm", "Example.Kitchen/pots"]);
+    assert_eq!(property(&shown["inputs"], "kind")["enum"], json!(["Iron", "Clay"]));
+    let bag = property(&shown["inputs"], "properties");
+    assert_eq!((&bag["required"], &bag["variants"][1]["when"]), (&json!(false), &json!({"kind": "Clay"})));
+    assert_eq!(bag["variants"][1]["properties"][0]["name"], "glaze");
+}
+
+#[test]
+fn a_closed_pipe_is_a_quiet_success() {
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let sandbox = Sandbox::new();
+    let output = sandbox.command(&["show", "web:WebApp"]).stdout(writer).output().unwrap();
+    assert!(output.status.success() && output.stderr.is_empty());
+}

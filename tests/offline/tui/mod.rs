@@ -1,1 +1,7 @@
-//! Tests of tui.
+//! The explorer: its state and screens without a terminal, and then the real binary in one.
+
+mod harness;
+mod keys;
+mod screens;
+#[cfg(unix)]
+mod terminal;

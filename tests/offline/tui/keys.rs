@@ -1,0 +1,194 @@
+//! What the keys and the mouse do.
+
+use azx::project::{Evidence, Project, ProjectRelease};
+use azx::schema::Version;
+use azx::snippet::Language;
+use azx::store::Store;
+use azx::tui::Event;
+use azx::tui::keys::Motion;
+use ratatui::layout::Position;
+
+use super::harness::{Explorer, kitchen, parse};
+use crate::support::command::Sandbox;
+
+fn at_kettle() -> Explorer {
+    let mut explorer = Explorer::new(kitchen(), 100, 30);
+    explorer.press("kettle<enter>");
+    explorer
+}
+
+#[test]
+fn an_empty_query_browses_by_namespace() {
+    let mut explorer = Explorer::new(kitchen(), 80, 24);
+    explorer.selects("kitchen").press("<down><enter>").selects("Jar").press("<esc>").selects("pantry");
+    assert_eq!(explorer.press("<esc>").exit.as_ref().map(|exit| exit.code), Some(0));
+}
+
+#[test]
+fn letters_are_text_in_the_search_box_and_the_line_can_be_edited() {
+    let mut explorer = Explorer::new(kitchen(), 80, 24);
+    explorer.press("q1y jar<ctrl-a><alt-d>").shows("> jar").selects("Jar");
+    explorer.press("<ctrl-e><ctrl-w>").burst([Event::Paste("kettle\r\n".to_owned())]).selects("Kettle");
+    assert_eq!(explorer.exit, None);
+}
+
+#[test]
+fn keys_typed_ahead_act_on_the_results_that_they_were_meant_for() {
+    let mut explorer = Explorer::new(kitchen(), 80, 24);
+    explorer.burst(parse("kettle<enter>2g j nQ"));
+    assert!(explorer.exit.unwrap().text.unwrap().contains("2023-01-01 → 2024-01-01"));
+}
+
+#[test]
+fn slash_starts_a_new_query_and_escape_returns() {
+    at_kettle().press("j/<esc>").selects("name").press("/jar").shows("> jar ").selects("Jar");
+}
+
+#[test]
+fn the_tree_filters_at_any_depth_and_narrows_to_required() {
+    let mut explorer = at_kettle();
+    explorer.press("fturns<enter>").selects("turns").hides("colour");
+    assert_eq!(explorer.printed(), "heater.turns");
+    explorer.press("<esc>").selects("turns").shows("colour").press("*").hides("colour").shows("power");
+}
+
+#[test]
+fn a_recursive_type_opens_as_deep_as_asked() {
+    let mut explorer = at_kettle();
+    explorer.press("fspare<enter><esc>lljlljllj");
+    assert_eq!(explorer.printed(), "lid.spare.spare.spare.spare");
+}
+
+#[test]
+fn a_property_hit_opens_on_its_row() {
+    Explorer::new(kitchen(), 80, 24).press("<ctrl-t>diameter<enter>").selects("diameter").shows("heater.diameter");
+}
+
+#[test]
+fn a_property_of_another_release_is_one_key_away() {
+    Explorer::new(kitchen(), 80, 24).press("<ctrl-t>whistle<enter>").selects("whistle");
+}
+
+#[test]
+fn related_functions_and_history() {
+    let mut explorer = at_kettle();
+    explorer
+        .press("jjx")
+        .shows("kitchen:getKettle ·")
+        .press("<backspace>")
+        .selects("power")
+        .press(">")
+        .shows("Arguments");
+}
+
+#[test]
+fn another_release_keeps_the_resource_and_the_row() {
+    at_kettle().press("fhinge<enter>r3.1<enter>").shows("release 3.1.0").shows("is galley:Kettle").selects("hinge");
+}
+
+#[test]
+fn the_timeline_opens_a_version_and_gives_its_package_line() {
+    let mut explorer = at_kettle();
+    assert_eq!(explorer.press("2G").printed(), "pulumi package add azure-native kitchen v20250101preview");
+    explorer.press("o").shows("unknown").press("go").shows("API 2023-01-01").shows("whistle");
+}
+
+#[test]
+fn a_release_diff_drills_down_filters_and_swaps() {
+    let mut explorer = at_kettle();
+    explorer.press("D<enter><enter>").shows("3.1.0 → 3.2.0").selects("galley").shows("pantry");
+    explorer.press("b").hides("pantry").press("<enter><enter>").shows("whistle").hides("heater");
+    assert!(explorer.printed().contains("`whistle`") && !explorer.printed().contains("heater"));
+    explorer.press("b<esc><esc>flabel<enter>").selects("pantry").hides("galley");
+    explorer.press("s<enter><enter>").shows("3.2.0 → 3.1.0").selects("! -");
+}
+
+#[test]
+fn descriptions_are_compared_on_request() {
+    at_kettle()
+        .press("3")
+        .hides("naming")
+        .press("d")
+        .shows("with descriptions")
+        .selects("colour")
+        .press("fname<enter>n")
+        .shows("naming");
+}
+
+#[test]
+fn the_snippet_follows_ticks_choices_and_the_language() {
+    let mut explorer = at_kettle();
+    assert!(!explorer.press("4").printed().contains("colour"));
+    assert!(explorer.press("jjj<enter>cop<enter>").printed().contains("COPPER"));
+    let code = explorer.press("j<enter>plate<enter>L").printed();
+    assert!(code.contains("kind: \"Plate\"") && code.contains("new kitchen.Kettle("), "{code}");
+    assert!(!explorer.press(" ").printed().contains("heater"));
+}
+
+#[test]
+fn saving_never_replaces_a_file_unasked() {
+    let sandbox = Sandbox::new();
+    let path = sandbox.write("kettle.py", "mine");
+    let mut explorer = at_kettle();
+    explorer.press("4w<ctrl-u>").burst([Event::Paste(path.display().to_string())]).press("<enter>").shows("Replace it");
+    explorer.press("<enter><enter>");
+    assert_eq!(std::fs::read_to_string(&path).unwrap(), "mine");
+    explorer.press("<down><enter>").shows("Saved as");
+    assert_eq!(std::fs::read_to_string(&path).unwrap(), explorer.printed());
+}
+
+#[test]
+fn the_mouse_selects_opens_scrolls_and_switches_views() {
+    let click = |x, y| [Event::Click(Position::new(x, y))];
+    let mut explorer = Explorer::new(kitchen(), 80, 24);
+    explorer.press("kettle").burst(click(5, 3)).shows("/ search");
+    explorer.burst([Event::Wheel(Position::new(9, 9), Motion::Down)]).selects("colour");
+    explorer.burst(click(9, 7)).selects("lid").hides("hinge").burst(click(9, 7)).shows("hinge");
+    explorer.burst(click(75, 0)).shows("Python");
+}
+
+#[test]
+fn without_descriptions_the_details_still_tell_since_when() {
+    let mut explorer = Explorer::new(Store::built_in(), 80, 24);
+    explorer.burst([Event::Paste("web:WebApp".to_owned())]).press("<enter>fclientAffinityProxy<enter>");
+    explorer.shows("boolean").shows("since 3.16.0").shows("azx fetch 3.29.0");
+}
+
+#[test]
+fn a_project_sets_the_language_and_is_named_in_the_header() {
+    let project = |minor| Project {
+        folder: "shop".into(),
+        language: Some(Language::Go),
+        release: Some(ProjectRelease {
+            version: Version::new(3, minor, 0),
+            evidence: Evidence::Pinned,
+            file: "go.mod".into(),
+        }),
+        python_sdk: None,
+    };
+    let mut explorer = Explorer::with(kitchen(), 80, 24, |session| session.project = Some(project(2)));
+    explorer.shows("pinned in go.mod").press("kettle<enter>4").shows("╭ Go");
+    let mut explorer = Explorer::with(kitchen(), 80, 24, |session| session.project = Some(project(7)));
+    explorer.shows("uses 3.7.0, which is not held").press("<ctrl-r>").selects("3.7.0");
+}
+
+#[test]
+fn a_stack_narrows_the_release_diff() {
+    let provider = "urn:pulumi:dev::shop::pulumi:providers:azure-native::default";
+    let resources = serde_json::json!([
+        {"urn": provider, "id": "1", "custom": true, "type": "pulumi:providers:azure-native", "inputs": {"version": "3.1.0"}},
+        {"urn": "urn:pulumi:dev::shop::azure-native:galley:Kettle::tea", "custom": true, "type": "azure-native:galley:Kettle",
+         "provider": format!("{provider}::1"), "inputs": {"name": "hush", "whistle": true}},
+    ]);
+    let sandbox = Sandbox::new();
+    let path = sandbox
+        .write("stack.json", serde_json::json!({"version": 3, "deployment": {"resources": resources}}).to_string());
+    let mut explorer = at_kettle();
+    explorer
+        .press("S")
+        .burst([Event::Paste(path.display().to_string())])
+        .press("<enter>")
+        .selects("galley")
+        .hides("pantry");
+    explorer.press("S").shows("tea").shows("whistle").hides("hush");
+}

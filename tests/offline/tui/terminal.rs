@@ -1,0 +1,225 @@
+//! The real binary in a pseudo-terminal.
+
+use std::io::Read;
+use std::time::{Duration, Instant};
+
+use base64::Engine;
+use rustix::process::{Pid, Signal, kill_process};
+
+use crate::support::command::{BINARY, Sandbox};
+use crate::support::fixture;
+use crate::support::pty::{self, Pty};
+
+const QUIET: Duration = Duration::from_millis(400);
+
+fn started(sandbox: &Sandbox) -> Pty {
+    let mut pty = Pty::azx(sandbox, &[]);
+    pty.wait_for("namespaces");
+    pty
+}
+
+fn signal(pty: &Pty, signal: Signal) {
+    kill_process(Pid::from_raw(pty.process_id() as i32).unwrap(), signal).unwrap();
+}
+
+fn is_restored(pty: &Pty) -> bool {
+    let screen = pty.terminal.screen();
+    let is_plain = !screen.alternate_screen()
+        && !screen.hide_cursor()
+        && screen.mouse_protocol_mode() == vt100::MouseProtocolMode::None;
+    is_plain && !screen.bracketed_paste()
+}
+
+fn copied(pty: &Pty) -> Option<String> {
+    let raw = String::from_utf8_lossy(&pty.raw);
+    let (encoded, _) = raw.rsplit_once("\x1b]52;c;")?.1.split_once(['\x07', '\x1b'])?;
+    String::from_utf8(base64::prelude::BASE64_STANDARD.decode(encoded).unwrap()).ok()
+}
+
+#[test]
+fn from_a_search_to_a_copied_snippet() {
+    let sandbox = Sandbox::new();
+    let mut pty = started(&sandbox);
+    for (keys, expected) in [
+        ("storage account", "›storage:StorageAccount "),
+        ("\rjjjl", "name *"),
+        ("g2", "default in 3.0.0"),
+        ("g jjjj ", "2022-09-01 → 2024-01-01"),
+        ("n", "enableExtendedGroups"),
+        ("4", "storage.StorageAccount("),
+        ("y", "sent to terminal"),
+    ] {
+        pty.send(keys);
+        pty.wait_for(expected);
+    }
+    assert_eq!(copied(&pty), Some(sandbox.ok(&["snippet", "storage:StorageAccount", "--lang", "python"])));
+    pty.send("q");
+    assert!(pty.wait_for_exit().success() && is_restored(&pty) && !pty.is_raw());
+}
+
+#[test]
+fn without_a_terminal_it_points_to_search() {
+    assert!(Sandbox::new().error(&["storage"]).contains("azx search"));
+}
+
+#[test]
+fn quitting_can_print_the_text() {
+    let sandbox = Sandbox::new();
+    let mut pty = Pty::azx(&sandbox, &["key", "vault"]);
+    pty.wait_for("keyvault:Vault");
+    pty.send("\rQ");
+    assert!(pty.wait_for_exit().success());
+    assert_eq!(pty.screen().trim(), "azure-native:keyvault:Vault");
+}
+
+#[test]
+fn ctrl_c_and_signals_restore_the_terminal() {
+    let sandbox = Sandbox::new();
+    for (sent, code) in [(None, 130), (Some(Signal::TERM), 143), (Some(Signal::INT), 130)] {
+        let mut pty = started(&sandbox);
+        assert!(pty.is_raw() && !is_restored(&pty));
+        match sent {
+            Some(sent) => signal(&pty, sent),
+            None => pty.send("\x03"),
+        }
+        assert_eq!(pty.wait_for_exit().exit_code(), code);
+        assert!(is_restored(&pty) && !pty.is_raw());
+    }
+}
+
+/// The test runs a copy of itself in the terminal, since azx has no way to panic on request.
+#[test]
+fn a_panic_on_any_thread_restores_the_terminal() {
+    if std::env::var_os("AZX_TEST_PANIC").is_some() {
+        let _screen = azx::tui::Screen::take().unwrap();
+        let _ = std::thread::spawn(|| panic!("on purpose")).join();
+    }
+    let (sandbox, this) = (Sandbox::new(), std::env::current_exe().unwrap());
+    let mut command = pty::command(&sandbox, this.to_str().unwrap(), &["a_panic_on_any_thread", "--nocapture"]);
+    command.env("AZX_TEST_PANIC", "1");
+    let mut pty = Pty::spawn(command, 80, 24);
+    assert_eq!(pty.wait_for_exit().exit_code(), 101);
+    assert!(pty.raw.windows(8).any(|bytes| bytes == b"\x1b[?1049h"));
+    assert!(is_restored(&pty) && !pty.is_raw() && pty.screen().contains("on purpose"));
+}
+
+#[test]
+fn ctrl_z_stops_it_and_fg_brings_it_back() {
+    let sandbox = Sandbox::new();
+    let mut pty = Pty::spawn(pty::command(&sandbox, "sh", &["-i"]), 80, 24);
+    pty.send(&format!("'{BINARY}' aks\n"));
+    pty.wait_for("ManagedCluster");
+    pty.send("\x1a");
+    pty.wait_for("Stopped");
+    assert!(is_restored(&pty));
+    pty.send("fg\n");
+    pty.wait_for("ManagedCluster");
+    pty.send("\r4");
+    pty.wait_for("Python");
+    pty.send("q");
+    pty.wait_until("the shell", is_restored);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn while_idle_it_writes_nothing_and_never_wakes() {
+    let sandbox = Sandbox::new();
+    let mut pty = started(&sandbox);
+    let activity = |pty: &Pty| {
+        let threads = std::fs::read_dir(format!("/proc/{}/task", pty.process_id())).unwrap();
+        let statuses = threads.map(|thread| std::fs::read_to_string(thread.unwrap().path().join("status")).unwrap());
+        let is_telling = |line: &&str| line.contains("ctxt_switches") || line.starts_with("State");
+        (statuses.map(|status| status.lines().filter(is_telling).collect()).collect::<Vec<String>>(), pty.raw.len())
+    };
+    pty.settle(QUIET);
+    let before = activity(&pty);
+    pty.settle(QUIET * 3);
+    assert_eq!(activity(&pty), before);
+    assert!(before.0.iter().all(|thread| thread.contains("sleeping")));
+}
+
+/// The terminal is not the controlling one here, so no SIGHUP arrives, as under sudo.
+#[test]
+#[cfg(target_os = "linux")]
+fn a_dropped_connection_ends_it_even_without_a_signal() {
+    let sandbox = Sandbox::new();
+    let pair = portable_pty::native_pty_system().openpty(portable_pty::PtySize::default()).unwrap();
+    let mut command = pty::command(&sandbox, BINARY, &[]);
+    command.set_controlling_tty(false);
+    let mut child = pair.slave.spawn_command(command).unwrap();
+    pair.master.try_clone_reader().unwrap().read_exact(&mut [0; 500]).unwrap();
+    drop(pair);
+    let deadline = Instant::now() + Duration::from_secs(30);
+    while child.try_wait().unwrap().is_none() {
+        assert!(Instant::now() < deadline || child.kill().is_err(), "it outlived its terminal");
+        std::thread::sleep(Duration::from_millis(20));
+    }
+}
+
+#[test]
+fn a_hang_up_ends_it() {
+    let sandbox = Sandbox::new();
+    let mut pty = started(&sandbox);
+    signal(&pty, Signal::HUP);
+    assert_eq!(pty.wait_for_exit().exit_code(), 129);
+}
+
+#[test]
+fn it_follows_resizes_and_lets_go_of_the_mouse_on_request() {
+    let sandbox = Sandbox::new();
+    let mut pty = started(&sandbox);
+    assert_eq!(pty.terminal.screen().mouse_protocol_mode(), vt100::MouseProtocolMode::PressRelease);
+    pty.resize(2, 2);
+    pty.send("aks\r");
+    pty.resize(150, 40);
+    pty.wait_until("a wide screen", |pty| pty.screen().lines().nth(39).is_some_and(|footer| footer.contains("q quit")));
+    pty.send("m");
+    pty.wait_until("a free mouse", |pty| pty.terminal.screen().mouse_protocol_mode() == vt100::MouseProtocolMode::None);
+}
+
+#[test]
+fn under_no_color_the_selection_stays_reversed() {
+    let sandbox = Sandbox::new();
+    let mut command = pty::command(&sandbox, BINARY, &["aks"]);
+    command.env("NO_COLOR", "1");
+    let mut pty = Pty::spawn(command, 80, 24);
+    pty.wait_for("›containerservice:ManagedCluster");
+    let cells = (1..30).map(|column| pty.terminal.screen().cell(3, column).unwrap());
+    assert!(cells.into_iter().all(|cell| cell.inverse() && cell.fgcolor() == vt100::Color::Default));
+}
+
+#[test]
+fn escapes_in_a_schema_reach_neither_the_terminal_nor_the_clipboard() {
+    let text = "resource kitchen:Kettle # \x1b]0;title\x07\n in name*: string = \"\\u001b]0;title\\u0007\" # \u{9d}0;title\x07";
+    let sandbox = Sandbox::holding(&[fixture::schema("4.0.0", text)]);
+    let mut pty = Pty::azx(&sandbox, &["kettle"]);
+    pty.wait_for("0;title");
+    pty.send("\rj4y");
+    pty.wait_for("sent to terminal");
+    let raw = String::from_utf8_lossy(&pty.raw);
+    assert!(!raw.contains("\x1b]0;") && !raw.contains('\u{9d}'));
+    assert!(copied(&pty).is_some_and(|code| code.contains("0;title") && !code.contains(['\x1b', '\x07'])));
+}
+
+#[test]
+fn a_failed_fetch_is_reported_and_the_explorer_goes_on() {
+    let sandbox = Sandbox::new();
+    let mut command = pty::command(&sandbox, BINARY, &[]);
+    command.env("PATH", sandbox.path());
+    let mut pty = Pty::spawn(command, 80, 24);
+    pty.wait_for("namespaces");
+    pty.send("\x122.72.0\r");
+    pty.wait_for("cannot fetch 2.72.0");
+    pty.send("aks");
+    pty.wait_for("ManagedCluster");
+}
+
+#[test]
+fn removing_the_open_release_does_not_disturb_it() {
+    let sandbox =
+        Sandbox::holding(&[fixture::schema("4.0.0", "resource kitchen:Kettle\nresource pantry:Jar # Holds jam.")]);
+    let mut pty = started(&sandbox);
+    sandbox.ok(&["remove", "4.0.0"]);
+    pty.send("jar");
+    pty.wait_for("Holds jam.");
+}
