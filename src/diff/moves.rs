@@ -3,7 +3,7 @@
 //! Only the later release's aliases count, and only for a token that is gone from it. Going back
 //! in time asks the same question from the other end, so the two directions agree.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use anyhow::Result;
 use foldhash::HashMap;
@@ -27,12 +27,13 @@ pub struct Moves<'a> {
     from: &'a Release,
     to: &'a Release,
     is_forward: bool,
-    index: OnceLock<AliasIndex<'a>>,
+    /// Of the later release, built when a token is first found gone.
+    index: Arc<OnceLock<AliasIndex<'a>>>,
 }
 
 impl<'a> Moves<'a> {
     pub fn new(from: &'a Release, to: &'a Release) -> Self {
-        Self { from, to, is_forward: from.id().version() <= to.id().version(), index: OnceLock::new() }
+        Self { from, to, is_forward: from.id().version() <= to.id().version(), index: Arc::default() }
     }
 
     pub fn counterparts(&self, member: Member) -> Result<Vec<Member<'a>>> {
@@ -66,7 +67,8 @@ impl<'a> Moves<'a> {
             return Ok(vec![same.token()]);
         }
         match member.kind() {
-            Kind::Function => self.follow_function(member),
+            Kind::Function if self.is_forward => self.follow_function(member),
+            Kind::Function => self.former_functions(member),
             Kind::Resource if self.is_forward => {
                 Ok(self.heirs(&token, member.api_version())?.into_iter().map(Member::token).collect())
             }
@@ -90,6 +92,20 @@ impl<'a> Moves<'a> {
         Ok(ancestors.into_iter().map(Member::token).collect())
     }
 
+    /// Those of the candidates that lead to this function when followed forward.
+    fn former_functions(&self, function: Member) -> Result<Vec<Token>> {
+        let forward = Self { from: self.to, to: self.from, is_forward: true, index: Arc::clone(&self.index) };
+        let mut former = Vec::new();
+        for token in self.follow_function(function)? {
+            if let Some(candidate) = self.to.member(&token)?
+                && forward.destinations(candidate)?.contains(&function.token())
+            {
+                former.push(token);
+            }
+        }
+        Ok(former)
+    }
+
     /// A function has no aliases. It follows the resource that it is named after or, failing
     /// that, keeps its name and goes where its module's resources went.
     fn follow_function(&self, function: Member) -> Result<Vec<Token>> {
@@ -101,10 +117,9 @@ impl<'a> Moves<'a> {
         resources.retain(|member| member.kind() == Kind::Resource && member.explicit_version() == version);
         let subject = name.trim_start_matches(|c: char| c.is_ascii_lowercase());
         let verb = &name[..name.len() - subject.len()];
-        let owner = resources.iter().filter(|it| subject.starts_with(it.name())).max_by_key(|it| it.name().len());
-
-        let mut candidates = Vec::new();
-        if let Some(&owner) = owner {
+        let owners = resources.iter().filter(|resource| subject.starts_with(resource.name()));
+        for &owner in owners.sorted_by_key(|owner| owner.name().len()).rev() {
+            let mut candidates = Vec::new();
             let rest = &subject[owner.name().len()..];
             for heir in self.destinations(owner)? {
                 candidates.push(Token::new(&heir.namespace, &format!("{verb}{}{rest}", heir.name), heir.version));

@@ -119,7 +119,7 @@ impl<'a> Job<'a, '_> {
         let mut diff = NamespaceDiff { name: name.to_owned(), entries: Vec::new(), modules: Vec::new() };
         if self.scope.has_explicit_members() {
             let pairs = join(self.old.explicit_members(name)?, self.new.explicit_members(name)?);
-            let in_scope = pairs.filter(|pair| self.scope.holds(pair.clone().into_left()));
+            let in_scope = pairs.filter(|pair| self.scope.holds(pair.into_left()));
             diff.entries.extend(in_scope.filter_map(|pair| match pair {
                 EitherOrBoth::Both(old, new) => self.entry(&mut comparer, old, new),
                 EitherOrBoth::Left(old) => Some(lone(old, true)),

@@ -21,7 +21,8 @@ pub fn markdown(report: &Report) -> String {
             _ = writeln!(page, "- **{names}** ({})", code(group.type_name()));
             for item in group.items {
                 let path = if item.path.is_empty() { String::new() } else { code(&item.path) + ": " };
-                _ = writeln!(page, "  - {}{path}{}", alarm(item.is_breaking), inline(&item.words));
+                let words = inline(&item.words) + &inline(item.command.as_slice());
+                _ = writeln!(page, "  - {}{path}{words}", alarm(item.is_breaking));
             }
         }
     }

@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 use itertools::Itertools;
 
-use crate::check::{Affected, Finding, Report, Resource, Unchecked, Why};
+use crate::check::{Advice, Affected, Finding, Report, Resource, Unchecked, Why};
 use crate::diff::{Effect, Rule};
 use crate::render::diff::phrase;
 use crate::render::layout::{count, thousands};
@@ -28,6 +28,8 @@ pub struct Item {
     /// Empty for the resource as a whole.
     pub path: String,
     pub words: Vec<Span<'static>>,
+    /// Ends the words. It is kept apart so that wrapping never breaks it.
+    pub command: Option<Span<'static>>,
 }
 
 impl Group<'_> {
@@ -128,7 +130,8 @@ fn finding(Finding { change, to, advice }: &Finding, affected: &Affected) -> Ite
         );
     }
     let effect = if change.rule == Rule::ApiVersionRemoved { Effect::Removed } else { change.effect() };
-    Item { is_breaking: change.breaking, effect, path: change.path.clone(), words }
+    let command = words.pop_if(|_| matches!(advice, Some(Advice::AddPackage(..))));
+    Item { is_breaking: change.breaking, effect, path: change.path.clone(), words, command }
 }
 
 fn unchecked(Unchecked { path, why }: &Unchecked, _: &Affected) -> Item {
@@ -136,5 +139,5 @@ fn unchecked(Unchecked { path, why }: &Unchecked, _: &Affected) -> Item {
         Why::HiddenValue => "its value is secret or unknown, and its type has breaking changes",
         Why::UnknownShape => "its inputs are not compared, since its current release has no shape for this type",
     };
-    Item { is_breaking: false, effect: Effect::Aside, path: path.clone(), words: vec![Span::raw(words)] }
+    Item { is_breaking: false, effect: Effect::Aside, path: path.clone(), words: vec![Span::raw(words)], command: None }
 }

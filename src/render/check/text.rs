@@ -33,6 +33,7 @@ pub fn text(report: &Report, width: Option<usize>) -> Vec<Line<'static>> {
                 let mut line = Line::from(vec![layout::blank(4), alarm(item.is_breaking), mark(item.effect)]);
                 line.extend((!item.path.is_empty()).then(|| Span::raw(item.path + "  ")).into_iter().chain(item.words));
                 lines.extend(wrap(line, 10));
+                lines.extend(item.command.map(|command| Line::from(vec![layout::blank(10), command])));
             }
         }
     }

@@ -91,6 +91,14 @@ fn the_api_version_decides_between_two_claimants() {
 }
 
 #[test]
+fn a_function_moves_the_same_way_in_both_directions() {
+    let (old, new) = ("netapp:getVolumeGroupIdForLdapUser", "netapp:getCapacityPoolVolumeGroupIdForLdapUser");
+    assert_eq!(counterparts(old, "2.92.3", "3.29.0"), [new]);
+    assert_eq!(counterparts(new, "3.29.0", "2.92.3"), [old]);
+    assert_eq!(counterparts("mongocluster:listMongoClusterConnectionStrings", "3.29.0", "2.92.3"), [""; 0]);
+}
+
+#[test]
 fn the_major_upgrade_moves_116_resources_and_drops_89() {
     let diff = scoped("2.92.3", "3.29.0", Scope::All);
     let Tally { moved, removed, .. } = Tally::of(diff.entries(), Kind::Resource);
