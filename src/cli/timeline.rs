@@ -44,7 +44,10 @@ pub fn run(args: Args, context: &Context, output: &mut Output) -> Result<Outcome
     let timeline = Timeline::new(&context.store, release, member)?;
     let trace = args.path.as_deref().map(|path| timeline.trace(path));
     if release != asked {
-        output::note(&format!("Release {asked} has no {}; this is release {release}'s.", member.token().short()));
+        let there = timeline.releases.iter().find(|point| point.release == asked).and_then(|point| point.member);
+        let (name, successor) =
+            (member.token().short(), there.map(|it| format!(", but {}", it.token())).unwrap_or_default());
+        output::note(&format!("Release {asked} has no {name}{successor}. This timeline is as of release {release}."));
     }
     if let Some(trace) = trace.as_ref().filter(|trace| !trace.is_ever_present()) {
         let hint = timeline.paths_like(&trace.path).join(", ");
@@ -87,14 +90,14 @@ fn text(
         output.lines(view.axis(width).into_iter().chain(view.legend(width)))?;
         output.lines([Line::default(), headings])?;
         let last = rows.len() - 1;
-        let mut folded = 0;
+        let mut is_folding = false;
         for (position, row) in rows.into_iter().enumerate() {
-            if position < last && view.repeats(position) && (folded > 0 || view.repeats(position + 1)) {
-                folded += 1;
+            if position < last && view.repeats(position) && (is_folding || view.repeats(position + 1)) {
+                is_folding = true;
                 continue;
             }
-            if folded > 0 {
-                let text = format!("⋯ the same in {} more", std::mem::take(&mut folded));
+            if std::mem::take(&mut is_folding) {
+                let text = format!("⋯ the same through {}", timeline.label(axis, position - 1));
                 output.line(Line::styled(text, style::FAINT))?;
             }
             output.line(row)?;

@@ -2,19 +2,19 @@
 
 use itertools::{EitherOrBoth, Itertools};
 
-use super::property_names;
 use super::words::{Words, stem};
-use crate::schema::{ApiVersion, Member, Object, Property};
+use crate::schema::{ApiVersion, Member, Object, Property, Shape};
 
 /// Properties that nearly everything has, and so tell nothing apart.
 const COMMON: [&str; 8] = ["azureApiVersion", "eTag", "etag", "id", "name", "provisioningState", "systemData", "type"];
 /// Path parameters that stand before the provider in a resource ID.
-const SCOPES: [&str; 9] = [
+const SCOPES: [&str; 10] = [
     "managementGroupId",
     "managementGroupName",
     "resourceGroup",
     "resourceGroupName",
     "resourceId",
+    "resourceScope",
     "resourceUri",
     "scope",
     "scopeId",
@@ -26,36 +26,42 @@ const PLACE_ALONE: f32 = 0.45;
 /// What is known of a Pulumi resource.
 pub(super) struct Subject<'a> {
     member: Member<'a>,
-    name: Words,
+    pub name: Words,
     other_names: Vec<Words>,
-    /// The parameters of its URL, if it has a function that reads it.
-    parameters: Option<Vec<Words>>,
+    /// The type of a resource whose name begins this one's, and the rest of this one's name.
+    parent: Option<(String, Words)>,
+    /// The parameters of its URL.
+    parameters: Vec<Words>,
     properties: Vec<&'a str>,
     versions: Vec<ApiVersion>,
 }
 
 impl<'a> Subject<'a> {
-    pub fn new(member: Member<'a>, getter: Option<Member<'a>>) -> Self {
-        let arguments = getter.map(|getter| getter.inputs().objects().into_iter().flat_map(Object::properties));
-        let in_url = |argument: &Property| !member.inputs().find(argument.name()).is_empty() && argument.is_required();
-        let parameters = arguments.map(|arguments| arguments.filter(in_url).map(Property::name).collect_vec());
-        let is_body =
-            |name: &&str| !parameters.iter().flatten().contains(name) || !member.outputs().find(name).is_empty();
-        let properties = property_names(member).into_iter().filter(is_body).collect();
-        let words = |name: &str| Words::of(name).without_last(&["name", "id"]);
+    pub fn new(member: Member<'a>, getter: Option<Member<'a>>, parent: Option<(String, Words)>) -> Self {
+        let is_output = |name: &str| !member.outputs().find(name).is_empty();
+        let in_url = |input: &Property| match getter {
+            Some(getter) => getter.inputs().find(input.name()).iter().any(|argument| argument.is_required()),
+            None => {
+                let could_be = input.is_required() || input.name().ends_with("Name") || input.name().ends_with("Id");
+                let is_text = matches!(input.ty().shape(), Shape::String);
+                is_text && could_be && (input.name() == "name" || !is_output(input.name()))
+            }
+        };
+        let inputs = member.inputs().objects().into_iter().flat_map(Object::properties);
+        let parameters = inputs.filter(in_url).map(Property::name).collect_vec();
+        let is_body = |name: &&str| !parameters.contains(name) || is_output(name);
+        let is_scope =
+            |name: &str| SCOPES.contains(&name) || (name == "groupName" && member.find("resourceGroupName").is_none());
+        let words = |name: &&str| Words::of(name).without_last(&["name", "id"]);
         Self {
             member,
-            name: Words::of(member.name()),
+            name: Words::of(member.name()).head_last(),
             other_names: member.other_names().map(|(_, name)| name).unique().map(Words::of).collect(),
-            parameters: parameters
-                .map(|names| names.into_iter().filter(|it| !SCOPES.contains(it)).map(words).collect()),
-            properties,
+            parent,
+            properties: property_names(member).into_iter().filter(is_body).collect(),
+            parameters: parameters.iter().filter(|name| !is_scope(name)).map(words).collect(),
             versions: member.api_versions(),
         }
-    }
-
-    pub fn is_named_like(&self, last_segment: &str) -> bool {
-        self.name.ends(last_segment) && self.name.share_of(last_segment) > 0.99
     }
 }
 
@@ -65,6 +71,8 @@ pub(super) struct Candidate<'a> {
     provider: String,
     /// Stemmed, each with whether its name is fixed, so that a URL may have no parameter for it.
     segments: Vec<(String, bool)>,
+    /// The stemmed tags of a discriminated body, since each variant can be a resource in Pulumi.
+    labels: Vec<String>,
 }
 
 impl<'a> Candidate<'a> {
@@ -74,14 +82,21 @@ impl<'a> Candidate<'a> {
         let ends = name.match_indices('/').map(|(end, _)| end).chain([name.len()]);
         let segment = |end: usize| {
             let owner = types.binary_search_by_key(&&name[..end], |it| it.name()).ok().map(|position| types[position]);
-            (stem(name[..end].rsplit('/').next().unwrap_or_default()), owner.is_none_or(has_fixed_name))
+            (last_segment(&name[..end]), owner.is_none_or(has_fixed_name))
         };
-        Self { member, provider: member.namespace().to_ascii_lowercase(), segments: ends.map(segment).collect() }
+        let is_union = matches!(member.inputs().shape(), Shape::Union(_));
+        let variants = if is_union { member.inputs().variants() } else { Vec::new() };
+        Self {
+            member,
+            provider: member.namespace().to_ascii_lowercase(),
+            segments: ends.map(segment).collect(),
+            labels: variants.iter().map(|variant| stem(&variant.label())).collect(),
+        }
     }
+}
 
-    fn last_segment(&self) -> &str {
-        self.segments.last().map_or("", |(segment, _)| segment)
-    }
+pub(super) fn last_segment(name: &str) -> String {
+    stem(name.rsplit('/').next().unwrap_or_default())
 }
 
 fn has_fixed_name(member: Member) -> bool {
@@ -90,42 +105,34 @@ fn has_fixed_name(member: Member) -> bool {
 
 /// Each signal runs from 0 to 1.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Evidence {
-    pub name: f32,
-    pub parameters: f32,
-    pub properties: f32,
+pub(super) struct Evidence {
+    name: f32,
+    parameters: f32,
+    properties: f32,
     pub versions: f32,
-    pub has_default_version: f32,
-    pub is_writable: f32,
-    pub provider: f32,
+    has_default_version: f32,
+    is_writable: f32,
+    provider: f32,
 }
 
 impl Evidence {
     /// The signals that need no shapes.
-    pub(super) fn of_names(subject: &Subject, candidate: &Candidate, provider: f32) -> Self {
+    pub fn of_names(subject: &Subject, candidate: &Candidate, provider: f32) -> Self {
         let by_alias = subject.other_names.iter().map(|name| 0.9 * name_fit(name, candidate));
-        let name = by_alias.fold(name_fit(&subject.name, candidate), f32::max);
-        let parameters =
-            subject.parameters.as_ref().map_or(name * 0.8, |parameters| parameter_fit(parameters, candidate));
-        Self { name, parameters, provider, ..Self::default() }
+        let as_child = subject.parent.iter().filter(|(parent, _)| candidate.member.name().starts_with(parent));
+        let as_child = as_child.map(|(_, rest)| name_fit(rest, candidate));
+        let name = by_alias.chain(as_child).fold(name_fit(&subject.name, candidate), f32::max);
+        Self { name, parameters: parameter_fit(&subject.parameters, candidate), provider, ..Self::default() }
     }
 
-    pub(super) fn with_shapes(mut self, subject: &Subject, candidate: &Candidate) -> Self {
+    pub fn with_shapes(mut self, subject: &Subject, candidate: &Candidate) -> Self {
         let (member, versions) = (candidate.member, candidate.member.api_versions());
-        let whole = overlap(&subject.properties, &property_names(member));
-        let variants = member.outputs().variants();
-        let variants = variants.iter().filter(|_| variants.len() > 1);
-        self.properties =
-            variants.clone().map(|it| overlap(&subject.properties, &names_in([it.object]))).fold(whole, f32::max);
-        for variant in variants {
-            let label = stem(&variant.label());
-            let texts = candidate.segments.iter().map(|(segment, _)| &**segment).chain([&*label, &*candidate.provider]);
-            self.name = self.name.max(0.9 * subject.name.share_of(&label).midpoint(subject.name.share_in(texts)));
-        }
-        let is_known = |version: &ApiVersion| versions.binary_search(version).is_ok();
-        self.versions =
-            subject.versions.iter().filter(|it| is_known(it)).count() as f32 / subject.versions.len().max(1) as f32;
-        self.has_default_version = f32::from(subject.member.api_version().as_ref().is_some_and(is_known));
+        let variants = member.outputs().objects().into_iter().filter(|_| !candidate.labels.is_empty());
+        let by_variant = variants.map(|variant| overlap(&subject.properties, &names_in([variant])));
+        self.properties = by_variant.fold(overlap(&subject.properties, &property_names(member)), f32::max);
+        let is_known = |version: &&ApiVersion| versions.binary_search(version).is_ok();
+        self.versions = subject.versions.iter().filter(is_known).count() as f32 / subject.versions.len().max(1) as f32;
+        self.has_default_version = f32::from(subject.member.api_version().iter().any(|version| is_known(&version)));
         self.is_writable = f32::from(member.extras().writable_scopes != Some(0));
         self
     }
@@ -138,18 +145,42 @@ impl Evidence {
             (1.0, self.provider),
             (1.0, self.versions),
             (0.75, self.has_default_version),
-            (0.5, self.is_writable),
+            (0.75, self.is_writable),
         ];
         weighted.iter().map(|(weight, signal)| weight * signal).sum::<f32>()
             / weighted.iter().map(|it| it.0).sum::<f32>()
     }
+
+    /// Whether a candidate with a lower score could be the right one after all.
+    pub fn is_doubted_by(&self, lower: &Self) -> bool {
+        let leads @ [name, parameters, _] =
+            [self.name - lower.name, self.parameters - lower.parameters, self.versions - lower.versions];
+        // Siblings share one body, so a small lead counts if it is in these and none speaks against it.
+        let is_plain = leads.iter().all(|lead| *lead > -0.03) && leads.iter().sum::<f32>() > 0.07;
+        // `ProductApi` has the body of `service/apis`, and the URL of `service/products/apis`.
+        let has_worse_url = lower.name >= 0.9 && name.max(parameters) < -0.1 && lower.versions >= self.versions;
+        has_worse_url || (self.score() - lower.score() < 0.02 && !is_plain)
+    }
+
+    /// Whether it holds up by itself. Where the true type is missing from the catalog, its parent
+    /// or a namesake in another provider is the best of the rest, and fails here.
+    pub fn is_convincing(&self) -> bool {
+        let has_same_body = self.properties >= if self.parameters < 0.5 { 0.6 } else { 0.25 };
+        let is_own_provider = self.provider > 0.5 || (self.versions >= 0.5 && self.properties >= 0.6);
+        let shares_a_version = self.versions > 0.0 || self.name.min(self.properties) >= 0.85;
+        self.score() >= 0.6 && is_own_provider && shares_a_version && (has_same_body || self.name >= 0.9)
+    }
 }
 
-/// A resource is named after its last segment, and often after its parents too.
+/// A resource is named after its last segment or its variant, and often after its parents too.
 fn name_fit(name: &Words, candidate: &Candidate) -> f32 {
-    let texts = candidate.segments.iter().map(|(segment, _)| &**segment).chain([&*candidate.provider]);
-    let last = candidate.last_segment();
-    0.45 * name.share_of(last) + 0.4 * name.share_in(texts) + 0.15 * f32::from(name.ends(last))
+    let fit = |last: &str| {
+        let texts = candidate.segments.iter().map(|(segment, _)| &**segment).chain([last]);
+        let explained = name.share_in(texts.clone()).midpoint(name.share_in(texts.chain([&*candidate.provider])));
+        0.45 * name.share_of(last) + 0.4 * explained + 0.15 * f32::from(name.ends(last))
+    };
+    let last = candidate.segments.last().map_or("", |(segment, _)| segment);
+    candidate.labels.iter().map(|label| 0.95 * fit(label)).fold(fit(last), f32::max)
 }
 
 /// Pairs parameters with segments, the most alike first. Whatever is left over counts against.
@@ -171,11 +202,16 @@ fn parameter_fit(parameters: &[Words], candidate: &Candidate) -> f32 {
     }
     let unfilled =
         candidate.segments.iter().enumerate().filter(|(position, _)| chosen.iter().all(|it| it.2 != *position));
-    let unfilled: f32 = unfilled.map(|(_, (_, is_fixed))| if *is_fixed { 0.1 } else { 1.0 }).sum();
+    let unfilled: f32 = unfilled.map(|(_, (_, is_fixed))| if *is_fixed { 0.15 } else { 1.0 }).sum();
     (chosen.iter().map(|it| it.0).sum::<f32>() + 0.5) / (parameters.len() as f32 + unfilled + 0.5)
 }
 
-/// Sorted, each once, with the properties of a bag in its place.
+/// Of a member's inputs and outputs together. See [`names_in`].
+pub(super) fn property_names(member: Member<'_>) -> Vec<&str> {
+    names_in(member.inputs().objects().into_iter().chain(member.outputs().objects()))
+}
+
+/// Sorted, each once, with the properties of a `properties` bag in its place.
 pub(super) fn names_in<'a>(objects: impl IntoIterator<Item = Object<'a>>) -> Vec<&'a str> {
     let mut names = Vec::new();
     for property in objects.into_iter().flat_map(Object::properties) {
@@ -187,14 +223,19 @@ pub(super) fn names_in<'a>(objects: impl IntoIterator<Item = Object<'a>>) -> Vec
         }
     }
     names.retain(|name| !COMMON.contains(name));
-    names.sort_unstable();
+    names.sort_unstable_by(|a, b| caseless(a, b));
     names.dedup();
     names
 }
 
+/// Pulumi lowers a name's first letter.
+fn caseless(a: &str, b: &str) -> std::cmp::Ordering {
+    a.bytes().map(|byte| byte.to_ascii_lowercase()).cmp(b.bytes().map(|byte| byte.to_ascii_lowercase()))
+}
+
 /// Of two sorted lists. The catalog's default version is often the newer, so what it adds counts less.
 pub(super) fn overlap(ours: &[&str], theirs: &[&str]) -> f32 {
-    let shared = ours.iter().merge_join_by(theirs, |a, b| a.cmp(b)).filter(EitherOrBoth::is_both).count() as f32;
+    let shared = ours.iter().merge_join_by(theirs, |a, b| caseless(a, b)).filter(EitherOrBoth::is_both).count() as f32;
     let share = |of: &[&str]| (shared + 0.25) / (of.len() as f32 + 0.5);
     0.65 * share(ours) + 0.35 * share(theirs)
 }

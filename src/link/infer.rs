@@ -4,14 +4,12 @@ use anyhow::Result;
 use foldhash::HashMap;
 use itertools::Itertools;
 
-use super::evidence::{Candidate, Evidence, Subject};
-use super::words::{Words, stem};
+use super::evidence::{Candidate, Evidence, Subject, last_segment};
+use super::words::Words;
 use super::{Link, is_resource};
 use crate::schema::{Kind, Member, Source, Token};
 use crate::store::{Release, Store};
 
-const SCORE_NEEDED: f32 = 0.6;
-const LEAD_NEEDED: f32 = 0.02;
 /// How many candidates get their shapes compared.
 const SHORTLIST: usize = 16;
 
@@ -31,7 +29,8 @@ impl<'a> Linker<'a> {
 
     /// See [`arm_type`](super::arm_type).
     pub fn link(&mut self, member: Member) -> Result<Option<Link>> {
-        if let Some(arm_type) = member.extras().arm_type.filter(|_| is_resource(&member)) {
+        let own_type = self.release.is_catalog().then(|| member.token().unversioned().to_string());
+        if let Some(arm_type) = own_type.or_else(|| member.extras().arm_type).filter(|_| is_resource(&member)) {
             return Ok(Some(Link { arm_type, is_inferred: false }));
         }
         let found = self.infer(member)?;
@@ -49,15 +48,56 @@ impl<'a> Linker<'a> {
         {
             return Ok(Some(found));
         }
-        Ok(choose(&self.rank(member)?))
+        let mut leaders = self.leaders(member)?;
+        if leaders.len() > 1 {
+            let taken = self.taken_by_namesakes(member)?;
+            leaders.retain(|leader| !taken.contains(leader));
+        }
+        Ok(leaders.into_iter().exactly_one().ok())
     }
 
-    pub fn rank(&mut self, member: Member) -> Result<Vec<(Member<'a>, Evidence)>> {
+    /// The best type, with any that put it in doubt.
+    fn leaders(&mut self, member: Member) -> Result<Vec<Member<'a>>> {
+        let ranked = self.rank(member)?;
+        let Some(&(first, best)) = ranked.first().filter(|(_, best)| best.is_convincing()) else {
+            return Ok(Vec::new());
+        };
+        let rivals = ranked[1..].iter().filter(|(_, other)| best.is_doubted_by(other));
+        Ok([first].into_iter().chain(rivals.map(|&(rival, _)| rival)).collect())
+    }
+
+    /// `Certificate` fits the certificates of both kinds of environment, but one kind plainly
+    /// belongs to `ConnectedEnvironmentsCertificate`.
+    fn taken_by_namesakes(&mut self, member: Member) -> Result<Vec<Member<'a>>> {
+        let mut taken = Vec::new();
+        for other in self.release.members(member.namespace())?.into_iter().filter(is_resource) {
+            let is_alias = || other.other_names().any(|(_, name)| name == member.name());
+            if other.name() != member.name() && other.name().contains(member.name()) && !is_alias() {
+                taken.extend(self.leaders(other)?.into_iter().exactly_one().ok());
+            }
+        }
+        Ok(taken)
+    }
+
+    /// `WebApp` is `sites`, so `WebAppMetadata` may be `Metadata` below `sites/`.
+    fn parent_of(&mut self, member: Member) -> Result<Option<(String, Words)>> {
+        let name = member.name();
+        for (end, _) in name.match_indices(|c: char| c.is_ascii_uppercase()).skip(1) {
+            if let Some(parent) = self.release.member(&Token::new(member.namespace(), &name[..end], None))?
+                && let [only] = self.leaders(parent)?[..]
+            {
+                return Ok(Some((format!("{}/", only.name()), Words::of(&name[end..]))));
+            }
+        }
+        Ok(None)
+    }
+
+    fn rank(&mut self, member: Member) -> Result<Vec<(Member<'a>, Evidence)>> {
         let getter = Token { name: format!("get{}", member.name()), ..member.token() };
-        let subject = Subject::new(member, self.release.member(&getter)?);
+        let subject = Subject::new(member, self.release.member(&getter)?, self.parent_of(member)?);
         let mut providers = self.providers_of(member.namespace())?;
         let ranked = self.rank_among(&subject, &providers)?;
-        if ranked.first().is_some_and(|(_, best)| best.score() >= SCORE_NEEDED && best.versions > 0.0) {
+        if ranked.first().is_some_and(|(_, best)| best.is_convincing() && best.versions > 0.0) {
             return Ok(ranked);
         }
         // Some modules are named after neither their provider nor a module that was.
@@ -65,7 +105,7 @@ impl<'a> Linker<'a> {
             let name = name?;
             if name.kind == Kind::Resource
                 && providers.iter().all(|(provider, _)| *provider != name.namespace)
-                && subject.is_named_like(&last_segment(name.name))
+                && subject.name.is_named_after(&last_segment(name.name))
             {
                 providers.push((name.namespace, 0.0));
             }
@@ -108,34 +148,26 @@ impl<'a> Linker<'a> {
     pub(super) fn suspects(&self, arm_type: &str) -> Result<Vec<Member<'a>>> {
         let (provider, name) = arm_type.split_once('/').unwrap_or_default();
         let states_types = self.release.info()?.source != Source::Sdk;
-        if !states_types && self.catalog.is_none() {
-            return Ok(Vec::new());
-        }
         let (segment, mut suspects) = (last_segment(name), Vec::new());
+        let start = &segment[..segment.len().min(2)];
         let names =
             self.release.names()?.filter(|name| name.kind == Kind::Resource && name.explicit_version().is_none());
         for (namespace, names) in &names.chunk_by(|name| name.namespace) {
             let names = names.collect_vec();
             let former = names.iter().flat_map(|name| name.other_names()).map(|(former, _)| former);
-            let is_related = states_types
-                || resemblance(provider, &[namespace].into_iter().chain(former).unique().collect_vec()) > 0.0;
-            let could_be = |name: &str| name.to_ascii_lowercase().contains(&segment) || Words::of(name).ends(&segment);
-            for name in names.iter().filter(|name| is_related || could_be(name.name)) {
-                suspects.extend(self.release.member(&name.token())?);
+            let is_related = resemblance(provider, &[namespace].into_iter().chain(former).unique().collect_vec()) > 0.0;
+            for name in names {
+                let could_be = is_related
+                    || (name.name.to_ascii_lowercase().contains(start) && Words::of(name.name).ends(&segment));
+                if could_be || states_types {
+                    suspects.extend(
+                        self.release.member(&name.token())?.filter(|it| could_be || it.extras().arm_type.is_some()),
+                    );
+                }
             }
         }
         Ok(suspects)
     }
-}
-
-fn choose<'a>(ranked: &[(Member<'a>, Evidence)]) -> Option<Member<'a>> {
-    let (best, evidence) = ranked.first()?;
-    let runner_up = ranked.get(1).map_or(0.0, |(_, evidence)| evidence.score());
-    (evidence.score() >= SCORE_NEEDED && evidence.score() - runner_up >= LEAD_NEEDED).then_some(*best)
-}
-
-fn last_segment(name: &str) -> String {
-    stem(name.rsplit('/').next().unwrap_or_default())
 }
 
 /// From 0 to 1. `Microsoft.Storage` is `storage`, and `MongoDB.Atlas` is `mongodbatlas`.

@@ -53,11 +53,6 @@ pub fn catalog_versions<'a>(catalog: &'a Release, arm_type: &str, resource: Memb
     Ok(if resource.token().is_arm() { versions } else { variant::narrow(versions, resource) })
 }
 
-/// The names of a member's inputs and outputs, with those of its `properties` bag in its place.
-fn property_names(member: Member<'_>) -> Vec<&str> {
-    evidence::names_in(member.inputs().objects().into_iter().chain(member.outputs().objects()))
-}
-
 fn is_resource(member: &Member) -> bool {
     member.kind() == Kind::Resource
 }

@@ -4,12 +4,11 @@
 
 use itertools::Itertools;
 
-use super::evidence::{names_in, overlap};
-use super::property_names;
+use super::evidence::{names_in, overlap, property_names};
 use super::words::{Words, stem};
 use crate::schema::{Member, Object, Side, Variant};
 
-/// How much better than the whole body, and than any other variant, a variant must fit.
+/// How much better than any other a variant must fit.
 const LEAD_NEEDED: f32 = 0.1;
 
 pub(super) fn narrow<'a>(versions: Vec<Member<'a>>, resource: Member) -> Vec<Member<'a>> {

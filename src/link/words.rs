@@ -3,15 +3,16 @@
 
 use heck::ToSnakeCase;
 
-/// In lower case and without its ending, so that `Policy` and `policies` are alike.
+/// The letters that tell `policy` from `policies`, and `status` from `statuses`.
+const ENDINGS: [char; 4] = ['e', 'i', 's', 'y'];
+const SHORTEST_STEM: usize = 3;
+
+/// In lower case and without its ending.
 pub(super) fn stem(word: &str) -> String {
     let mut stem = word.to_ascii_lowercase();
     stem.retain(|c| c.is_ascii_alphanumeric());
-    if let Some(ending) =
-        ["ies", "es", "s", "y", "e"].iter().find(|it| stem.ends_with(*it) && stem.len() > it.len() + 1)
-    {
-        stem.truncate(stem.len() - ending.len());
-    }
+    let shortest = if stem.len() == SHORTEST_STEM && stem.ends_with('s') { 2 } else { SHORTEST_STEM };
+    stem.truncate(stem.trim_end_matches(ENDINGS).len().max(shortest));
     stem
 }
 
@@ -28,6 +29,15 @@ impl Words {
         self
     }
 
+    /// Reads `TagByApi` as `ApiTag`.
+    pub fn head_last(mut self) -> Self {
+        if let Some(position @ 1..) = self.0.iter().position(|word| word == "by") {
+            self.0.remove(position);
+            self.0.rotate_left(position);
+        }
+        self
+    }
+
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
@@ -40,15 +50,14 @@ impl Words {
 
     /// The share of a stemmed text that these words account for.
     pub fn share_of(&self, text: &str) -> f32 {
-        let (mut rest, mut covered) = (text, 0);
-        while !rest.is_empty() {
-            let word = self.0.iter().map(|word| if rest.starts_with(word) { word.len() } else { 0 }).max().unwrap_or(0);
-            let after = &rest[word.max(1)..];
+        let (mut position, mut covered, mut follows_word) = (0, 0, false);
+        while position < text.len() {
+            let rest = &text[position..];
+            let word = self.0.iter().filter(|word| rest.starts_with(*word)).map(String::len).max();
             // Inside the text a word still has its ending.
-            let is_ending = |ending: &&&str| word > 0 && after.starts_with(**ending) && !self.starts(after);
-            let ending = ["ies", "es", "s", "y", "e"].iter().find(is_ending).map_or(0, |ending| ending.len());
-            covered += word + ending;
-            rest = &after[ending..];
+            follows_word = word.is_some() || (follows_word && rest.starts_with(ENDINGS));
+            position += word.unwrap_or(1);
+            covered += if follows_word { word.unwrap_or(1) } else { 0 };
         }
         covered as f32 / text.len().max(1) as f32
     }
@@ -66,8 +75,9 @@ impl Words {
         self.0.last().is_some_and(|last| text.ends_with(last))
     }
 
-    fn starts(&self, text: &str) -> bool {
-        self.0.iter().any(|word| text.starts_with(word))
+    /// Whether the name ends with the whole text.
+    pub fn is_named_after(&self, text: &str) -> bool {
+        self.ends(text) && self.share_of(text) == 1.0
     }
 }
 
@@ -78,9 +88,9 @@ mod tests {
     #[test]
     fn plurals_and_lost_capitals_do_not_matter() {
         for (name, segment) in
-            [("PolicyRule", "policyrules"), ("DatabasePolicy", "databasePolicies"), ("IPAddress", "ipAddresses")]
+            [("PolicyRule", "policyrules"), ("DatabasePolicy", "databasePolicies"), ("VmStatus", "vmStatuses")]
         {
-            assert!(Words::of(name).likeness(&stem(segment)) > 0.9, "{name}");
+            assert_eq!(Words::of(name).likeness(&stem(segment)), 1.0, "{name}");
         }
         assert_eq!(Words::of("Kettle").likeness(&stem("toasters")), 0.0);
     }

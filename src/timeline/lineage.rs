@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use crate::diff;
-use crate::schema::{ApiVersion, Kind, Member, Token};
+use crate::schema::{ApiVersion, Kind, Member};
 use crate::store::{Release, Store};
 
 /// What one release has of a resource.
@@ -13,12 +13,18 @@ pub(super) struct Holding<'a> {
     pub defaults: Vec<Member<'a>>,
     /// Its explicit-version members.
     pub twins: Vec<Member<'a>>,
+    /// Whether the token there stands for what is by now another resource, with its own API versions.
+    is_namesake: bool,
 }
 
 impl<'a> Holding<'a> {
-    /// An open move proves nothing about shapes, so it gives none.
-    pub fn default(&self) -> Option<Member<'a>> {
+    fn only_default(&self) -> Option<Member<'a>> {
         (self.defaults.len() == 1).then(|| self.defaults[0])
+    }
+
+    /// The default-version member, if it surely tells of this resource's API versions.
+    pub fn default(&self) -> Option<Member<'a>> {
+        self.only_default().filter(|_| !self.is_namesake)
     }
 
     pub fn shapes(&self) -> impl Iterator<Item = Member<'a>> {
@@ -44,7 +50,7 @@ pub(super) fn trace<'a>(store: &'a Store, release: &'a Release, member: Member<'
     // A pack decodes its explicit versions together with all the rest, so asking for them first saves work.
     earlier.iter().take(1).try_for_each(|oldest| oldest.explicit_members(&token.namespace).map(drop))?;
     let twins = release.twins(&token.namespace, &token.name)?;
-    let own = Holding { release, twins, defaults: Vec::from_iter(release.member(&token)?) };
+    let own = Holding { release, twins, defaults: Vec::from_iter(release.member(&token)?), is_namesake: false };
     let start = own.default().unwrap_or(member);
     let claims = Claims::new(release, start)?;
     earlier.reverse();
@@ -73,8 +79,9 @@ fn follow<'a>(
             defaults = diff::counterparts(start, from, release)?;
         }
         defaults.retain(|found| found.explicit_version().is_none());
-        let mut holding = Holding { release, defaults, twins: Vec::new() };
-        last = holding.default().map_or(last, |found| (found, release));
+        let is_namesake = defaults.iter().any(|&found| claims.is_rivals(found));
+        let mut holding = Holding { release, defaults, twins: Vec::new(), is_namesake };
+        last = holding.only_default().map_or(last, |found| (found, release));
         holding.twins = claims.twins_in(release, last.0)?;
         holdings.push(holding);
     }
@@ -102,7 +109,7 @@ impl<'a> Claims<'a> {
     /// `local` is the resource under the name that it has in `release`, or last had.
     fn twins_in<'r>(&self, release: &'r Release, local: Member) -> Result<Vec<Member<'r>>> {
         let mut twins = release.twins(local.namespace(), local.name())?;
-        twins.retain(|twin| self.is_offered(*twin) || !self.rivals_for(twin.token()).any(|rival| offers(rival, *twin)));
+        twins.retain(|&twin| !self.is_rivals(twin));
         if self.member.kind() == Kind::Function {
             return Ok(twins);
         }
@@ -110,8 +117,8 @@ impl<'a> Claims<'a> {
             for twin in release.twins(namespace, name)? {
                 let is_new = twins.iter().all(|held| held.api_version() != twin.api_version());
                 if is_new
+                    && (self.is_offered(twin) || self.rivals_for(twin).next().is_none())
                     && self.member.aliases().contains(&twin.token())
-                    && (self.is_offered(twin) || self.rivals_for(twin.token()).next().is_none())
                 {
                     twins.push(twin);
                 }
@@ -120,12 +127,16 @@ impl<'a> Claims<'a> {
         Ok(twins)
     }
 
+    fn is_rivals(&self, other: Member) -> bool {
+        !self.is_offered(other) && self.rivals_for(other).any(|rival| offers(rival, other))
+    }
+
     fn is_offered(&self, twin: Member) -> bool {
         twin.api_version().is_some_and(|version| self.offered.contains(&version))
     }
 
-    fn rivals_for(&self, token: Token) -> impl Iterator<Item = Member<'a>> {
-        self.rivals.iter().copied().filter(move |rival| names(*rival).any(|it| it == (&token.namespace, &token.name)))
+    fn rivals_for(&self, other: Member) -> impl Iterator<Item = Member<'a>> {
+        self.rivals.iter().copied().filter(move |rival| names(*rival).any(|it| it == (other.namespace(), other.name())))
     }
 }
 

@@ -16,6 +16,7 @@ use anyhow::{Context, Result};
 use crate::link::Link;
 use crate::schema::{ApiVersion, Member};
 use crate::store::{Release, Store};
+pub use rename::respell;
 use shapes::Shapes;
 pub use shapes::{Known, Origin, ShapeAt, ShapePair, Unknown, shape_at, shape_pair};
 pub use step::{Step, is_generator_change};

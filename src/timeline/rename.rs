@@ -6,13 +6,20 @@
 use heck::ToSnakeCase;
 use itertools::Itertools;
 
-use super::path::{BAG, after};
+use super::path::{self, BAG, Bags, after};
 use crate::schema::{Member, Object, Property, Shape, Side, Type};
 
 /// The share of their children or of their words that two properties need in common.
 const LIKENESS_NEEDED: f32 = 0.4;
-/// What Pulumi adds to every resource that is no part of its body.
-const ADDED_BY_PULUMI: [&str; 3] = ["azureApiVersion", "resourceGroupName", "type"];
+/// Names that one source has for reasons of its own.
+const NEVER_RENAMED: [&str; 5] = ["azureApiVersion", "name", BAG, "resourceGroupName", "type"];
+
+/// An input's path as `to` spells it, with its bags and its letter case. `from` is the shape that
+/// the path was written for.
+pub fn respell(path: &str, from: Member, to: Member) -> Option<String> {
+    let [inputs, _] = path::search_sides(to, &translate(path, from, to)?, Bags::Optional);
+    inputs.found.into_iter().next().map(|(spelling, _)| spelling)
+}
 
 /// The path of `from` as `to` spells it, less any bags. It is `None` where a segment may have been
 /// renamed but it is not clear to what. Segments that neither shape has stay as they are.
@@ -60,7 +67,9 @@ fn renamed<'a>(name: &'a str, from: &[Property<'a>], to: &[Property<'a>]) -> Opt
         let is_candidate = |it: &Property| {
             family(it.ty()) == family(property.ty())
                 && named(others, it.name()).next().is_none()
-                && !ADDED_BY_PULUMI.contains(&it.name())
+                && !NEVER_RENAMED.contains(&it.name())
+                // Pulumi also adds the parameters of the URL, which are names.
+                && it.name().ends_with("Name") == name.ends_with("Name")
         };
         these.iter().copied().filter(is_candidate).unique_by(|it| it.name()).collect_vec()
     };

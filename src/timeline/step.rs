@@ -4,7 +4,7 @@ use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::{Axis, Known, Timeline};
-use crate::diff::{self, Change, Effect, Options};
+use crate::diff::{self, Change, ChangeKind, Effect, Options};
 use crate::schema::Side;
 
 /// Below this many comparisons, starting threads costs more than it saves.
@@ -25,10 +25,12 @@ pub fn is_generator_change(change: &Change) -> bool {
     change.side == Some(Side::Output) && change.path == "azureApiVersion"
 }
 
+fn is_property(change: &Change) -> bool {
+    matches!(change.kind, ChangeKind::PropertyAdded | ChangeKind::PropertyRemoved)
+}
+
 /// Leaves out renamed types, and an output's change that repeats an input's.
 pub(super) fn essential(changes: Vec<Change>) -> Vec<Change> {
-    let is_property =
-        |change: &Change| matches!(change.kind, diff::ChangeKind::PropertyAdded | diff::ChangeKind::PropertyRemoved);
     let mut changes: Vec<_> = changes.into_iter().filter(|change| change.effect() != Effect::Aside).collect();
     changes.sort_by(|a, b| {
         (&a.path, a.kind as u8, !a.breaking, a.side).cmp(&(&b.path, b.kind as u8, !b.breaking, b.side))
@@ -62,6 +64,17 @@ impl<'a> Timeline<'a> {
             true => pairs.iter().map(compare).collect(),
             false => pairs.par_iter().map(compare).collect(),
         }
+    }
+
+    /// Whether a step's change adds or removes a property on one side, while the other side has it.
+    pub fn is_one_sided(&self, axis: Axis, position: usize, change: &Change) -> bool {
+        let Some((_, old, new)) = is_property(change).then(|| self.predecessor(axis, position)).flatten() else {
+            return false;
+        };
+        let without = if change.kind == ChangeKind::PropertyAdded { old } else { new };
+        Side::BOTH
+            .iter()
+            .any(|&side| Some(side) != change.side && !without.member.side(side).find(&change.path).is_empty())
     }
 
     fn predecessor(&self, axis: Axis, position: usize) -> Option<(usize, Known<'a>, Known<'a>)> {

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use super::path::{self, Bags, Search};
 use super::{Axis, Known, Timeline, rename, step};
 use crate::diff::{self, Change};
-use crate::schema::{Member, Side};
+use crate::schema::{ApiVersion, Member, Side};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Presence {
@@ -174,6 +174,15 @@ impl<'a> Timeline<'a> {
             parts if parts.is_empty() => String::new(),
             parts => format!("since {}", parts.join(" · ")),
         }
+    }
+
+    /// Where the member lacks a traced property: the API version to use for it instead. That is
+    /// the newest one on offer that has it, and a stable one if possible.
+    pub fn version_with(&self, trace: &Trace) -> Option<ApiVersion> {
+        (trace.versions[self.current(Axis::ApiVersions)?].presence == Presence::Absent).then_some(())?;
+        let points = self.versions.iter().zip(&trace.versions);
+        let having = points.filter(|(point, sighting)| point.is_offered && sighting.presence == Presence::Present);
+        having.map(|(point, _)| point.version).max_by_key(ApiVersion::is_stable)
     }
 
     /// A few paths that may have been meant by one that no shape has.

@@ -115,14 +115,18 @@ impl View<'_, '_> {
             Axis::Releases => self.release_remarks(position),
         };
         if let Some(step) = self.step(position).filter(|step| step.since + 1 < position && self.trace.is_none()) {
-            remarks.push(Span::styled(format!("since {}", self.timeline.label(self.axis, step.since)), style::FAINT));
+            remarks.push(Span::styled(format!("vs {}", self.timeline.label(self.axis, step.since)), style::FAINT));
         }
         let mut line = layout::separated(remarks);
         // What breaks, and then what is nearest the top, says the most.
         let changes = self.changes_at(position).iter();
         let changes =
             changes.k_smallest_by_key(NAMES_PER_ROW * 2, |it| (!it.breaking, it.path.matches('.').count(), &it.path));
-        for name in changes.map(brief).unique().take(NAMES_PER_ROW) {
+        for name in changes
+            .map(|change| brief(change, self.timeline.is_one_sided(self.axis, position, change)))
+            .unique()
+            .take(NAMES_PER_ROW)
+        {
             line.extend((line.width() > 0).then(|| layout::blank(2)).into_iter().chain([name]));
         }
         line
@@ -137,8 +141,7 @@ impl View<'_, '_> {
         };
         remarks
             .extend(text.map(|text| Span::styled(text, if point.is_default { style::HEADING } else { style::ACCENT })));
-        remarks
-            .extend((!point.is_offered).then(|| Span::styled(format!("not in {}", timeline.release()), style::FAINT)));
+        remarks.extend((!point.is_offered).then(|| Span::styled("not offered", style::FAINT)));
         remarks.extend(timeline.catalog_lacks(position).then(|| Span::styled("not in the catalog", style::FAINT)));
         remarks
     }
@@ -186,7 +189,7 @@ fn presence(sighting: &Sighting) -> Line<'static> {
 }
 
 /// A sign and the last name of the path, with the value that an enum or a union gained or lost.
-fn brief(change: &Change) -> Span<'static> {
+fn brief(change: &Change, names_side: bool) -> Span<'static> {
     use ChangeKind::*;
     let ([_, sign], name) = (gutter(change), change.path.rsplit('.').next().unwrap_or_default());
     let text = match (change.kind, change.new.as_ref().or(change.old.as_ref())) {
@@ -195,6 +198,7 @@ fn brief(change: &Change) -> Span<'static> {
         }
         (EnumValueAdded | EnumValueRemoved | VariantAdded | VariantRemoved, Some(value)) => format!("{name}={value}"),
         _ if name.is_empty() => Line::from(phrase(change)).to_string(),
+        _ if names_side => format!("{name}({})", change.side.iter().join("")),
         _ => name.to_owned(),
     };
     Span::styled(format!("{}{text}", sign.content.trim_end()), sign.style)

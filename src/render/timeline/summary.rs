@@ -86,7 +86,8 @@ impl View<'_, '_> {
         parts
     }
 
-    /// Where the catalog's shapes are from, or how to get them. Wrapped, and empty along releases.
+    /// Where the catalog's shapes are from, or how to get them, and how to use a traced property
+    /// that the default lacks. Wrapped, and empty along releases.
     pub fn notes(&self, width: usize) -> Vec<Line<'static>> {
         let timeline = self.timeline;
         let gap = timeline.versions.iter().find_map(|point| point.shape.err());
@@ -108,6 +109,13 @@ impl View<'_, '_> {
             }
             _ => None,
         };
-        note.iter().flat_map(|note| layout::wrap(&Line::styled(note, style::FAINT), width, 2)).collect()
+        let way_out =
+            self.trace.filter(|_| self.axis == Axis::ApiVersions).and_then(|trace| timeline.version_with(trace));
+        let way_out = way_out.filter(|_| !timeline.release().is_catalog()).map(|version| {
+            let name = timeline.member().token().unversioned().short();
+            Line::from(format!("To use it: azx snippet {name} -r {} --api {version} --lang LANG", timeline.release()))
+        });
+        let lines = note.map(|note| Line::styled(note, style::FAINT)).into_iter().chain(way_out);
+        lines.flat_map(|line| layout::wrap(&line, width, 2)).collect()
     }
 }
