@@ -80,8 +80,7 @@ pub fn run(args: Args, context: &Context, output: &mut Output) -> Result<Outcome
     let searcher = Searcher::new(&context.store, release);
     let mut results = searcher.search(&query, mode, args.limit.get())?;
     let elsewhere = if results.is_doubtful() { searcher.elsewhere(&query, mode)? } else { None };
-    if elsewhere.is_some() && results.is_loose {
-        // The query names something real, so guesses at something else would mislead a script.
+    if results.is_loose && elsewhere.as_ref().is_some_and(|found| found.is_sure) {
         results = Results::default();
     }
     if args.json {
@@ -94,7 +93,7 @@ pub fn run(args: Args, context: &Context, output: &mut Output) -> Result<Outcome
     let place = if release.is_catalog() { "Azure's catalog".to_owned() } else { format!("release {release}") };
     match elsewhere {
         Some(found) if results.total > 0 => {
-            output::note(&format!("At its default API version, {}.", render::elsewhere(&found)))
+            output::note(&format!("Also, {}; add `-r {}` to see it.", render::elsewhere(&found), found.release));
         }
         Some(found) => output::note(&format!(
             "Not in {place}, but {}; add `-r {}` to see it.",

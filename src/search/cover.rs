@@ -27,14 +27,12 @@ const INITIALS: Cost = 13;
 const REPEATED: Cost = 10;
 const TYPO: Cost = 12;
 
-/// Words that Pulumi's code generator puts into names, and that nobody types.
-const FILLERS: [&[u8]; 9] = [b"resource", b"azure", b"details", b"by", b"name", b"at", b"interface", b"level", b"id"];
-
 /// A way to cover the query up to some position.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Cover {
     pub cost: Cost,
     pub has_typo: bool,
+    pub uses_service: bool,
     /// The position in the query's terms of a meaningful word that was left out.
     pub omitted: Option<u8>,
     /// A position in the query's expansions.
@@ -99,7 +97,7 @@ fn is_plural(plural: &[u8], singular: &[u8]) -> bool {
 }
 
 /// Calls `found` with the lengths of `term` that are `word` but for an edit or two, and their number.
-fn typos(term: &[u8], word: &[u8], shared: usize, mut found: impl FnMut(usize, Cost)) {
+pub(super) fn typos(term: &[u8], word: &[u8], shared: usize, mut found: impl FnMut(usize, Cost)) {
     let (typed, meant) = (&term[shared..], &word[shared..]);
     let is_swap = typed.len() >= 2 && meant.len() >= 2 && (typed[0], typed[1]) == (meant[1], meant[0]);
     // A wrong letter, a missing one, an extra one, and two swapped ones.
@@ -225,7 +223,7 @@ impl<'a> Coverer<'a> {
         for (index, edge) in service.edges.iter().enumerate().filter(|(_, edge)| edge.start == start) {
             let service_name = from.service_name.or(edge.name.map(|_| index as u16));
             let (cost, has_typo) = (from.cost + edge.step.cost, from.has_typo | edge.step.is_typo);
-            self.offer(edge.step.end, Cover { cost, has_typo, service_name, ..from });
+            self.offer(edge.step.end, Cover { cost, has_typo, uses_service: true, service_name, ..from });
         }
         let query = self.query;
         if let Some((index, term)) = query.terms.iter().enumerate().find(|(_, term)| term.span.start == start)
@@ -237,16 +235,20 @@ impl<'a> Coverer<'a> {
     }
 }
 
+/// Whether it is a word that Pulumi's code generator puts into names, and that nobody types.
+fn is_filler(word: &[u8]) -> bool {
+    matches!(word, b"resource" | b"azure" | b"details" | b"by" | b"name" | b"at" | b"interface" | b"level" | b"id")
+}
+
 /// What it costs to leave one word of a name untyped.
 fn worth(words: &Words, index: usize, service: &Service) -> Cost {
     let word = words.get(index);
     let is_last = index + 1 == words.count();
     if index < words.parents {
         UNTYPED_PARENT
-    } else if is_last && (index == 0 || !FILLERS.contains(&word)) {
+    } else if is_last && (index == 0 || !is_filler(word)) {
         UNTYPED_LAST_WORD
-    } else if FILLERS.contains(&word) || service.is_named(word) || (0..index).any(|earlier| words.get(earlier) == word)
-    {
+    } else if is_filler(word) || service.is_named(word) || (0..index).any(|earlier| words.get(earlier) == word) {
         UNTYPED_FILLER
     } else {
         UNTYPED_WORD

@@ -6,7 +6,10 @@ use foldhash::HashSet;
 use super::members::Ranker;
 use super::properties::PropertyQuery;
 use super::query::Query;
-use super::{Hit, Mode, Searcher};
+use super::resolve::{holders, look_up};
+use super::spelling::Spelling;
+use super::{Cost, Hit, Mode, Searcher, pinned};
+use crate::diff::Moves;
 use crate::schema::ReleaseId;
 use crate::store::{Name, Release};
 
@@ -16,17 +19,30 @@ pub struct Elsewhere {
     pub release: ReleaseId,
     /// Its best hit.
     pub hit: Hit,
+    /// Whether the query plainly means this hit, so that guesses in the current release would mislead.
+    pub is_sure: bool,
 }
+
+/// An obscure member, named in full with its service, costs less.
+const PLAINLY_MEANT: Cost = 15;
+/// How many of a release's best properties are compared with the current release.
+const MOST_COMPARED: usize = 20;
 
 pub(super) fn find(Searcher { store, release }: Searcher, text: &str, mode: Mode) -> Result<Option<Elsewhere>> {
     if release.is_catalog() {
         return Ok(None);
     }
+    if let Some(spelling) = Spelling::parse(text).filter(|it| mode == Mode::Members && it.namespace.is_some())
+        && let Some(holder) = holders(store, release, &spelling).next()
+        && let Some(&member) = look_up(holder, &spelling)?.first()
+    {
+        return Ok(Some(Elsewhere { release: holder.id().clone(), hit: pinned::hit(member, None), is_sure: true }));
+    }
     let releases = store.releases();
     let (earlier, later) = releases.split_at(releases.partition_point(|other| other.id() <= release.id()));
     let mut finder: Box<dyn Finder> = match mode {
         Mode::Members => Box::new(MemberFinder::new(release, text)?),
-        Mode::Properties => Box::new(PropertyFinder { text, silent: HashSet::default() }),
+        Mode::Properties => Box::new(PropertyFinder { text, current: release, silent: HashSet::default() }),
     };
     let mut previous = release;
     for other in later.iter().chain(earlier.iter().rev()).filter(|other| *other != release) {
@@ -41,8 +57,8 @@ pub(super) fn find(Searcher { store, release }: Searcher, text: &str, mode: Mode
             Some(_) => finder.find(other, place),
             None => other.detached().and_then(|other| finder.find(&other, place)),
         };
-        if let Ok(Some(hit)) = found {
-            return Ok(Some(Elsewhere { release: other.id().clone(), hit }));
+        if let Ok(Some(found)) = found {
+            return Ok(Some(found));
         }
         previous = other;
     }
@@ -58,7 +74,7 @@ struct Place {
 }
 
 trait Finder {
-    fn find(&mut self, release: &Release, place: Place) -> Result<Option<Hit>>;
+    fn find(&mut self, release: &Release, place: Place) -> Result<Option<Elsewhere>>;
 }
 
 struct MemberFinder<'a> {
@@ -84,7 +100,7 @@ fn first_try(is_tried: &mut Vec<bool>, name: &Name) -> bool {
 }
 
 impl Finder for MemberFinder<'_> {
-    fn find(&mut self, release: &Release, place: Place) -> Result<Option<Hit>> {
+    fn find(&mut self, release: &Release, place: Place) -> Result<Option<Elsewhere>> {
         if !place.is_same_pack {
             self.is_tried.clear();
         }
@@ -94,7 +110,8 @@ impl Finder for MemberFinder<'_> {
         candidates.sort_by_key(|(name, found)| (found.cost, name.name.len()));
         for (name, found) in candidates {
             if !self.current.names()?.any(|own| (own.namespace, own.name) == (name.namespace, name.name)) {
-                return Ok(Some(found.into_hit(&name)));
+                let is_sure = found.cost <= PLAINLY_MEANT;
+                return Ok(Some(Elsewhere { release: release.id().clone(), hit: found.into_hit(&name), is_sure }));
             }
         }
         Ok(None)
@@ -103,23 +120,31 @@ impl Finder for MemberFinder<'_> {
 
 struct PropertyFinder<'a> {
     text: &'a str,
+    current: &'a Release,
     /// Namespaces in which no release of the pack last tried mentions the query.
     silent: HashSet<String>,
 }
 
 impl Finder for PropertyFinder<'_> {
-    fn find(&mut self, release: &Release, place: Place) -> Result<Option<Hit>> {
+    fn find(&mut self, release: &Release, place: Place) -> Result<Option<Elsewhere>> {
         let Some(query) = PropertyQuery::new(release, self.text)? else { return Ok(None) };
         if !place.is_same_pack {
             self.silent.clear();
         }
         let mut namespaces = release.namespaces()?;
         namespaces.retain(|namespace| !self.silent.contains(*namespace) || query.names_any_of(namespace));
-        let found = query.in_default_versions(&namespaces, 1)?;
+        let found = query.in_default_versions(&namespaces, MOST_COMPARED)?;
         // The newest release is stored apart from the rest, and so tells nothing about them.
         if !place.is_newest_of_pack {
             self.silent.extend(found.silent.iter().map(|&namespace| namespace.to_owned()));
         }
-        Ok(found.shortlist.finish().hits.pop())
+        let moves = Moves::new(release, self.current);
+        for hit in found.shortlist.finish().hits {
+            let (Some(member), Some(property)) = (release.member(&hit.token)?, &hit.property) else { continue };
+            if moves.counterparts(member)?.iter().all(|own| own.find(&property.path).is_none()) {
+                return Ok(Some(Elsewhere { release: release.id().clone(), hit, is_sure: true }));
+            }
+        }
+        Ok(None)
     }
 }

@@ -14,8 +14,12 @@ const TERRAFORM_PARENT: Cost = 26;
 const WORD_PAST_THE_PARENT: Cost = 7;
 const WHOLE_NAME: Cost = -2;
 const PRODUCT_NAME: Cost = 1;
+/// A product's name is usually complete, so "sql" and the service's "database" make a poor pair.
+const PIECED_TOGETHER: Cost = 4;
 const TERRAFORM_WORDS: Cost = 4;
 const ARM_WORDS: Cost = 12;
+/// No guess is likely to beat a hit that costs this little.
+pub(super) const CONVINCING: Cost = 6;
 /// A hit that costs more than this shares little with the query.
 pub(super) const DISTANT: Cost = 45;
 /// A slip in a name that is otherwise typed in full leaves no doubt.
@@ -73,8 +77,12 @@ impl<'a> Judge<'a> {
     }
 
     fn other_name(&mut self, name: &str, base: Cost, reason: impl FnOnce() -> Reason) -> Option<Match> {
+        // Part of an abbreviation means nothing.
+        let longest_abbreviation = if self.pass == Pass::Typos { 4 } else { 5 };
+        let is_typed = || self.query.bytes().windows(name.len()).any(|part| part.eq_ignore_ascii_case(name.as_bytes()));
+        (name.len() > longest_abbreviation || is_typed()).then_some(())?;
         let cover = self.cover(name).filter(Cover::uses_name)?;
-        Some(self.matched(&cover, base, Some(reason())))
+        Some(self.matched(&cover, base + if cover.uses_service { PIECED_TOGETHER } else { 0 }, Some(reason())))
     }
 
     fn cover(&mut self, name: &str) -> Option<Cover> {

@@ -5,7 +5,7 @@ use anyhow::Result;
 use itertools::Itertools;
 
 use super::facts::{self, Entry, Section};
-use super::judge::{DISTANT, Judge, Match, NAMED_OUTRIGHT, Pass};
+use super::judge::{CONVINCING, DISTANT, Judge, Match, NAMED_OUTRIGHT, Pass};
 use super::query::Query;
 use super::related::belongs_to;
 use super::spelling::{Spelling, is_same_name};
@@ -22,17 +22,22 @@ const OBSCURE: Cost = 4;
 const EXPLICIT_VERSION_ONLY: Cost = 6;
 const FUNCTION: Cost = 2;
 const SPELLED_IN_FULL: Cost = 2 * NAMED_OUTRIGHT;
-/// No later pass is likely to beat a hit that costs this little.
-const CONVINCING: Cost = 6;
 
 pub(super) type Candidate<'a> = (Name<'a>, Match);
 
 pub(super) fn search(searcher: Searcher, text: &str, limit: usize) -> Result<Results> {
     let (query, ranker) = (Query::parse(text), Ranker::new(searcher.release));
     let mut candidates = ranker.by_words(&query)?;
-    let mut first = Vec::new();
+    let (mut first, mut is_gone) = (Vec::new(), false);
     if let Some(spelling) = &query.spelling {
-        first = pinned::by_token(searcher, spelling)?;
+        let is_own =
+            |name: &Name| spelling.namespace.as_ref().is_some_and(|it| it.eq_ignore_ascii_case(name.namespace));
+        // SDKs decorate their names, but a token is exact.
+        let is_answered =
+            !text.contains(':') && candidates.iter().any(|(name, it)| is_own(name) && it.cost <= CONVINCING);
+        let successors = pinned::by_token(searcher, spelling, is_answered)?;
+        is_gone = successors.as_ref().is_some_and(Vec::is_empty);
+        first = successors.unwrap_or_default();
         let linked = pinned::by_arm_type(searcher, spelling)?;
         // The table knows which of a type's resources is the usual one.
         let listed = candidates.iter().filter(|(_, found)| !linked.is_empty() && found.cost <= NAMED_OUTRIGHT / 2);
@@ -47,7 +52,8 @@ pub(super) fn search(searcher: Searcher, text: &str, limit: usize) -> Result<Res
     let order =
         |(name, found): &&Candidate| (found.cost, if query.terms.is_empty() { 0 } else { name.name.len() }, name.index);
     let total = first.len() + candidates.len();
-    let is_loose = first.is_empty() && candidates.iter().min_by_key(order).is_some_and(|(_, found)| found.is_loose);
+    let is_loose =
+        first.is_empty() && candidates.iter().min_by_key(order).is_some_and(|(_, found)| is_gone || found.is_loose);
     let rest = candidates.iter().k_smallest_by_key(limit.min(total), order);
     let hits = first.into_iter().chain(rest.map(|(name, found)| found.clone().into_hit(name))).take(limit).collect();
     Ok(Results { hits, total, is_loose })

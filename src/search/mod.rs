@@ -9,6 +9,7 @@ mod highlight;
 mod hit;
 mod judge;
 mod members;
+mod needles;
 mod paths;
 mod pinned;
 mod properties;

@@ -3,96 +3,11 @@
 use foldhash::HashSet;
 
 use super::Cost;
-use super::query::Query;
-use super::words::starts_word;
+use super::needles::{Needles, Terms};
 use crate::schema::{Member, Object, Property, Shape, Side, Type};
 
-/// More words than anyone types. The walk's work can double with each.
-pub(super) const MOST_TERMS: usize = 16;
-
-const SYNONYM: Cost = 4;
-const PART_OF_A_WORD: Cost = 4;
-const INSIDE_A_WORD: Cost = 14;
-const NOT_AT_THE_START: Cost = 2;
-const UNTYPED_WORD: Cost = 3;
 const PARENT: Cost = 2;
 const OUTPUT: Cost = 3;
-
-/// One bit for each term of the query.
-pub(super) type Terms = u16;
-
-pub(super) fn first_terms(count: usize) -> Terms {
-    ((1u32 << count) - 1) as Terms
-}
-
-/// The spellings of each term, the typed one first.
-pub(super) struct Needles(Vec<Vec<Vec<u8>>>);
-
-/// Whether `text` holds the lower-case `needle` at `start`, in any letter case.
-fn is_at(text: &[u8], start: usize, needle: &[u8]) -> bool {
-    text.get(start..start + needle.len()).is_some_and(|part| part.eq_ignore_ascii_case(needle))
-}
-
-fn places<'a>(text: &'a [u8], needle: &'a [u8]) -> impl Iterator<Item = usize> + 'a {
-    memchr::memchr2_iter(needle[0], needle[0].to_ascii_uppercase(), text).filter(|&start| is_at(text, start, needle))
-}
-
-impl Needles {
-    pub fn new(query: &Query) -> Self {
-        let spellings = query.terms.iter().map(|term| {
-            let (span, letters) = (&term.span, query.bytes());
-            let inside = query.expansions.iter().filter(|it| span.start <= it.span.start && it.span.end <= span.end);
-            let respelled = inside
-                .map(|it| [&letters[span.start..it.span.start], &it.letters, &letters[it.span.end..span.end]].concat());
-            std::iter::once(letters[span.clone()].to_vec()).chain(respelled).collect()
-        });
-        Self(spellings.collect())
-    }
-
-    pub fn all(&self) -> Terms {
-        first_terms(self.0.len())
-    }
-
-    /// The terms that occur anywhere in a long text.
-    pub fn mentioned_in(&self, text: &str) -> Terms {
-        let lower = text.to_ascii_lowercase();
-        let is_found = |needle: &Vec<u8>| memchr::memmem::find(lower.as_bytes(), needle).is_some();
-        let found = self.0.iter().enumerate().filter(|(_, spellings)| spellings.iter().any(is_found));
-        found.fold(0, |terms, (term, _)| terms | 1 << term)
-    }
-
-    /// The terms in one property's name, and how far the name is from being just those terms.
-    fn in_name(&self, name: &str) -> (Terms, Cost) {
-        let name = name.as_bytes();
-        let is_edge = |at: usize| at == name.len() || !name[at].is_ascii_alphanumeric() || starts_word(name, at);
-        let (mut terms, mut cost, mut spans) = (0, 0, Vec::new());
-        for (term, spellings) in self.0.iter().enumerate() {
-            let fits = spellings.iter().enumerate().flat_map(|(spelling, needle)| {
-                places(name, needle).filter_map(move |start| {
-                    let (starts_well, ends_well) = (is_edge(start), is_edge(start + needle.len()));
-                    let cost = match (spelling, starts_well, ends_well) {
-                        (0, true, true) => 0,
-                        (0, true, false) => PART_OF_A_WORD,
-                        (0, false, _) if needle.len() > 3 => INSIDE_A_WORD,
-                        (1.., true, true) => SYNONYM,
-                        _ => return None,
-                    };
-                    Some((cost, start, start + needle.len()))
-                })
-            });
-            if let Some((fit, start, end)) = fits.min() {
-                (terms, cost) = (terms | 1 << term, cost + fit);
-                spans.push(start..end);
-            }
-        }
-        if terms != 0 {
-            let is_untyped = |at: &usize| starts_word(name, *at) && !spans.iter().any(|span| span.contains(at));
-            cost += UNTYPED_WORD * (0..name.len()).filter(is_untyped).count() as Cost;
-            cost += if is_untyped(&0) { NOT_AT_THE_START } else { 0 };
-        }
-        (terms, cost)
-    }
-}
 
 fn for_each_object<'a>(ty: Type<'a>, mut visit: impl FnMut(Object<'a>)) {
     ty.for_each_leaf(&mut |leaf| {

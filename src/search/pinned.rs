@@ -9,32 +9,42 @@ use super::{Hit, Reason, Searcher};
 use crate::link;
 use crate::schema::{Member, Source};
 
-fn hit(member: Member, reason: Option<Reason>) -> Hit {
+pub(super) fn hit(member: Member, reason: Option<Reason>) -> Hit {
     Hit { token: member.token(), kind: member.kind(), reason, property: None }
 }
 
-/// What an explicit-version token, or a token of another release, is in this one.
-pub(super) fn by_token(Searcher { store, release }: Searcher, spelling: &Spelling) -> Result<Vec<Hit>> {
+/// What an explicit-version token, or a token of another release, is in this one: nothing if it is
+/// gone. `is_answered` says that its words already fit a member of its namespace well.
+pub(super) fn by_token(searcher: Searcher, spelling: &Spelling, is_answered: bool) -> Result<Option<Vec<Hit>>> {
+    let Searcher { store, release } = searcher;
     if spelling.namespace.is_none() || spelling.is_arm() != release.is_catalog() {
-        return Ok(Vec::new());
+        return Ok(None);
     }
-    let is_here = release.names()?.any(|name| spelling.matches(name.namespace, name.name));
-    if is_here && spelling.version.is_none() {
-        return Ok(Vec::new());
+    let (mut is_here, mut is_alias, mut is_being_typed) = (false, false, false);
+    for name in release.names()? {
+        is_here |= spelling.matches(name.namespace, name.name);
+        is_alias |= name.other_names().any(|(namespace, name)| spelling.matches(namespace, name));
+        is_being_typed |= name.name.get(..spelling.name.len()).is_some_and(|it| spelling.matches(name.namespace, it));
     }
-    let twins = if is_here { look_up(release, spelling)? } else { Vec::new() };
-    if !twins.is_empty() || release.is_catalog() {
-        return Ok(twins.into_iter().map(|twin| hit(twin, None)).collect());
+    let twins = if is_here && spelling.version.is_some() { look_up(release, spelling)? } else { Vec::new() };
+    if !twins.is_empty() {
+        return Ok(Some(twins.into_iter().map(|twin| hit(twin, None)).collect()));
+    }
+    // Asking every other release is too slow to do at each key.
+    let may_be_elsewhere =
+        if is_here { spelling.version.is_some() } else { is_alias || !(is_answered || is_being_typed) };
+    if release.is_catalog() || !may_be_elsewhere {
+        return Ok(None);
     }
     let unversioned = Spelling { version: None, ..spelling.clone() };
     for spelling in [spelling].into_iter().chain((!is_here).then_some(&unversioned)).dedup() {
         if let Some(holder) = holders(store, release, spelling).next() {
             let reason = if holder.id() < release.id() { Reason::MovedFrom } else { Reason::MovesTo };
-            let moves = moves(holder, release, spelling)?;
-            return Ok(moves.into_iter().map(|(old, new)| hit(new, Some(reason(old)))).collect());
+            let moves = moves(holder, release, spelling)?.into_iter().map(|(old, new)| hit(new, Some(reason(old))));
+            return Ok(Some(moves.collect_vec()).filter(|moves| !(moves.is_empty() && is_here)));
         }
     }
-    Ok(Vec::new())
+    Ok(None)
 }
 
 /// The resources that are linked to an ARM type. An SDK has no links without the catalog.

@@ -5,8 +5,10 @@ use foldhash::{HashMap, HashSet};
 use itertools::Itertools;
 use rayon::prelude::*;
 
+use super::judge::CONVINCING;
 use super::members::Ranker;
-use super::paths::{Found, MOST_TERMS, Needles, Terms, Walker, first_terms};
+use super::needles::{MOST_TERMS, Needles, Terms, first_terms};
+use super::paths::{Found, Walker};
 use super::query::Query;
 use super::shortlist::Shortlist;
 use super::{Cost, Hit, PropertyHit, Reason, Results, Searcher, versions};
@@ -52,13 +54,17 @@ pub(super) struct InDefaultVersions<'n> {
 }
 
 pub(super) fn search(Searcher { store, release }: Searcher, text: &str, limit: usize) -> Result<Results> {
-    let Some(query) = PropertyQuery::new(release, text)? else { return Ok(Results::default()) };
-    let InDefaultVersions { mut shortlist, has_best_named, .. } =
-        query.in_default_versions(&release.namespaces()?, limit)?;
-    if shortlist.is_empty() || !(has_best_named || query.named.is_empty()) {
+    let Some(mut query) = PropertyQuery::new(release, text)? else { return Ok(Results::default()) };
+    let namespaces = release.namespaces()?;
+    let InDefaultVersions { mut shortlist, has_best_named, .. } = query.in_default_versions(&namespaces, limit)?;
+    if shortlist.is_empty() || (!has_best_named && query.best_named().next().is_some()) {
         versions::search(store, &query, shortlist.is_empty(), &mut shortlist)?;
     }
-    Ok(shortlist.finish())
+    if !shortlist.is_empty() || !query.needles.allow_typos() {
+        return Ok(shortlist.finish());
+    }
+    let guesses = query.in_default_versions(&namespaces, limit)?.shortlist.finish();
+    Ok(Results { is_loose: guesses.total > 0, ..guesses })
 }
 
 impl<'a> PropertyQuery<'a> {
@@ -83,7 +89,8 @@ impl<'a> PropertyQuery<'a> {
             let named = found.into_iter().take_while(|(_, found)| found.cost <= best + NAMED_SLACK).enumerate();
             Ok(named
                 .map(|(rank, (name, found))| {
-                    let is_best = rank < MOST_BEST_NAMED && found.cost <= best + BEST_NAMED_SLACK && found.is_close();
+                    let is_best =
+                        rank < MOST_BEST_NAMED && found.cost <= best + BEST_NAMED_SLACK && found.cost <= CONVINCING;
                     let cost = found.cost.max(BEST_NAMING) + NAMES_THE_RESOURCE + order;
                     (name, Reading { wanted, cost, reason: found.reason, is_best })
                 })

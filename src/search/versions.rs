@@ -7,7 +7,8 @@ use anyhow::Result;
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::paths::{Found, Terms, Walker};
+use super::needles::Terms;
+use super::paths::{Found, Walker};
 use super::properties::{PropertyQuery, Reading};
 use super::shortlist::Shortlist;
 use super::{Cost, Hit, OtherVersion, PropertyHit};

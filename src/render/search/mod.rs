@@ -99,7 +99,7 @@ pub fn remark(hit: &Hit) -> String {
 }
 
 /// `release 3.15.0 has web:WebApp vnetRouteAllEnabled`
-pub fn elsewhere(Elsewhere { release, hit }: &Elsewhere) -> String {
+pub fn elsewhere(Elsewhere { release, hit, .. }: &Elsewhere) -> String {
     let path = hit.property.as_ref().map(|property| format!(" {}", property.path)).unwrap_or_default();
     format!("release {release} has {}{path}", hit.token.short())
 }

@@ -1,6 +1,10 @@
 //! Search, on the built-in releases and on small schemas.
 
+mod command;
+mod names;
+mod properties;
 mod quality;
+mod ranking;
 mod table;
 
 use std::sync::LazyLock;

@@ -1,0 +1,88 @@
+//! `azx search`, and the lines that it shares with the TUI.
+
+use azx::render::search::{Rows, hit};
+use azx::search::Mode;
+use serde_json::json;
+
+use super::{ATLAS, hits};
+use crate::support::command::Sandbox;
+use crate::support::fixture;
+
+#[test]
+fn json_has_whole_tokens_and_paths() {
+    let sandbox = Sandbox::new();
+    assert_eq!(
+        sandbox.json(&["search", "cache:Redis", "--limit", "1"]),
+        json!([{"token": "azure-native:redis:Redis", "kind": "resource", "movedFrom": "azure-native:cache:Redis", "why": "moved from cache:Redis"}])
+    );
+    let found = sandbox.json(&["search", "--properties", "aks", "oidc"]);
+    assert_eq!(
+        (&found[0]["token"], &found[0]["path"]),
+        (&json!("azure-native:containerservice:ManagedCluster"), &json!("oidcIssuerProfile"))
+    );
+}
+
+#[test]
+fn no_match_exits_with_1_and_says_where_to_look() {
+    let sandbox = Sandbox::new();
+    let nothing = sandbox.run(&["search", "zzqx", "--json"]);
+    assert_eq!((nothing.code, nothing.stdout.as_str()), (1, "[]\n"));
+    let gone = sandbox.run(&["search", "servicefabric:Service"]);
+    assert_eq!((gone.code, gone.stdout.as_str()), (1, ""));
+    assert!(gone.stderr.contains("add `-r 3.14.0`"), "{}", gone.stderr);
+}
+
+#[test]
+fn a_cached_release_is_asked_too() {
+    let sandbox =
+        Sandbox::holding(&[fixture::schema("3.99.0-alpha.1", "resource kitchen:Kettle\n in descaler: string")]);
+    for args in [&["search", "kettle"][..], &["search", "-p", "descaler"]] {
+        let stderr = sandbox.run(args).stderr;
+        assert!(stderr.contains("release 3.99.0a1 has kitchen:Kettle"), "{stderr}");
+    }
+}
+
+#[test]
+fn the_catalog_is_searched_by_the_same_names() {
+    let types = [
+        "ContainerService/managedClusters",
+        "ContainerService/managedClusters/agentPools",
+        "Sql/servers",
+        "Sql/servers/databases",
+    ];
+    let sandbox =
+        Sandbox::holding(&[fixture::schema("arm", &types.map(|it| format!("resource Microsoft.{it}")).join("\n"))]);
+    for (query, expected) in [
+        ("aks", 0),
+        ("aks node pool", 1),
+        ("azurerm_mssql_server", 2),
+        ("sql database", 3),
+        ("microsoft.sql/servers", 2),
+    ] {
+        assert_eq!(
+            sandbox.json(&["search", "-r", "arm", query])[0]["token"],
+            format!("Microsoft.{}", types[expected]),
+            "{query}"
+        );
+    }
+}
+
+#[test]
+fn a_narrow_row_keeps_what_tells_hits_apart() {
+    let first = |mode, query| hits(&ATLAS, "3.29.0", mode, query, 1).remove(0);
+    let (cluster, oidc) = (first(Mode::Members, "aks"), first(Mode::Properties, "aks oidc"));
+    assert_eq!(hit(&cluster, "aks", 60).to_string(), "containerservice:ManagedCluster  known as aks");
+    assert_eq!(hit(&cluster, "aks", 28).to_string(), "containerser…:ManagedCluster");
+    assert_eq!(hit(&oidc, "aks oidc", 32).to_string(), "ManagedCluster oidcIssuerProfile");
+}
+
+#[test]
+fn no_row_overflows_any_width() {
+    for (mode, query) in [(Mode::Members, "cosmos role"), (Mode::Properties, "minimumtls")] {
+        let found = hits(&ATLAS, "3.29.0", mode, query, 12);
+        for width in (0..40).chain([70, 100, 160]) {
+            let rows = Rows::new(&found, query, Some(width));
+            assert!(found.iter().all(|hit| rows.line(hit).width() <= width), "{query} at {width}");
+        }
+    }
+}

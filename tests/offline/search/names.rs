@@ -1,0 +1,98 @@
+//! NAME, and a resource's functions.
+
+use azx::search::{related, resolve, resolve_anywhere};
+use itertools::Itertools;
+
+use super::{ATLAS, release};
+use crate::support::fixture;
+
+fn resolved(in_release: &str, name: &str) -> String {
+    resolve(&ATLAS, release(in_release), name).map_or_else(|error| error.to_string(), |member| member.token().short())
+}
+
+#[test]
+fn every_form_names_the_same_member() {
+    for name in [
+        "azure-native:keyvault:ManagedHsm",
+        "KeyVault:managedhsm",
+        "keyvault.ManagedHsm",
+        "pulumi_azure_native.keyvault.ManagedHsm",
+        "Pulumi.AzureNative.KeyVault.ManagedHsm",
+        " managed_hsm ",
+    ] {
+        assert_eq!(resolved("3.29.0", name), "keyvault:ManagedHsm", "{name}");
+    }
+    for name in [
+        "storage/v20230101:StorageAccount",
+        "storage.v20230101.storageaccount",
+        "azure-native_storage_v20230101:storage:StorageAccount",
+    ] {
+        assert_eq!(resolved("2.92.3", name), "storage/v20230101:StorageAccount", "{name}");
+    }
+    assert_eq!(resolved("3.29.0", "storage/v20240101:StorageAccount"), "storage:StorageAccount");
+}
+
+#[test]
+fn an_error_says_what_to_type_instead() {
+    for (in_release, name, expected) in [
+        (
+            "3.29.0",
+            "StorageAccount",
+            "\n  azure-native:storage:StorageAccount\n  azure-native:databoxedge:StorageAccount",
+        ),
+        ("3.29.0", "storage:StorageAcount", "these?\n  azure-native:storage:StorageAccount"),
+        ("3.29.0", "aks", "these?\n  azure-native:containerservice:ManagedCluster"),
+        ("3.29.0", "network:PrivateZone", "moved to azure-native:privatedns:PrivateZone"),
+        ("3.29.0", "documentdb/v20230415:DatabaseAccount", "moved to azure-native:cosmosdb:DatabaseAccount"),
+        ("2.92.3", "privatedns:PrivateZone", "there is azure-native:network:PrivateZone"),
+        ("3.29.0", "media:MediaService", "add `-r 3.5.1`"),
+        ("3.29.0", "storage/v20230101:StorageAccount", "add `--api 2023-01-01`"),
+        ("3.29.0", "zzqx\x1b[2J", "zzqx\u{fffd}[2J; `azx search"),
+    ] {
+        let message = resolved(in_release, name);
+        assert!(message.contains(expected), "{name}: {message}");
+    }
+}
+
+#[test]
+fn a_name_may_come_from_another_release() {
+    let (holder, member) = resolve_anywhere(&ATLAS, release("3.29.0"), "MediaService").unwrap();
+    assert_eq!((holder.to_string(), member.token().short()), ("3.5.1".into(), "media:MediaService".into()));
+}
+
+#[test]
+fn catalog_types_and_added_packages_resolve() {
+    let store = fixture::store(&[
+        ("3.0.0", "resource kitchen:Kettle api=2024-01-01 arm=Example.Kitchen/kettles"),
+        ("3.0.0_kitchen_v20230101", "resource kitchen/v20230101:Kettle"),
+        ("arm", "resource Example.Kitchen/kettles api=2024-01-01\nresource Example.Kitchen/kettles@2023-01-01"),
+    ]);
+    let token = |release: &str, name| {
+        resolve(&store, store.get(&release.parse().unwrap()).unwrap(), name).unwrap().token().short()
+    };
+    assert_eq!(token("arm", "example.kitchen/KETTLES"), "Example.Kitchen/kettles");
+    assert_eq!(token("arm", "kettles"), "Example.Kitchen/kettles");
+    assert_eq!(token("arm", "Example.Kitchen/kettles@2023-01-01"), "Example.Kitchen/kettles@2023-01-01");
+    assert_eq!(token("3.0.0", "Example.Kitchen/kettles"), "kitchen:Kettle");
+    assert_eq!(token("3.0.0", "azure-native_kitchen_v20230101:kitchen:Kettle"), "kitchen/v20230101:Kettle");
+}
+
+#[test]
+fn a_function_belongs_to_the_resource_with_the_longest_name() {
+    let members = [
+        "resource Pot",
+        "resource PotLid",
+        "function getPotKeys",
+        "function getPot",
+        "function listPots",
+        "function getPotLid",
+        "function getPottery",
+    ];
+    let store = fixture::store(&[("3.0.0", &members.map(|member| member.replace(' ', " kitchen:")).join("\n"))]);
+    let release = store.newest().unwrap();
+    let family =
+        |name| related(release, resolve(&store, release, name).unwrap()).unwrap().iter().map(|it| it.name()).join(" ");
+    assert_eq!(family("listPots"), "Pot getPot getPotKeys listPots");
+    assert_eq!(family("PotLid"), "PotLid getPotLid");
+    assert_eq!(family("getPottery"), "getPottery");
+}
