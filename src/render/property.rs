@@ -17,6 +17,28 @@ pub fn name(node: &Node) -> Vec<Span<'static>> {
     }
 }
 
+/// `name`, then from `column` on the summary and as much of the description as fits. Without a
+/// width nothing is cut.
+pub fn row(mut name: Line<'static>, node: &Node, column: usize, width: Option<usize>) -> Line<'static> {
+    const MIN_CELL_WIDTH: usize = 16;
+    /// Most summaries fit in this, so that the descriptions line up.
+    const SUMMARY_WIDTH: usize = 24;
+    let room = |line: &Line| width.map_or(usize::MAX, |width| width.saturating_sub(line.width()));
+    name.push_span(layout::blank(column.saturating_sub(name.width()).max(2)));
+    name.extend(summary(node, room(&name).max(MIN_CELL_WIDTH)));
+    let gap = layout::blank((column + SUMMARY_WIDTH).saturating_sub(name.width()).max(2));
+    if let Node::Property(property) = node
+        && let Some(description) = property.description().filter(|_| room(&name) >= gap.width() + MIN_CELL_WIDTH)
+    {
+        name.push_span(gap);
+        name.extend(layout::truncate(
+            Span::styled(markdown::first_line(description), style::FAINT).into(),
+            room(&name),
+        ));
+    }
+    name
+}
+
 /// The type, default and marks, in `width` columns: an enum lists as many values as fit.
 pub fn summary(node: &Node, width: usize) -> Line<'static> {
     let property = match node {
@@ -49,7 +71,7 @@ pub fn summary(node: &Node, width: usize) -> Line<'static> {
 }
 
 /// A type without the names of its enums and variants, which a row shows better by their values.
-fn brief_type(ty: Type) -> String {
+pub fn brief_type(ty: Type) -> String {
     match ty.shape() {
         Shape::Enum(_) => "enum".to_owned(),
         Shape::Union(union) if union.choices().all(|choice| matches!(choice.shape(), Shape::Object(_))) => {

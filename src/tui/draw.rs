@@ -128,10 +128,7 @@ fn row_width(area: Rect) -> usize {
 fn border(frame: &mut Frame, area: Rect, mut title: Line, corner: Line, is_focused: bool) {
     let room = usize::from(area.width).saturating_sub(4);
     // Half a version or a date would mislead, so a remark is shown whole or not at all.
-    while title.width() > room
-        && title.spans.len() > 1
-        && title.spans.last().is_some_and(|last| last.width() < room / 2)
-    {
+    while title.width() > room && title.spans.len() > 1 {
         title.spans.pop();
     }
     let spaced = |line: Line<'_>, style| {

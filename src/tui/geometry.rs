@@ -12,7 +12,7 @@ use crate::search::Mode;
 const PREVIEW_FROM: u16 = 72;
 /// From these widths on, the search pane stays beside a view.
 const SEARCH_BESIDE_TREE_FROM: u16 = 110;
-const SEARCH_BESIDE_OTHERS_FROM: u16 = 156;
+const SEARCH_BESIDE_OTHERS_FROM: u16 = 190;
 /// From this width of a view on, its details stand beside it rather than below.
 const DETAIL_BESIDE_FROM: u16 = 140;
 const CODE_BESIDE_FROM: u16 = 76;

@@ -3,14 +3,13 @@
 use anyhow::Result;
 
 use super::{Output, Shown};
-use crate::render::{Line, Span, layout, markdown, member, property, style};
+use crate::render::{Line, Span, layout, member, property, style};
 use crate::schema::Side;
-use crate::tree::{Below, Branch, Node};
+use crate::tree::{Below, Branch};
 
 /// Longer names push their own row's type to the right, rather than every row's.
 const MAX_NAME_WIDTH: usize = 44;
 const PIPED_PROSE_WIDTH: usize = 100;
-const MIN_DESCRIPTION_WIDTH: usize = 16;
 
 struct Row<'a, 'b> {
     name: Line<'static>,
@@ -36,7 +35,7 @@ pub fn print(shown: &Shown, output: &mut Output) -> Result<()> {
             output.line(Line::styled("  none", style::FAINT))?;
         }
         let name_width = rows.iter().map(|row| row.name.width()).max().unwrap_or(0).min(MAX_NAME_WIDTH);
-        output.lines(rows.into_iter().map(|row| line(row, name_width, width)))?;
+        output.lines(rows.into_iter().map(|row| property::row(row.name, &row.branch.node, name_width + 2, width)))?;
     }
 
     let mut remarks = vec!["* required".to_owned()];
@@ -61,18 +60,4 @@ fn flatten<'a, 'b>(branches: &'b [Branch<'a>], depth: usize, rows: &mut Vec<Row<
         rows.push(Row { name, branch });
         flatten(branch.below.branches(), depth + 1, rows);
     }
-}
-
-/// In a pipe, where nothing has to fit, nothing is cut.
-fn line(Row { name: mut line, branch }: Row, name_width: usize, width: Option<usize>) -> Line<'static> {
-    line.push_span(layout::blank(name_width.saturating_sub(line.width()) + 2));
-    let room = |line: &Line| width.map_or(usize::MAX, |width| width.saturating_sub(line.width()));
-    line.extend(property::summary(&branch.node, room(&line).max(MIN_DESCRIPTION_WIDTH)).spans);
-    if let Node::Property(property) = branch.node
-        && let Some(description) = property.description().filter(|_| room(&line) >= MIN_DESCRIPTION_WIDTH)
-    {
-        let description = Span::styled(format!("  {}", markdown::first_line(description)), style::FAINT);
-        line.extend(layout::truncate(description.into(), room(&line)).spans);
-    }
-    line
 }

@@ -41,7 +41,12 @@ impl<'a> DiffView<'a> {
     fn list_head(&self, diff: &Diff, width: usize) -> Vec<Line<'static>> {
         let view = &self.comparison.view;
         let mut lines = match self.comparison.level {
-            Level::Namespaces => render::summary(diff).iter().flat_map(|line| layout::wrap(line, width, 2)).collect(),
+            Level::Namespaces => {
+                let mut summary = render::summary(diff);
+                // The pane's title already names the two releases.
+                summary[0].spans.retain(|span| span.style != style::HEADING && !span.content.trim().is_empty());
+                summary.iter().flat_map(|line| layout::wrap(line, width, 2)).collect()
+            }
             _ => Vec::new(),
         };
         if self.app.stack.is_some() && !lines.is_empty() {

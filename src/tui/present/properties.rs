@@ -4,10 +4,13 @@ use std::ops::Range;
 
 use super::{Detail, Presenter, key_hint, paragraph, title};
 use crate::render::{self, Line, Span, layout, member, property, style};
+use crate::tree::Node;
 use crate::tui::app::{App, Focus};
 use crate::tui::cursor::Cursor;
 use crate::tui::keys::{Action, key_for};
 use crate::tui::state::{Page, Tree};
+
+const MIN_TABLE_WIDTH: usize = 60;
 
 pub struct PropertiesView<'a> {
     pub app: &'a App,
@@ -64,19 +67,28 @@ pub fn tree_rows(
         );
         line
     };
+    if width < MIN_TABLE_WIDTH {
+        return window.map(|row| with_type_at_edge(name(row), tree.entry(row).node, width)).collect();
+    }
     // The column follows the rows around the window, so that it rarely moves while scrolling.
     let around = window.start.saturating_sub(window.len())..(window.end + window.len()).min(tree.rows.len());
     let column = (around.map(|row| name(row).width()).max().unwrap_or(0) + 2).min(width * 11 / 20);
-    let row = |row: usize| {
-        let mut line = name(row);
-        let start = column.max(line.width() + 2);
-        if let Some(node) = tree.entry(row).node.filter(|_| start + 6 <= width) {
-            line.push_span(layout::blank(start - line.width()));
-            line.extend(property::summary(&node, width - start));
-        }
-        line
+    let row = |row: usize| match &tree.entry(row).node {
+        Some(node) => property::row(name(row), node, column, Some(width)),
+        None => name(row),
     };
     window.map(row).collect()
+}
+
+/// Where there is room for little more than names, a type is shown whole or not at all.
+fn with_type_at_edge(mut name: Line<'static>, node: Option<Node>, width: usize) -> Line<'static> {
+    if let Some(Node::Property(property)) = node {
+        let ty = Span::styled(property::brief_type(property.ty()), style::TYPE);
+        if let Some(gap @ 2..) = width.checked_sub(name.width() + ty.width()) {
+            name.extend([layout::blank(gap), ty]);
+        }
+    }
+    name
 }
 
 impl PropertiesView<'_> {
