@@ -1,7 +1,6 @@
 //! azx explores Pulumi's `azure-native` provider in a terminal.
 //!
-//! Data flows one way, and a module uses only those listed before it. `docs/architecture.md`
-//! has the map.
+//! `docs/architecture.md` has the map of its modules, and the order in which they may use each other.
 
 #![forbid(unsafe_code)]
 

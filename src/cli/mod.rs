@@ -18,6 +18,8 @@ mod timeline;
 
 use std::io;
 use std::process::ExitCode;
+#[cfg(unix)]
+use std::sync::{Arc, atomic::AtomicBool};
 
 use anyhow::Result;
 use clap::{Parser, Subcommand};
@@ -91,6 +93,9 @@ pub fn main() -> ExitCode {
     if let Some(code) = crate::clipboard::serve_if_asked() {
         return code;
     }
+    // A write past `ulimit -f` then fails with an error that can be explained, instead of killing azx.
+    #[cfg(unix)]
+    let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Arc::new(AtomicBool::default()));
     let cli = Cli::parse();
     // It is never freed: that would only delay the exit.
     let context = Box::leak(Box::new(Context::new(cli.release.clone())));

@@ -7,6 +7,7 @@ mod check;
 mod clipboard;
 mod diff;
 mod link;
+mod manual;
 mod packs;
 mod project;
 mod sdk;

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::{Detail, Presenter, key_hint, paragraph, title};
 use crate::render::{self, Line, Span, layout, member, property, style};
+use crate::snippet::package_add_line;
 use crate::tree::Node;
 use crate::tui::app::{App, Focus};
 use crate::tui::cursor::Cursor;
@@ -121,12 +122,12 @@ impl Presenter for PropertiesView<'_> {
     }
 
     fn head(&self, width: usize) -> Vec<Line<'static>> {
-        self.page
-            .shape_note
-            .iter()
-            .flat_map(|note| paragraph(note, width))
-            .map(|line| line.style(style::CHANGED))
-            .collect()
+        let Page { release, member, api, shape_note, .. } = self.page;
+        let note = shape_note.iter().flat_map(|note| paragraph(note, width)).map(|line| line.style(style::CHANGED));
+        let command = api.and_then(|version| package_add_line(release, *member, version));
+        let hint = command
+            .map(|line| Line::from_iter(key_hint(key_for(Action::CopyPackageAdd), format_args!("copies: {line}"))));
+        note.chain(hint).collect()
     }
 
     fn row_count(&self) -> usize {

@@ -9,6 +9,7 @@ use anyhow::{Context, Result, bail};
 use crate::clipboard;
 use crate::render::layout::count;
 use crate::render::{self, Line};
+use crate::schema::{ApiVersion, Token};
 use crate::snippet::package_add_line;
 use crate::timeline::Axis;
 use crate::tui::app::{App, Focus};
@@ -42,6 +43,18 @@ impl App {
         token.into_iter().for_each(|token| self.copy(Parcel::line(token.to_string())));
     }
 
+    pub(super) fn copy_package_add(&mut self) {
+        let Some(page) = &self.page else { return };
+        let version = match self.view {
+            View::Timeline => selected_version(page),
+            _ => page.shape.api_version().context("this has no API version"),
+        };
+        match version.and_then(|version| way_to_use(page, version)) {
+            Ok(parcel) => self.copy(parcel),
+            Err(error) => self.warn(error),
+        }
+    }
+
     pub(super) fn hand_over(&mut self, action: Action) {
         let parcel = match self.parcel(action == Action::CopyProperty) {
             Ok(parcel) => parcel,
@@ -64,7 +77,7 @@ impl App {
                 let path = page()?.tree.selected_path();
                 Parcel::line(if path.is_empty() { page()?.member.token().to_string() } else { path })
             }
-            View::Timeline => Parcel::line(selected_package_add_line(page()?)?),
+            View::Timeline => way_to_use(page()?, selected_version(page()?)?)?,
             View::Diff => {
                 let comparison = self.comparison.as_ref().context("nothing is compared yet")?;
                 let (diff, [old, new]) =
@@ -141,23 +154,20 @@ impl App {
     }
 }
 
-fn selected_package_add_line(page: &Page) -> Result<String> {
-    let point = page
-        .timeline()
-        .zip(page.point)
-        .filter(|_| page.axis == Axis::ApiVersions)
-        .and_then(|(timeline, point)| timeline.versions.get(point.row));
-    let point = point
-        .with_context(|| format!("select an API version first; {} switches the axis", key_for(Action::SwitchAxis)))?;
-    let (release, version) = (page.release, point.version);
+fn selected_version(page: &Page) -> Result<ApiVersion> {
+    let points = page.timeline().zip(page.point).filter(|_| page.axis == Axis::ApiVersions);
+    let version = points.and_then(|(timeline, point)| Some(timeline.versions.get(point.row)?.version));
+    version.with_context(|| format!("select an API version first; {} switches the axis", key_for(Action::SwitchAxis)))
+}
+
+/// What a program needs in order to use an API version: a command in 3.x, and otherwise a name.
+fn way_to_use(page: &Page, version: ApiVersion) -> Result<Parcel> {
+    let (release, token) = (page.release, Token { version: Some(version), ..page.member.token() });
     match package_add_line(release, page.member, version) {
-        Some(line) => Ok(line),
-        None if release.is_catalog() => Ok(format!("{}@{version}", page.member.token().unversioned())),
-        None if point.is_default => {
+        Some(line) => Ok(Parcel::line(line)),
+        None if release.member(&token)?.is_some() => Ok(Parcel::line(token.to_string())),
+        None if page.member.api_version() == Some(version) => {
             bail!("{version} is the default of release {release}, so no package has to be added")
-        }
-        None if point.is_offered => {
-            Ok(crate::schema::Token { version: Some(version), ..page.member.token() }.to_string())
         }
         None => bail!("release {release} does not offer API version {version}"),
     }

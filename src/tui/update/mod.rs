@@ -114,6 +114,7 @@ impl App {
                 self.detail_scroll =
                     (0..self.detail_step()).fold(self.detail_scroll, |scroll, _| step(scroll, motion, 1));
             }
+            Action::CopyPackageAdd => self.copy_package_add(),
             Action::GoBack => self.travel(false),
             Action::GoForward => self.travel(true),
             Action::PickRelated => self.pick_related(),

@@ -87,9 +87,9 @@ fn recursive_types_unfold_and_filter_within_bounds() {
 /// Any event but those that reach outside the process.
 fn any_event() -> impl Strategy<Value = (u8, &'static str, u16, u16)> {
     use Action::*;
-    let outward = BINDINGS
-        .iter()
-        .filter(|it| matches!(it.action, Copy | CopyToken | CopyProperty | Save | Fetch | ImportInstalled));
+    let outward = BINDINGS.iter().filter(|it| {
+        matches!(it.action, Copy | CopyToken | CopyProperty | CopyPackageAdd | Save | Fetch | ImportInstalled)
+    });
     let outward: Vec<_> = outward.flat_map(|binding| binding.keys.split(' ')).collect();
     let keys = BINDINGS.iter().flat_map(|binding| binding.keys.split(' ')).filter(|key| !outward.contains(key));
     (0..20u8, prop::sample::select(keys.collect::<Vec<_>>()), 1..170u16, 1..50u16)

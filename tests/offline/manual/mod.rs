@@ -1,0 +1,145 @@
+//! The manual says what the program does. `AZX_UPDATE_DOCS=1 cargo test manual` rewrites its generated pages.
+
+use std::fmt::Write;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use azx::tui::keys::{self, Scope};
+use clap::CommandFactory;
+use itertools::Itertools;
+
+use crate::support::command::{Ran, Sandbox};
+
+const GENERATED: &str = "<!-- Generated from the program: AZX_UPDATE_DOCS=1 cargo test manual -->";
+
+fn in_project(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+fn read(path: &str) -> String {
+    fs::read_to_string(in_project(path)).unwrap().replace("\r\n", "\n")
+}
+
+fn assert_current(path: &str, page: &str) {
+    if std::env::var_os("AZX_UPDATE_DOCS").is_some() {
+        fs::write(in_project(path), page).unwrap();
+    }
+    assert!(read(path) == page, "{path} is out of date; run `AZX_UPDATE_DOCS=1 cargo test manual`");
+}
+
+fn commands() -> Vec<String> {
+    azx::cli::Cli::command().get_subcommands().map(|command| command.get_name().to_owned()).collect()
+}
+
+#[test]
+fn the_page_of_keys_is_current() {
+    let mut page = format!(
+        "# Keys\n\n{GENERATED}\n\n\
+         The explorer starts in the search box, where letters are text and the Emacs keys edit the line. Enter moves\n\
+         to the views, where letters are commands. A click selects, a second click opens, and the wheel scrolls\n\
+         whatever is under the pointer. `m`, `--no-mouse` or `AZX_NO_MOUSE=1` leaves the mouse to the terminal.\n"
+    );
+    for scope in Scope::ALL {
+        writeln!(page, "\n## {}\n\n| Keys | Action |\n|---|---|", scope.title()).unwrap();
+        for binding in keys::bindings(&[scope]) {
+            writeln!(
+                page,
+                "| {} | {} |",
+                binding.keys.split(' ').map(|key| format!("`{key}`")).join(" "),
+                binding.help
+            )
+            .unwrap();
+        }
+    }
+    assert_current("docs/keys.md", &page);
+}
+
+#[test]
+fn the_page_of_commands_is_current() {
+    let sandbox = Sandbox::new();
+    let mut page = format!(
+        "# Commands\n\n{GENERATED}\n\n[JSON](json.md) lists what `--json` prints.\n\n```text\n{}```\n",
+        sandbox.ok(&["-h"])
+    );
+    for command in commands() {
+        let help = sandbox.ok(&[&command, "-h"]);
+        assert!(help.contains("Examples:"), "`azx {command} --help` has no examples");
+        writeln!(page, "\n## {command}\n\n```text\n{help}```").unwrap();
+    }
+    assert_current("docs/commands.md", &page);
+}
+
+#[test]
+fn the_man_page_and_the_completions_name_every_command() {
+    let sandbox = Sandbox::new();
+    let shells = ["bash", "zsh", "fish", "powershell"].map(|shell| sandbox.ok(&["completions", shell]));
+    let man = sandbox.ok(&["man"]);
+    for command in commands() {
+        assert!(
+            man.contains(&format!(".SS {command}\n")) && shells.iter().all(|script| script.contains(&command)),
+            "{command}"
+        );
+    }
+}
+
+/// A `console` block is a command and its output, where a line of `…` stands for any lines.
+#[test]
+fn the_readme_shows_what_its_commands_print() {
+    let (readme, sandbox) = (read("README.md"), Sandbox::new());
+    let examples =
+        readme.split("```console\n$ azx ").skip(1).map(|rest| rest.split_once("\n```").unwrap().0).collect_vec();
+    assert!(examples.len() >= 6);
+    for example in examples {
+        let (arguments, shown) = example.split_once('\n').unwrap();
+        let arguments = shlex::split(arguments).unwrap();
+        let ran = Ran::from(sandbox.command(&[]).args(&arguments).env("COLUMNS", "96").output().unwrap());
+        let output = format!("\n{}{}", ran.stdout, ran.stderr);
+        let mut rest = output.as_str();
+        for part in format!("\n{shown}\n").split("\n…") {
+            let start =
+                rest.find(part).unwrap_or_else(|| panic!("azx {arguments:?} does not print{part}\nbut:{output}"));
+            rest = &rest[start + part.len()..];
+        }
+    }
+}
+
+#[test]
+fn links_between_pages_lead_somewhere() {
+    let pages = fs::read_dir(in_project("docs")).unwrap().map(|entry| entry.unwrap().path());
+    for page in pages.filter(|path| path.extension().is_some_and(|it| it == "md")).chain([in_project("README.md")]) {
+        for event in pulldown_cmark::Parser::new(&fs::read_to_string(&page).unwrap()) {
+            use pulldown_cmark::{Event::Start, Tag};
+            if let Start(Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. }) = event
+                && !dest_url.starts_with("http")
+            {
+                let target = page.parent().unwrap().join(dest_url.split('#').next().unwrap());
+                assert!(target.exists(), "{} links to {dest_url}", page.display());
+            }
+        }
+    }
+}
+
+#[test]
+fn a_module_uses_only_those_above_it_in_the_architecture_page() {
+    let page = read("docs/architecture.md");
+    let order = page.lines().filter_map(|line| Some(line.strip_prefix("| `")?.split_once('`')?.0)).collect_vec();
+    for file in
+        walkdir::WalkDir::new(in_project("src")).into_iter().flatten().filter(|entry| entry.file_type().is_file())
+    {
+        let top = file.path().strip_prefix(in_project("src")).unwrap().iter().next().unwrap().to_str().unwrap();
+        let module = top.trim_end_matches(".rs");
+        if matches!(module, "lib" | "main") {
+            continue;
+        }
+        let position =
+            order.iter().position(|listed| *listed == module).unwrap_or_else(|| panic!("{module} is not listed"));
+        let source = fs::read_to_string(file.path()).unwrap();
+        for rest in source.split("crate::").skip(1) {
+            let names = rest
+                .strip_prefix('{')
+                .map_or(rest.split(|c: char| !c.is_alphanumeric()).next(), |group| group.split('}').next());
+            let later = names.unwrap().split(',').find(|name| order[position + 1..].contains(&name.trim()));
+            assert_eq!(later, None, "{}", file.path().display());
+        }
+    }
+}
