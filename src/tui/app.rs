@@ -6,7 +6,7 @@ use std::sync::mpsc::Sender;
 
 use ratatui::layout::Size;
 
-use super::event::{Effect, Event, Lane, Message};
+use super::event::{Effect, Event, Exit, Lane, Message};
 use super::keys::{Scope, View};
 use super::state::{Comparison, Fetching, History, Overlay, Page, Paged, Search};
 use crate::check::Stack;
@@ -57,6 +57,7 @@ pub struct App {
     pub(super) fetching: Option<Fetching>,
     /// Input that needs a result which is still being worked out.
     pub(super) type_ahead: VecDeque<Event>,
+    pub(super) pending_exit: Option<Exit>,
     pub(super) effects: Vec<Effect>,
     /// The newest unfinished job of each lane.
     tickets: HashMap<Lane, u64>,
@@ -83,6 +84,7 @@ impl App {
             status: None,
             fetching: None,
             type_ahead: VecDeque::new(),
+            pending_exit: None,
             effects: Vec::new(),
             tickets: HashMap::new(),
             next_ticket: 0,

@@ -15,7 +15,7 @@ use super::state::{Overlay, Paged, Picker};
 use crate::render::{Line, Look, Span, layout, style};
 
 pub fn draw(app: &App, frame: &mut Frame) {
-    // A resize is on its way as an event, which brings the next frame.
+    // The runtime follows such a frame with a resize and another frame.
     if frame.area().as_size() != app.size {
         return;
     }
@@ -87,12 +87,14 @@ fn view(app: &App, frame: &mut Frame, panes: &Geometry) {
 fn pager(app: &App, frame: &mut Frame, text: &Paged, scroll: usize) {
     let [outside, inside] = geometry::pager(app, text);
     Clear.render(outside, frame.buffer_mut());
+    let mut rest = present::paged(app, text, inside.width.into()).skip(scroll);
+    lines(frame, inside, rest.by_ref().take(inside.height.into()));
+    let more = Line::from(if rest.next().is_some() { "more ↓" } else { "" });
     match text {
-        Paged::Help => border(frame, outside, "Keys".into(), Line::default(), true),
-        Paged::Findings(_) => border(frame, outside, "This stack".into(), Line::default(), true),
+        Paged::Help => border(frame, outside, "Keys".into(), more, true),
+        Paged::Findings(_) => border(frame, outside, "This stack".into(), more, true),
         Paged::Bare(_) => {}
     }
-    lines(frame, inside, present::paged(app, text, inside.width.into()).skip(scroll));
 }
 
 fn picker(app: &App, frame: &mut Frame, picker: &Picker) {

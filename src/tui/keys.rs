@@ -91,6 +91,7 @@ pub enum Action {
     Help,
 
     ToggleProperties,
+    GoElsewhere,
     UnfoldAll,
     FoldAll,
     RequiredOnly,
@@ -151,6 +152,9 @@ pub static BINDINGS: &[Binding] = {
         key(Search, "up ctrl-p ctrl-k", Move(Up), "", "Previous result"),
         key(Search, "pgdn", Move(PageDown), "", "Page down"),
         key(Search, "pgup", Move(PageUp), "", "Page up"),
+        key(Search, "right", Unfold, "", "Enter the namespace, or move in the query"),
+        key(Search, "left", Fold, "", "Leave the namespace, or move in the query"),
+        key(Search, "ctrl-g", GoElsewhere, "", "Go to the match that another release has"),
         key(Search, "tab shift-tab", SwitchPane, "", "Go to the view"),
         key(Search, "ctrl-r", PickRelease, "release", "Choose or fetch a release"),
         key(Search, "ctrl-y", CopyToken, "", "Copy the token"),

@@ -66,7 +66,12 @@ impl Runtime {
                 terminal::capture_mouse(self.captures_mouse)?;
             }
             self.terminal.draw(|frame| draw::draw(&self.app, frame))?;
-            next = Some(messages.recv()?);
+            // A resize during start-up, or while the process was stopped, brings no event.
+            next = Some(if self.terminal.get_frame().area().as_size() == self.app.size {
+                messages.recv()?
+            } else {
+                self.resize()?
+            });
         }
     }
 
@@ -78,7 +83,10 @@ impl Runtime {
     fn handle(&mut self, message: Message) -> Result<Option<Exit>> {
         match message {
             Message::Terminate(code) => return Ok(Some(Exit { code, text: None })),
-            Message::Write(bytes) => self.terminal.backend_mut().write_all(&bytes)?,
+            Message::Write(bytes) => {
+                let mut stdout = io::stdout();
+                stdout.write_all(&bytes).and_then(|()| stdout.flush())?;
+            }
             Message::Resume => {
                 self.screen.retake()?;
                 return self.start_afresh();

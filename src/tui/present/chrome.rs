@@ -54,7 +54,7 @@ pub fn header(app: &App, width: usize) -> Line<'static> {
     line
 }
 
-/// A fetch's progress, then the status or the keys.
+/// A fetch's progress, a match in another release, then the status or the keys.
 pub fn footer(app: &App, width: usize) -> Vec<Line<'static>> {
     let room = width.saturating_sub(2);
     let mut lines = Vec::from_iter(app.fetching.as_ref().map(|fetching| {
@@ -68,6 +68,12 @@ pub fn footer(app: &App, width: usize) -> Vec<Line<'static>> {
         line.extend(cancel);
         line
     }));
+    if let Some(found) = app.search.elsewhere.as_ref().filter(|_| app.focus == Focus::Search) {
+        let news = Span::styled(format!("{}  ", crate::render::search::elsewhere(found)), style::CHANGED);
+        let line =
+            Line::from_iter([news].into_iter().chain(key_hint(keys::key_for(Action::GoElsewhere), "goes there")));
+        lines.extend(layout::wrap(&line, room, 0));
+    }
     match (&app.status, &app.overlay) {
         (_, Some(Overlay::Prompt(_))) => lines.push(Line::default()),
         (Some(status), _) => lines.extend(layout::wrap(status, room, 0)),

@@ -63,11 +63,7 @@ pub fn advice(app: &App, width: usize) -> Vec<Line<'static>> {
             (format!("No resource or function of {} matches.", app.session.release), "searches properties")
         }
     };
-    let mut hints =
-        vec![key_hint(key_for(Action::ToggleProperties), other_mode), key_hint("ctrl-r", "picks another release")];
-    if let Some(found) = &search.elsewhere {
-        hints.insert(0, key_hint("enter", format_args!("goes there: {}", crate::render::search::elsewhere(found))));
-    }
+    let hints = [key_hint(key_for(Action::ToggleProperties), other_mode), key_hint("ctrl-r", "picks another release")];
     let hints = hints.into_iter().flat_map(|hint| layout::wrap(&Line::from_iter(hint), width, 2));
     paragraph(&verdict, width).into_iter().chain([Line::default()]).chain(hints).collect()
 }

@@ -62,7 +62,7 @@ impl App {
         };
         match action {
             Action::ViewBare => self.open_pager(Paged::Bare(parcel.text)),
-            Action::QuitAndPrint => self.quit(0, Some(parcel.text)),
+            Action::QuitAndPrint => self.quit(Some(parcel.text)),
             Action::Save => self.ask_where_to_save(&parcel.file_name),
             _ => self.copy(parcel),
         }

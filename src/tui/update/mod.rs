@@ -46,6 +46,9 @@ impl App {
             self.input(input);
             self.settle();
         }
+        if !self.is_busy(Lane::Clipboard) && !self.is_busy(Lane::Files) {
+            self.effects.extend(self.pending_exit.take().map(Effect::Quit));
+        }
         std::mem::take(&mut self.effects)
     }
 
@@ -56,7 +59,11 @@ impl App {
         let leaves = matches!(action, Action::Quit | Action::Help | Action::FocusSearch | Action::Show(_));
         match (self.focus, self.view) {
             _ if self.overlay.is_some() => false,
-            (Focus::Search, _) => self.is_busy(Lane::Search),
+            (Focus::Search, _) => {
+                let may_go_elsewhere =
+                    action == Action::GoElsewhere || (action == Action::Accept && self.search.row_count() == 0);
+                self.is_busy(Lane::Search) || (may_go_elsewhere && self.is_busy(Lane::Elsewhere))
+            }
             (_, View::Timeline) => !leaves && self.is_busy(Lane::Timeline),
             (_, View::Diff) => !leaves && self.is_busy(Lane::Diff),
             _ => false,
@@ -84,13 +91,13 @@ impl App {
 
     fn act(&mut self, action: Action) {
         match action {
-            Action::Interrupt => self.quit(INTERRUPTED_EXIT_CODE, None),
+            Action::Interrupt => self.effects.push(Effect::Quit(Exit { code: INTERRUPTED_EXIT_CODE, text: None })),
             Action::Suspend => self.effects.push(Effect::Suspend),
             Action::Redraw => self.effects.push(Effect::Redraw),
             Action::CancelFetch => _ = self.cancel_fetch(),
             _ if self.overlay.is_some() => self.act_on_overlay(action),
 
-            Action::Quit => self.quit(0, None),
+            Action::Quit => self.quit(None),
             Action::Help => self.open_pager(Paged::Help),
             Action::ToggleMouse => {
                 self.session.captures_mouse ^= true;
@@ -141,8 +148,12 @@ impl App {
         }
     }
 
-    fn quit(&mut self, code: u8, text: Option<String>) {
-        self.effects.push(Effect::Quit(Exit { code, text }));
+    /// A copy or a save that is under way finishes first, unless the user asks twice.
+    fn quit(&mut self, text: Option<String>) {
+        match self.pending_exit.take() {
+            Some(exit) => self.effects.push(Effect::Quit(exit)),
+            None => self.pending_exit = Some(Exit { code: 0, text }),
+        }
     }
 
     /// The number of rows in the main pane.

@@ -29,6 +29,13 @@ impl App {
                 self.search.mode = if self.search.mode == Mode::Members { Mode::Properties } else { Mode::Members };
                 self.run_search();
             }
+            Action::Unfold if self.search.selected_namespace().is_some() => self.open_selected(),
+            Action::Unfold => self.edit_query(|field| field.edit("right")),
+            Action::Fold if self.search.field.text().is_empty() && self.search.namespace.is_some() => {
+                self.back_out_of_search()
+            }
+            Action::Fold => self.edit_query(|field| field.edit("left")),
+            Action::GoElsewhere => self.go_elsewhere(),
             Action::Back if was_stale && self.page.is_some() => self.focus = Focus::View,
             Action::Back => self.back_out_of_search(),
             _ => {}
@@ -103,9 +110,6 @@ impl App {
 
     /// Shows the selected hit beside the list.
     pub(super) fn preview(&mut self) {
-        if self.focus == Focus::View && self.page.is_none() && self.comparison.is_some() {
-            return;
-        }
         let page = self.search.selected_hit().map(|hit| self.page_of(self.session.release, hit)).transpose();
         let page = page.unwrap_or_else(|error| {
             self.warn(error);
@@ -141,16 +145,18 @@ impl App {
             self.search.namespace = Some(namespace);
             return self.run_search();
         }
-        if let Some(found) = self.search.elsewhere.take_if(|_| self.search.listing.hits().is_empty()) {
-            let page = self.session.store.get(&found.release).and_then(|release| self.page_of(release, &found.hit));
-            return match page {
-                Ok(page) => self.go_to(page),
-                Err(error) => self.warn(error),
-            };
+        if self.search.selected_hit().is_none() {
+            return self.go_elsewhere();
         }
-        if self.search.selected_hit().is_some() {
-            self.preview();
-            self.focus = if self.page.is_some() { Focus::View } else { Focus::Search };
+        self.preview();
+        self.focus = if self.page.is_some() { Focus::View } else { Focus::Search };
+    }
+
+    fn go_elsewhere(&mut self) {
+        let Some(found) = self.search.elsewhere.take() else { return };
+        match self.session.store.get(&found.release).and_then(|release| self.page_of(release, &found.hit)) {
+            Ok(page) => self.go_to(page),
+            Err(error) => self.warn(error),
         }
     }
 
@@ -166,7 +172,7 @@ impl App {
                 self.search.cursor.row = namespaces.iter().position(|namespace| namespace.name == left).unwrap_or(0);
             }
         } else {
-            self.quit(0, None);
+            self.quit(None);
         }
     }
 }

@@ -37,9 +37,8 @@ impl App {
             _ if length == 0 => {}
             Action::Move(motion) => point.go(motion, length, height),
             Action::Next | Action::Previous => {
-                if !point.seek(action == Action::Next, length, |row| {
-                    page.chart.as_ref().is_some_and(|chart| chart.has_change(page.axis, row))
-                }) {
+                let has_change = |row| page.chart.as_ref().is_some_and(|chart| chart.has_change(page.axis, row));
+                if !point.seek(action == Action::Next, length, has_change) {
                     self.say("No change is known along this axis.");
                 }
             }

@@ -20,7 +20,7 @@ fn at_kettle() -> Explorer {
 #[test]
 fn an_empty_query_browses_by_namespace() {
     let mut explorer = Explorer::new(kitchen(), 80, 24);
-    explorer.selects("kitchen").press("<down><enter>").selects("Jar").press("<esc>").selects("pantry");
+    explorer.selects("kitchen").press("<down><right>").selects("Jar").press("<left>").selects("pantry");
     assert_eq!(explorer.press("<esc>").exit.as_ref().map(|exit| exit.code), Some(0));
 }
 
@@ -66,7 +66,11 @@ fn a_property_hit_opens_on_its_row() {
 
 #[test]
 fn a_property_of_another_release_is_one_key_away() {
-    Explorer::new(kitchen(), 80, 24).press("<ctrl-t>whistle<enter>").selects("whistle");
+    Explorer::new(kitchen(), 80, 24)
+        .press("<ctrl-t>whistle")
+        .shows("release 3.1.0 has")
+        .press("<ctrl-g>")
+        .selects("whistle");
 }
 
 #[test]

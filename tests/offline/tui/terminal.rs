@@ -58,6 +58,15 @@ fn from_a_search_to_a_copied_snippet() {
 }
 
 #[test]
+fn quitting_straight_after_a_copy_still_copies() {
+    let sandbox = Sandbox::new();
+    let mut pty = started(&sandbox);
+    pty.send("aks\rYq");
+    assert!(pty.wait_for_exit().success());
+    assert_eq!(copied(&pty).as_deref(), Some("azure-native:containerservice:ManagedCluster"));
+}
+
+#[test]
 fn without_a_terminal_it_points_to_search() {
     assert!(Sandbox::new().error(&["storage"]).contains("azx search"));
 }
