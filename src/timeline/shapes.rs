@@ -86,9 +86,24 @@ pub struct ShapePair<'a> {
     pub new_origin: Origin<'a>,
     /// One line that says where the shapes are from.
     pub note: String,
+    sources: [String; 2],
 }
 
-impl ShapePair<'_> {
+impl<'a> ShapePair<'a> {
+    fn new(old: Known<'a>, new: Known<'a>, sources: [String; 2]) -> Self {
+        let note = match &sources {
+            [old, new] if old == new => format!("Both shapes are from {new}."),
+            [old, new] => format!("The old shape is from {old}, and the new one from {new}."),
+        };
+        Self { old: old.member, new: new.member, old_origin: old.origin, new_origin: new.origin, note, sources }
+    }
+
+    pub fn swapped(&self) -> Self {
+        let [old, new] = self.sources.clone();
+        let known = |member, origin| Known { member, origin };
+        Self::new(known(self.new, self.new_origin), known(self.old, self.old_origin), [new, old])
+    }
+
     /// A diff of such shapes says nothing about breaking a Pulumi program or replacing a resource.
     pub fn is_from_catalog(&self) -> bool {
         self.new_origin.is_catalog()
@@ -198,11 +213,7 @@ impl<'a> Shapes<'a> {
     }
 
     pub fn describe(&self, old: Known<'a>, new: Known<'a>) -> ShapePair<'a> {
-        let note = match (self.source_of(old), self.source_of(new)) {
-            (old, new) if old == new => format!("Both shapes are from {new}."),
-            (old, new) => format!("The old shape is from {old}, and the new one from {new}."),
-        };
-        ShapePair { old: old.member, new: new.member, old_origin: old.origin, new_origin: new.origin, note }
+        ShapePair::new(old, new, [old, new].map(|known| self.source_of(known)))
     }
 
     /// The origin, with the name that the resource has there if that is another.

@@ -12,7 +12,8 @@ const PARALLEL_FROM: usize = 24;
 
 #[derive(Clone, Debug)]
 pub struct Step {
-    /// The position that it is compared with: the nearest earlier one whose shape has the same source.
+    /// The position that it is compared with: the nearest earlier one whose shape has the same
+    /// source, and for a stable API version the nearest such stable one.
     pub since: usize,
     pub is_from_catalog: bool,
     /// The changes to properties. One that the inputs and the outputs share is listed once.
@@ -79,6 +80,10 @@ impl<'a> Timeline<'a> {
 
     fn predecessor(&self, axis: Axis, position: usize) -> Option<(usize, Known<'a>, Known<'a>)> {
         self.comparable(axis, position, position)?;
-        (0..position).rev().find_map(|since| self.comparable(axis, since, position).map(|(old, new)| (since, old, new)))
+        let pair_with = |since: usize| self.comparable(axis, since, position).map(|(old, new)| (since, old, new));
+        // Previews bring features that the next stable version lacks again, which is no news to its users.
+        let is_stable = |at: usize| axis == Axis::ApiVersions && self.versions[at].version.is_stable();
+        let mut stable = (0..position).rev().filter(|&since| is_stable(position) && is_stable(since));
+        stable.find_map(pair_with).or_else(|| (0..position).rev().find_map(pair_with))
     }
 }

@@ -1,0 +1,74 @@
+//! `azx timeline`
+
+use serde_json::{Value, json};
+
+use super::catalog::{CATALOG, RELEASE};
+use crate::support::command::Sandbox;
+use crate::support::fixture::schema;
+
+fn column(points: &Value, field: &str) -> Value {
+    points.as_array().unwrap().iter().map(|point| point[field].clone()).collect()
+}
+
+fn sandbox() -> Sandbox {
+    Sandbox::holding(&[schema("9.0.0", RELEASE), schema("arm", CATALOG)])
+}
+
+#[test]
+fn json_tells_unknown_from_absent() {
+    let json = sandbox().json(&["timeline", "kitchen:Kettle", "--path", "properties.cover"]);
+    assert_eq!(json["token"], "azure-native:kitchen:Kettle");
+    assert_eq!((&json["path"], &json["armPath"]), (&json!("lidSettings"), &json!("properties.cover")));
+    assert_eq!(column(&json["apiVersions"], "present"), json!([false, false, true, true, null]));
+    assert_eq!(column(&json["apiVersions"], "shape"), json!(["arm", "release", "release", "arm", null]));
+    assert_eq!(column(&json["apiVersions"], "default"), json!([false, false, true, false, false]));
+    assert_eq!(
+        json["releases"][0],
+        json!({"release": "2.92.3", "date": json["releases"][0]["date"], "token": null, "apiVersion": null, "present": false})
+    );
+}
+
+#[test]
+fn json_has_changes_only_when_asked() {
+    let sandbox = sandbox();
+    let step =
+        |extra: &[&str]| sandbox.json(&[&["timeline", "kitchen:Kettle"], extra].concat())["apiVersions"][3].clone();
+    assert!(step(&[]).get("changes").is_none() && step(&[]).get("present").is_none());
+    assert_eq!(step(&["--changes"])["changes"][0]["path"], "properties.cover.vent");
+    assert_eq!(step(&["--changes"])["changesFrom"], "arm");
+}
+
+#[test]
+fn text_names_the_catalog_and_what_it_lacks() {
+    let text = sandbox().ok(&["timeline", "kitchen:Kettle", "--changes"]);
+    let row = |version: &str| text.lines().find(|line| line.contains(&format!(" {version}  "))).unwrap();
+    assert!(row("2021-01-01").contains("not offered"), "{text}");
+    assert!(row("2025-01-01").contains("not in the catalog"), "{text}");
+    assert!(text.contains("Azure's catalog of 2026-01-02: Microsoft.Kitchen/kettles (link inferred)"), "{text}");
+    assert!(text.contains("properties.cover.vent  added, boolean"), "{text}");
+}
+
+#[test]
+fn without_the_catalog_one_line_says_how_to_get_it() {
+    let sandbox = Sandbox::new();
+    let output =
+        sandbox.command(&["timeline", "containerservice:ManagedCluster"]).env("COLUMNS", "80").output().unwrap();
+    let text = String::from_utf8(output.stdout).unwrap();
+    assert_eq!(text.matches("azx fetch arm").count(), 1, "{text}");
+    assert!(text.lines().all(|line| line.chars().count() <= 80), "{text}");
+}
+
+#[test]
+fn a_resource_that_only_older_releases_have_works_and_its_successor_is_named() {
+    let ran = Sandbox::new().run(&["timeline", "network:PrivateZone"]);
+    assert!(ran.stdout.contains("→ privatedns:PrivateZone"), "{}", ran.stdout);
+    assert!(ran.stderr.contains("azure-native:privatedns:PrivateZone"), "{}", ran.stderr);
+    let releases = Sandbox::new().json(&["timeline", "media:Asset"])["releases"].take();
+    assert!(releases[0]["token"].is_string() && releases.as_array().unwrap().last().unwrap()["token"].is_null());
+}
+
+#[test]
+fn a_path_that_nothing_has_gets_suggestions() {
+    let ran = Sandbox::new().run(&["timeline", "containerservice:ManagedCluster", "--path", "nodeOsUpgradeChanel"]);
+    assert!(ran.stderr.contains("did you mean autoUpgradeProfile.nodeOSUpgradeChannel"), "{}", ran.stderr);
+}
