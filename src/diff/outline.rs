@@ -54,6 +54,12 @@ impl<'a> Outline<'a> {
 
 /// How a property's type changed, if it did.
 pub(super) fn type_change(old: Property, new: Property) -> Option<Rule> {
+    // Most properties are a scalar or an object on both sides.
+    if let (Shape::String, Shape::String) | (Shape::Boolean, Shape::Boolean) | (Shape::Object(_), Shape::Object(_)) =
+        (old.ty().shape(), new.ty().shape())
+    {
+        return None;
+    }
     let (old, new) = (Outline::of(old), Outline::of(new));
     if old.holds(new, true) && new.holds(old, true) {
         return None;
