@@ -11,6 +11,9 @@ use crate::tui::cursor::Cursor;
 use crate::tui::keys::{Action, key_for};
 use crate::tui::state::{Comparison, Item, Level, MemberDiff};
 
+/// On a lower screen the namespaces need the room, so only the verdict is shown.
+const WHOLE_SUMMARY_FROM: u16 = 30;
+
 pub struct DiffView<'a> {
     app: &'a App,
     comparison: &'a Comparison,
@@ -43,6 +46,9 @@ impl<'a> DiffView<'a> {
         let mut lines = match self.comparison.level {
             Level::Namespaces => {
                 let mut summary = render::summary(diff);
+                if self.app.size.height < WHOLE_SUMMARY_FROM {
+                    summary.truncate(1);
+                }
                 // The pane's title already names the two releases.
                 summary[0].spans.retain(|span| span.style != style::HEADING && !span.content.trim().is_empty());
                 summary.iter().flat_map(|line| layout::wrap(line, width, 2)).collect()
