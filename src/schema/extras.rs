@@ -24,6 +24,8 @@ pub struct MemberExtras {
     /// Where a catalog type can be deployed: 1 tenant, 2 management group, 4 subscription,
     /// 8 resource group, 16 extension. Zero for a read-only type.
     pub writable_scopes: Option<u8>,
+    /// Where a read-only catalog type can be read, in the same bits.
+    pub readable_scopes: Option<u8>,
     /// The namespace as C# spells it.
     pub csharp_namespace: Option<String>,
 }

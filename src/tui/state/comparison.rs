@@ -164,14 +164,7 @@ impl Comparison {
     pub fn swap(&mut self) {
         match &mut self.pair {
             Pair::Releases(old, new) => std::mem::swap(old, new),
-            Pair::Shapes(pair) => {
-                std::mem::swap(&mut pair.old, &mut pair.new);
-                std::mem::swap(&mut pair.old_origin, &mut pair.new_origin);
-                if pair.old_origin != pair.new_origin {
-                    pair.note =
-                        format!("The old shape is from {}, and the new one from {}.", pair.old_origin, pair.new_origin);
-                }
-            }
+            Pair::Shapes(pair) => *pair = pair.clone().swapped(),
         }
         if let Level::Member(token, Some(to)) = &mut self.level {
             std::mem::swap(token, to);
