@@ -68,8 +68,10 @@ pub fn run(args: Args, context: &Context, output: &mut Output) -> Result<Outcome
         output.verbatim(&format!("{line}\n"))?;
         return finish(&args, &line, output);
     }
-    let language =
-        args.lang.with_context(|| format!("choose a language with --lang: {}", Language::ALL.iter().join(", ")))?;
+    let language = args
+        .lang
+        .or_else(|| context.language())
+        .with_context(|| format!("choose a language with --lang: {}", Language::ALL.iter().join(", ")))?;
     let code = match args.examples {
         true => examples(member, language).ok_or_else(|| lacks(&format!("{} example", language.title())))?,
         false => generate(&args, &Subject::new(&context.store, release, member, args.api, language)?)?,

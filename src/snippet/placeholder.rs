@@ -10,6 +10,9 @@ use crate::schema::{self, Enum, Flags, Property, Shape};
 const VAGUE_NAMES: [&str; 8] = ["id", "key", "kind", "name", "path", "type", "value", "values"];
 /// Enum values that Azure reports but does not take.
 const NON_VALUES: [&str; 6] = ["Invalid", "NotSet", "NotSpecified", "Undefined", "Unknown", "Unspecified"];
+/// Where a property's name has the word, its first value would often open a resource up, and these do not.
+const CAUTIOUS_VALUES: [(&str, &[&str]); 3] =
+    [("public", &["Disabled", "None"]), ("tls", &["1.2", "TLS1_2", "TLS12", "TLSv1.2"]), ("https", &["true"])];
 /// Endings of the names of untyped properties that hold an object rather than an expression.
 const BAG_ENDINGS: [&str; 14] = [
     "body",
@@ -51,10 +54,13 @@ impl<'a> Slot<'a, '_> {
     }
 
     fn stand_in(self, shape: Shape<'a>) -> Value<'a> {
-        let is_bag = || {
-            let name = self.property.name().to_ascii_lowercase();
-            BAG_ENDINGS.iter().any(|ending| name.ends_with(ending))
-        };
+        let name = self.property.name().to_ascii_lowercase();
+        let is_bag = || BAG_ENDINGS.iter().any(|ending| name.ends_with(ending));
+        let cautious = CAUTIOUS_VALUES.iter().filter(|(word, _)| name.contains(word)).flat_map(|(_, values)| *values);
+        let is_listed = |value: &Value| matches!(value, Value::Choice(..) | Value::Boolean(_));
+        if let Some(value) = cautious.filter_map(|text| parse(shape, text)).find(is_listed) {
+            return value;
+        }
         match shape {
             Shape::Boolean => Value::Boolean(false),
             Shape::Integer => Value::Integer(self.small_number()),

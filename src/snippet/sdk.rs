@@ -1,5 +1,7 @@
 //! Where a member lives in Pulumi's SDKs.
 
+use std::collections::BTreeSet;
+
 use crate::schema::{ApiVersion, Kind, Member, PACKAGE, Token, Version};
 
 /// The name that a program gives the resource. Pulumi makes the Azure name from it, so it is short
@@ -59,5 +61,22 @@ impl Sdk<'_> {
     /// The token that the SDK registers or invokes.
     pub fn token(&self) -> String {
         format!("{PACKAGE}{}:{}:{}", self.package_suffix(), self.module.path("/"), self.member.name())
+    }
+}
+
+/// The modules that a snippet has used so far.
+#[derive(Default)]
+pub struct Imports(BTreeSet<Module>);
+
+impl Imports {
+    /// Notes and gives the module that declares a type.
+    pub fn add(&mut self, sdk: &Sdk, foreign: Option<&str>) -> Module {
+        let module = sdk.module_of(foreign);
+        self.0.insert(module.clone());
+        module
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Module> {
+        self.0.iter()
     }
 }

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::Printer;
 use crate::schema::{Enum, Shape, Type};
 use crate::snippet::code::{FOUR_SPACES, block, indent, literal, only_short};
-use crate::snippet::sdk::{LOGICAL_NAME, Module, Sdk};
+use crate::snippet::sdk::{Imports, LOGICAL_NAME, Module, Sdk};
 use crate::snippet::value::{Field, MAP_KEY, Node, Record, Value};
 use crate::snippet::{Language::CSharp as CSHARP, enums, names};
 
@@ -17,20 +17,18 @@ const IMMUTABLE: &str = "System.Collections.Immutable";
 
 pub struct CSharp<'a> {
     sdk: &'a Sdk<'a>,
-    modules: BTreeSet<Module>,
+    modules: Imports,
     system: BTreeSet<&'static str>,
 }
 
 impl<'a> CSharp<'a> {
     pub fn new(sdk: &'a Sdk<'a>) -> Self {
-        Self { sdk, modules: BTreeSet::new(), system: BTreeSet::new() }
+        Self { sdk, modules: Imports::default(), system: BTreeSet::new() }
     }
 
     fn qualified(&mut self, foreign: Option<&str>, name: &str) -> String {
-        let module = self.sdk.module_of(foreign);
-        let qualified = format!("{}.{name}", self.alias(&module));
-        self.modules.insert(module);
-        qualified
+        let module = self.modules.add(self.sdk, foreign);
+        format!("{}.{name}", self.alias(&module))
     }
 
     fn alias(&self, module: &Module) -> String {

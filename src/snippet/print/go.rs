@@ -1,14 +1,12 @@
 //! Go, laid out as gofmt would.
 
-use std::collections::BTreeSet;
-
 use itertools::Itertools;
 
 use super::Printer;
 use super::go_names::GoNames;
 use crate::schema::{Enum, Shape, Type};
 use crate::snippet::code::{aligned, block, indent, literal, only_short};
-use crate::snippet::sdk::{LOCAL_GO_MODULE, LOGICAL_NAME, Module, Sdk};
+use crate::snippet::sdk::{Imports, LOCAL_GO_MODULE, LOGICAL_NAME, Module, Sdk};
 use crate::snippet::value::{Field, MAP_KEY, Node, Record, Value};
 use crate::snippet::{Language::Go as GO, enums, names};
 
@@ -21,19 +19,17 @@ const RESERVED_FIELDS: [&str; 4] = ["ElementType", "GetProvider", "ID", "URN"];
 pub struct Go<'a> {
     sdk: &'a Sdk<'a>,
     names: GoNames<'a>,
-    modules: BTreeSet<Module>,
+    modules: Imports,
 }
 
 impl<'a> Go<'a> {
     pub fn new(sdk: &'a Sdk<'a>) -> Self {
-        Self { sdk, names: GoNames::new(&sdk.neighbours), modules: BTreeSet::new() }
+        Self { sdk, names: GoNames::new(&sdk.neighbours), modules: Imports::default() }
     }
 
     fn qualified(&mut self, foreign: Option<&str>, name: &str) -> String {
-        let module = self.sdk.module_of(foreign);
-        let qualified = format!("{}.{name}", names::identifier(&module.namespace));
-        self.modules.insert(module);
-        qualified
+        let module = self.modules.add(self.sdk, foreign);
+        format!("{}.{name}", names::identifier(&module.namespace))
     }
 
     fn import(&self, Module { namespace, version }: &Module) -> String {

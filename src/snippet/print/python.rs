@@ -1,13 +1,11 @@
 //! Python, laid out as Black would.
 
-use std::collections::BTreeSet;
-
 use itertools::Itertools;
 
 use super::Printer;
 use crate::schema::{Shape, Type, Version};
 use crate::snippet::code::{FOUR_SPACES, block, literal, only_short, quote};
-use crate::snippet::sdk::{LOGICAL_NAME, Module, Sdk};
+use crate::snippet::sdk::{Imports, LOGICAL_NAME, Module, Sdk};
 use crate::snippet::value::{Field, MAP_KEY, Node, Record, Value};
 use crate::snippet::{Language::Python as PYTHON, enums, names};
 
@@ -17,14 +15,14 @@ const TYPED_DICTS_SINCE: Version = Version::new(2, 71, 0);
 
 pub struct Python<'a> {
     sdk: &'a Sdk<'a>,
-    modules: BTreeSet<Module>,
+    modules: Imports,
     needs_pulumi: bool,
     uses_classes: bool,
 }
 
 impl<'a> Python<'a> {
     pub fn new(sdk: &'a Sdk<'a>) -> Self {
-        Self { sdk, modules: BTreeSet::new(), needs_pulumi: false, uses_classes: false }
+        Self { sdk, modules: Imports::default(), needs_pulumi: false, uses_classes: false }
     }
 
     /// Pulumi turns a dictionary's keys into wire names only where it knows the type, which it
@@ -34,10 +32,8 @@ impl<'a> Python<'a> {
     }
 
     fn qualified(&mut self, foreign: Option<&str>, name: &str) -> String {
-        let module = self.sdk.module_of(foreign);
-        let qualified = format!("{}.{name}", self.alias(&module));
-        self.modules.insert(module);
-        qualified
+        let module = self.modules.add(self.sdk, foreign);
+        format!("{}.{name}", self.alias(&module))
     }
 
     fn alias(&self, module: &Module) -> String {

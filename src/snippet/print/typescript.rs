@@ -1,12 +1,10 @@
 //! TypeScript. It imports single modules, which load far sooner than the whole SDK.
 
-use std::collections::BTreeSet;
-
 use itertools::Itertools;
 
 use super::Printer;
 use crate::snippet::code::{FOUR_SPACES, block, literal, only_short, quote};
-use crate::snippet::sdk::{LOGICAL_NAME, Module, Sdk};
+use crate::snippet::sdk::{Imports, LOGICAL_NAME, Module, Sdk};
 use crate::snippet::value::{Field, MAP_KEY, Node, Record, Value};
 use crate::snippet::{Language::TypeScript as TYPESCRIPT, enums, names};
 
@@ -16,21 +14,19 @@ const TAKEN: [&str; 4] = ["exports", "module", "pulumi", "require"];
 
 pub struct TypeScript<'a> {
     sdk: &'a Sdk<'a>,
-    modules: BTreeSet<Module>,
+    modules: Imports,
     needs_pulumi: bool,
 }
 
 impl<'a> TypeScript<'a> {
     pub fn new(sdk: &'a Sdk<'a>) -> Self {
-        Self { sdk, modules: BTreeSet::new(), needs_pulumi: false }
+        Self { sdk, modules: Imports::default(), needs_pulumi: false }
     }
 
     fn qualified(&mut self, foreign: Option<&str>, name: &str) -> String {
-        let module = self.sdk.module_of(foreign);
+        let module = self.modules.add(self.sdk, foreign);
         let inner = self.sdk.local.map_or_else(String::new, |_| names::identifier(&module.namespace) + ".");
-        let qualified = format!("{}.{inner}{name}", self.alias(&module));
-        self.modules.insert(module);
-        qualified
+        format!("{}.{inner}{name}", self.alias(&module))
     }
 
     fn alias(&self, module: &Module) -> String {

@@ -1,0 +1,85 @@
+import com.sun.source.util.JavacTask;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import javax.tools.Diagnostic;
+import javax.tools.DiagnosticListener;
+import javax.tools.JavaFileObject;
+import javax.tools.SimpleJavaFileObject;
+import javax.tools.ToolProvider;
+
+/** Compiles each Java snippet of a folder against the SDK's source, and prints a line for each error. */
+public final class Check {
+    private static final int SNIPPETS_AT_ONCE = 3000;
+
+    /** Stands in for those classes of Pulumi's core library that a snippet meets. */
+    private static final Map<String, String> CORE = Map.of(
+        "Pulumi", "{ public static native void run(java.util.function.Consumer<Context> program); }",
+        "Context", "{}",
+        "core.Output", "<T> {}",
+        "core.Either", """
+            <L, R> {
+                public static native <L, R> Either<L, R> ofLeft(L value);
+                public static native <L, R> Either<L, R> ofRight(R value);
+            }""",
+        "asset.AssetOrArchive", "{}",
+        "asset.FileAsset", "extends AssetOrArchive { public FileAsset(String path) {} }",
+        "resources.CustomResource", "{}",
+        "resources.CustomResourceOptions", "{}",
+        "resources.ResourceArgs", "{}",
+        "resources.InvokeArgs", "{}");
+
+    private static final class Snippet extends SimpleJavaFileObject {
+        private final Path file;
+
+        Snippet(Path file) {
+            super(URI.create(file.toUri() + "/App.java"), Kind.SOURCE);
+            this.file = file;
+        }
+
+        /** Each gets a package of its own, as they all declare one class. */
+        @Override
+        public String getCharContent(boolean ignoreEncodingErrors) throws IOException {
+            var stem = file.getFileName().toString().replace(".java", "");
+            return Files.readString(file).replace("package myproject;", "package " + stem + ";");
+        }
+    }
+
+    /** Takes the folder of the snippets and that of the SDK. */
+    public static void main(String[] args) throws IOException {
+        for (var entry : CORE.entrySet()) {
+            var name = "com.pulumi." + entry.getKey();
+            var dot = name.lastIndexOf('.');
+            var file = Path.of(args[1], name.replace('.', '/') + ".java");
+            Files.createDirectories(file.getParent());
+            Files.writeString(
+                file, "package %s; public class %s %s".formatted(name.substring(0, dot), name.substring(dot + 1), entry.getValue()));
+        }
+        var snippets = new ArrayList<Snippet>();
+        try (var files = Files.list(Path.of(args[0]))) {
+            files.sorted((a, b) -> padded(a).compareTo(padded(b))).map(Snippet::new).forEach(snippets::add);
+        }
+        // The SDK's method bodies need the whole core library, so their errors are passed over.
+        DiagnosticListener<JavaFileObject> listener = diagnostic -> {
+            if (diagnostic.getSource() instanceof Snippet snippet && diagnostic.getKind() != Diagnostic.Kind.NOTE) {
+                var message = diagnostic.getMessage(null).replaceAll("\\s+", " ");
+                System.out.println(snippet.file + ":" + diagnostic.getLineNumber() + ": " + message);
+            }
+        };
+        var options = List.of(
+            "-sourcepath", args[1], "-encoding", "UTF-8", "-proc:none", "-Xmaxerrs", "100000000", "-XDshould-stop.ifError=FLOW");
+        for (var start = 0; start < snippets.size(); start += SNIPPETS_AT_ONCE) {
+            var some = snippets.subList(start, Math.min(start + SNIPPETS_AT_ONCE, snippets.size()));
+            ((JavacTask) ToolProvider.getSystemJavaCompiler().getTask(null, null, listener, options, null, some)).analyze();
+        }
+    }
+
+    /** In the order of their numbers, snippets of one module stay together. */
+    private static String padded(Path file) {
+        return "%20s".formatted(file.getFileName());
+    }
+}

@@ -1,0 +1,61 @@
+"""Checks each YAML snippet of a folder against a schema.json, and prints a line for each that fails.
+
+A string with a line feed must be exactly the text given as the third argument.
+"""
+
+import json
+import sys
+from pathlib import Path
+from typing import Any
+
+import pulumi_yaml
+
+folder, schema_file, awkward_text = sys.argv[1:]
+schema = json.loads(Path(schema_file).read_text(encoding="utf-8"))
+SCALARS = {"string": (str,), "integer": (int,), "number": (int, float), "boolean": (bool,)}
+
+
+def object_fault(value: Any, properties: dict[str, Any], required: list[str]) -> str | None:
+    if not isinstance(value, dict):
+        return f"{value!r} is no object"
+    if missing := set(required) - set(value):
+        return f"{missing} is missing"
+    for name, item in value.items():
+        if found := fault(item, properties[name]) if name in properties else "unknown":
+            return f"{name}: {found}"
+    return None
+
+
+def fault(value: Any, spec: dict[str, Any]) -> str | None:
+    reference = spec.get("$ref", "")
+    if "const" in spec:
+        fits = value == spec["const"]
+    elif "oneOf" in spec:
+        fits = not all(fault(value, choice) for choice in spec["oneOf"])
+    elif reference == "pulumi.json#/Asset":
+        fits = list(value) == ["fn::fileAsset"]
+    elif reference:
+        # Besides `Any`, the schema of 2023 has references that lead nowhere.
+        named = schema["types"].get(reference.removeprefix("#/types/"))
+        if named and "enum" not in named:
+            return object_fault(value, named.get("properties", {}), named.get("required", []))
+        fits = not named or value in [choice["value"] for choice in named["enum"]]
+    elif spec["type"] == "array":
+        fits = isinstance(value, list) and not any(fault(item, spec["items"]) for item in value)
+    elif spec["type"] == "object":
+        items = spec.get("additionalProperties", {"type": "string"})
+        fits = isinstance(value, dict) and not any(fault(item, items) for item in value.values())
+    else:
+        fits = type(value) in SCALARS[spec["type"]] and ("\n" not in str(value) or value == awkward_text)
+    return None if fits else f"{value!r} does not fit"
+
+
+for snippet in Path(folder).glob("*.yaml"):
+    token, inputs = pulumi_yaml.read(snippet)
+    if resource := schema["resources"].get(token):
+        problem = object_fault(inputs, resource.get("inputProperties", {}), resource.get("requiredInputs", []))
+    else:
+        arguments = schema["functions"][token].get("inputs", {})
+        problem = object_fault(inputs, arguments.get("properties", {}), arguments.get("required", []))
+    if problem:
+        print(f"{snippet.name}: {problem}")

@@ -1,0 +1,57 @@
+// Stands in for Pulumi's core library, with only the conversions that snippets rely on.
+using System;
+using System.Collections;
+using System.Threading.Tasks;
+
+namespace Pulumi;
+
+public class Output<T>;
+public class CustomResource;
+public class CustomResourceOptions;
+public class InvokeOptions;
+public class ResourceArgs;
+public class InvokeArgs;
+public class AssetOrArchive;
+public class FileAsset(string path) : AssetOrArchive;
+
+public static class Deployment
+{
+    public static extern Task<int> RunAsync(Action program);
+}
+
+public class Input<T>
+{
+    public static extern implicit operator Input<T>(T value);
+}
+
+public struct Union<A, B>
+{
+    public static extern implicit operator Union<A, B>(A value);
+    public static extern implicit operator Union<A, B>(B value);
+}
+
+public class InputUnion<A, B>
+{
+    public static extern implicit operator InputUnion<A, B>(A value);
+    public static extern implicit operator InputUnion<A, B>(B value);
+}
+
+public abstract class InputList<T> : IEnumerable
+{
+    public abstract void Add(params Input<T>[] items);
+    public abstract IEnumerator GetEnumerator();
+}
+
+public abstract class InputMap<T> : IEnumerable
+{
+    public abstract void Add(string key, Input<T> value);
+    public abstract IEnumerator GetEnumerator();
+}
+
+public static class Unions
+{
+    public static extern void Add<A, B>(this InputList<Union<A, B>> list, Input<A> item);
+    public static extern void Add<A, B>(this InputList<Union<A, B>> list, Input<B> item);
+    public static extern void Add<A, B>(this InputMap<Union<A, B>> map, string key, Input<A> value);
+    public static extern void Add<A, B>(this InputMap<Union<A, B>> map, string key, Input<B> value);
+}

@@ -1,0 +1,142 @@
+//! Go, C# and Java, whose SDKs no registry here has: they are generated, or named by the environment.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use azx::snippet::Language;
+use azx::store::Store;
+use itertools::Itertools;
+
+use super::batch::{Batch, checker, printed, tool};
+use super::cases;
+use super::schemas::{self, Pair};
+use super::scripted::built_in;
+use crate::inputs;
+
+pub fn default_versions(pair: &Pair, language: Language) -> Batch<'_> {
+    let mut members = cases::members(pair.release());
+    members.retain(|member| member.explicit_version().is_none());
+    Batch::new(&pair.store, pair.release(), language, cases::of(&members))
+}
+
+#[test]
+fn go_is_as_gofmt_writes_it() {
+    let store = Store::built_in();
+    for release in ["3.29.0", "2.92.3"] {
+        let batch = built_in(&store, release, Language::Go, usize::MAX);
+        batch.spoil("return nil", "return  nil");
+        batch.judge("gofmt", &printed(Command::new(tool("conda/bin/gofmt")).arg("-l").arg(batch.path())));
+    }
+}
+
+#[test]
+#[ignore = "needs AZX_GO_SDKS, with a checkout of pulumi-azure-native-sdk per release, and AZX_GO_PULUMI, one of pulumi"]
+fn go_type_checks_against_the_published_sdk() {
+    let [sdks, pulumi] =
+        ["AZX_GO_SDKS", "AZX_GO_PULUMI"].map(|name| PathBuf::from(std::env::var_os(name).expect(name)));
+    let store = Store::built_in();
+    for sdk in std::fs::read_dir(sdks).unwrap().map(|entry| entry.unwrap().path()).sorted().rev() {
+        let release = store.get(&sdk.file_name().unwrap().to_str().unwrap().parse().unwrap()).unwrap();
+        let mut members = cases::members(release);
+        // Some copies of the repository lack its largest files.
+        members.retain(|member| sdk.join(member.token().module()).join("pulumiTypes.go").exists());
+        let batch = Batch::new(&store, release, Language::Go, cases::of(&members));
+        batch.spoil("pulumi.String(\"<resource-group-name>\")", "pulumi.Int(1)");
+        let mut go = Command::new(tool("conda/bin/go"));
+        go.arg("run").arg(checker("check.go")).args([batch.path(), &sdk, &pulumi]).env("CGO_ENABLED", "0");
+        batch.judge("go/types", &inputs::run(&mut go));
+    }
+}
+
+fn only_entry(folder: &Path) -> PathBuf {
+    std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).exactly_one().ok().unwrap()
+}
+
+pub fn dotnet_environment(command: &mut Command) -> &mut Command {
+    command.env("CONDA_PREFIX", tool("conda")).env("DOTNET_ROOT", tool("conda/lib/dotnet")).envs([
+        ("DOTNET_ROLL_FORWARD", "Major"),
+        ("DOTNET_SYSTEM_GLOBALIZATION_INVARIANT", "1"),
+        ("DOTNET_CLI_TELEMETRY_OPTOUT", "1"),
+    ])
+}
+
+fn dotnet(program: &Path) -> Command {
+    let mut command = Command::new(tool("conda/lib/dotnet/dotnet"));
+    dotnet_environment(&mut command).arg(program);
+    command
+}
+
+fn compile_csharp(pair: &Pair) {
+    let batch = default_versions(pair, Language::CSharp);
+    batch.spoil("\"<resource-group-name>\"", "1");
+    let work = tempfile::tempdir().unwrap();
+    let roslyn = only_entry(&tool("conda/lib/dotnet/sdk")).join("Roslyn/bincore");
+    let framework = only_entry(&only_entry(&tool("conda/lib/dotnet/packs/Microsoft.NETCore.App.Ref")).join("ref"));
+    let mut libraries = std::fs::read_dir(&framework).unwrap().map(|entry| entry.unwrap().path()).collect_vec();
+    libraries.retain(|path| path.extension().is_some_and(|extension| extension == "dll"));
+    for name in ["Microsoft.CodeAnalysis.dll", "Microsoft.CodeAnalysis.CSharp.dll"] {
+        std::fs::copy(roslyn.join(name), work.path().join(name)).unwrap();
+        libraries.push(roslyn.join(name));
+    }
+    std::fs::copy(roslyn.join("csc.runtimeconfig.json"), work.path().join("check.runtimeconfig.json")).unwrap();
+    let program = work.path().join("check.dll");
+    inputs::run(
+        dotnet(&roslyn.join("csc.dll"))
+            .args(["-nologo", "-nullable:enable", "-warnaserror", "-nowarn:1701"])
+            .arg(format!("-out:{}", program.display()))
+            .args(libraries.iter().map(|path| format!("-reference:{}", path.display())))
+            .arg(checker("Check.cs")),
+    );
+    let core = std::env::var_os("AZX_DOTNET_PULUMI").map_or_else(|| checker("dotnet-core"), PathBuf::from);
+    let sdk = pair.generate("dotnet", work.path());
+    batch.judge("Roslyn", &inputs::run(dotnet(&program).args([batch.path(), &framework, &sdk, &core])));
+}
+
+#[test]
+fn csharp_compiles_against_the_sdk_of_the_upstream_schema() {
+    compile_csharp(schemas::upstream());
+}
+
+#[test]
+fn csharp_compiles_for_a_built_in_release() {
+    compile_csharp(&schemas::rebuilt("3.28.0"));
+}
+
+#[test]
+fn csharp_namespaces_are_those_of_the_upstream_schema() {
+    let (store, upstream) = (Store::built_in(), &schemas::upstream().schema["language"]["csharp"]["namespaces"]);
+    let release = store.get(&"2.92.3".parse().unwrap()).unwrap();
+    let mut compared = 0;
+    for (namespace, name) in upstream.as_object().unwrap() {
+        if let Some(&member) = release.members(namespace).unwrap_or_default().first() {
+            let code = azx::snippet::generate(&store, release, member, None, Language::CSharp, &Default::default());
+            let expected = format!(" = Pulumi.AzureNative.{};", name.as_str().unwrap());
+            assert!(code.unwrap().contains(&expected), "{namespace}");
+            compared += 1;
+        }
+    }
+    assert!(compared > 180, "{compared}");
+}
+
+fn compile_java(pair: &Pair) {
+    let batch = default_versions(pair, Language::Java);
+    batch.spoil("\"<resource-group-name>\"", "1");
+    let work = tempfile::tempdir().unwrap();
+    inputs::run(
+        Command::new("javac").args(["-Xlint:all", "-Werror", "-d"]).args([work.path(), &checker("Check.java")]),
+    );
+    let sdk = pair.generate("java", work.path()).join("src/main/java");
+    let mut java = Command::new("java");
+    java.args(["-Xss64m", "-Xmx8g", "-cp"]).arg(work.path()).arg("Check").args([batch.path(), &sdk]);
+    batch.judge("javac", &inputs::run(&mut java));
+}
+
+#[test]
+fn java_compiles_against_the_sdk_of_the_upstream_schema() {
+    compile_java(schemas::upstream());
+}
+
+#[test]
+fn java_compiles_for_a_built_in_release() {
+    compile_java(&schemas::rebuilt("3.28.0"));
+}
