@@ -7,7 +7,7 @@ use super::{Context, Outcome, Output};
 use crate::clipboard;
 use crate::render::snippet::pieces;
 use crate::render::{Line, Span};
-use crate::schema::{ApiVersion, Member};
+use crate::schema::ApiVersion;
 use crate::snippet::{self, Language, Subject};
 
 /// Print code that creates a resource or calls a function
@@ -73,7 +73,9 @@ pub fn run(args: Args, context: &Context, output: &mut Output) -> Result<Outcome
         .or_else(|| context.language())
         .with_context(|| format!("choose a language with --lang: {}", Language::ALL.iter().join(", ")))?;
     let code = match args.examples {
-        true => examples(member, language).ok_or_else(|| lacks(&format!("{} example", language.title())))?,
+        true => {
+            snippet::examples_code(member, language).ok_or_else(|| lacks(&format!("{} example", language.title())))?
+        }
         false => generate(&args, &Subject::new(&context.store, release, member, args.api, language)?)?,
     };
     print(&code, language, output)?;
@@ -97,12 +99,6 @@ fn generate(args: &Args, subject: &Subject) -> Result<String> {
         Some(request) => subject.property(&selection, &subject.path_of(request)?),
         None => Ok(subject.draft(&selection)?.code()),
     }
-}
-
-fn examples(member: Member, language: Language) -> Option<String> {
-    let marker = language.comment_marker();
-    let examples = snippet::examples(member, language).into_iter();
-    Some(examples.map(|it| format!("{marker} {}\n{}", it.title, it.code)).join("\n")).filter(|code| !code.is_empty())
 }
 
 /// The exact text, since it may be selected with the mouse: a styled line would lose its tabs, and

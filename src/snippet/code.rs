@@ -47,6 +47,12 @@ pub fn only_short(items: &[String], room: usize) -> Option<&String> {
     items.iter().exactly_one().ok().filter(|item| item.len() <= room && !item.contains('\n'))
 }
 
+/// A whole line.
+pub fn comment(remark: &str, language: Language) -> String {
+    // Java reads `\u000a` as a line end even in a comment.
+    format!("{} {}\n", language.comment_marker(), text::clean_line(remark).replace("\\u", "/u"))
+}
+
 /// A string literal that means exactly `raw`, and holds nothing that a terminal would act on.
 pub fn quote(raw: &str, language: Language) -> String {
     let mark = if language == Language::Bicep { '\'' } else { '"' };

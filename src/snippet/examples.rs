@@ -1,8 +1,10 @@
 //! Upstream's examples, which a schema.json carries as Markdown.
 
+use itertools::Itertools;
 use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag, TagEnd};
 
 use super::Language;
+use super::code::comment;
 use crate::schema::Member;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -32,4 +34,10 @@ pub fn examples(member: Member, language: Language) -> Vec<Example> {
         }
     }
     examples
+}
+
+/// The examples one after another, each below its title as a comment.
+pub fn examples_code(member: Member, language: Language) -> Option<String> {
+    let titled = |Example { title, code }| format!("{}{code}", comment(&title, language));
+    Some(examples(member, language).into_iter().map(titled).join("\n")).filter(|code| !code.is_empty())
 }

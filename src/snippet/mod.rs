@@ -23,12 +23,12 @@ use anyhow::Result;
 
 pub use build::ALL_DEPTH;
 pub use commands::{import_line, package_add_line};
-pub use examples::{Example, examples};
+pub use examples::{Example, examples, examples_code};
 pub use language::Language;
 pub use selection::Selection;
 pub use subject::Subject;
 
-use crate::schema::{ApiVersion, Member, Object, text};
+use crate::schema::{ApiVersion, Member, Object};
 use crate::store::{Release, Store};
 
 /// The whole snippet in one call.
@@ -59,9 +59,7 @@ impl Draft<'_> {
             (None, false) => None,
         };
         let cut = cut.map(|place| format!("Optional properties are left out {place}."));
-        let marker = self.subject.language.comment_marker();
-        // Java reads `\u000a` as a line end even in a comment.
-        let comment = |remark: &String| format!("{marker} {}\n", text::clean_line(remark).replace('\\', "/"));
+        let comment = |remark: &String| code::comment(remark, self.subject.language);
         let mut code: String = self.subject.remarks.iter().chain(&cut).map(comment).collect();
         if !code.is_empty() {
             code.push('\n');

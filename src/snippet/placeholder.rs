@@ -1,6 +1,7 @@
 //! The value of a property that holds no other properties.
 
 use heck::ToKebabCase;
+use serde_json::Value as Json;
 
 use super::names::capitalized;
 use super::value::{Value, text_of};
@@ -43,10 +44,20 @@ pub struct Slot<'a, 's> {
 impl<'a> Slot<'a, '_> {
     /// The constant, else the user's choice, else the default, else a stand-in.
     pub fn fill(self, shape: Shape<'a>) -> Value<'a> {
-        let constant = self.property.constant().map(text_of);
-        let default = self.property.default().filter(|_| !self.is_secret()).map(text_of);
-        let candidates = [constant.as_deref(), self.chosen, default.as_deref()];
-        candidates.into_iter().flatten().find_map(|text| parse(shape, text)).unwrap_or_else(|| self.stand_in(shape))
+        let stated = |value: Option<schema::Value>| {
+            let own_shape = match value?.to_json() {
+                Json::Bool(_) => Shape::Boolean,
+                Json::Number(number) if number.is_i64() => Shape::Integer,
+                Json::Number(_) => Shape::Number,
+                Json::String(_) => Shape::String,
+                _ => return None,
+            };
+            parse(if matches!(shape, Shape::Any) { own_shape } else { shape }, &text_of(value?))
+        };
+        stated(self.property.constant())
+            .or_else(|| parse(shape, self.chosen?))
+            .or_else(|| stated(self.property.default().filter(|_| !self.is_secret())))
+            .unwrap_or_else(|| self.stand_in(shape))
     }
 
     fn is_secret(self) -> bool {

@@ -5,6 +5,7 @@ use itertools::Itertools;
 
 use super::{Selection, Subject, placeholder};
 use crate::schema::{Flags, Object, Property, Type};
+use crate::timeline;
 use crate::tree::join_path;
 
 const MOST_LISTED: usize = 12;
@@ -45,8 +46,16 @@ impl Subject<'_> {
         Ok(self.input(split(request).0)?.0)
     }
 
-    /// The schema's spelling of a path typed in any letter case, snake case included, and the properties there.
+    /// A path of Azure's catalog may be typed as Pulumi spells it, or without its `properties`.
     fn input(&self, typed: &str) -> Result<(String, Vec<Property<'_>>)> {
+        self.input_as_typed(typed).or_else(|error| {
+            let respelled = timeline::respell(typed, self.named, self.shape()).filter(|_| !self.language.is_pulumi());
+            self.input_as_typed(&respelled.ok_or(error)?)
+        })
+    }
+
+    /// The schema's spelling of a path typed in any letter case, snake case included, and the properties there.
+    fn input_as_typed(&self, typed: &str) -> Result<(String, Vec<Property<'_>>)> {
         let shape = self.shape();
         let plain = |name: &str| name.replace('_', "").to_lowercase();
         let (mut path, mut rest, mut types) = (String::new(), typed, vec![shape.inputs()]);

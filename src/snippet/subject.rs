@@ -15,6 +15,8 @@ use crate::timeline::{self, ShapeAt};
 pub struct Subject<'a> {
     pub(super) language: Language,
     home: Home<'a>,
+    /// The member that was asked for.
+    pub(super) named: Member<'a>,
     /// What to say in comments above the code.
     pub(super) remarks: Vec<String>,
 }
@@ -38,7 +40,7 @@ impl<'a> Subject<'a> {
             true => Home::Pulumi(locate(store, release, member, version, language, &mut remarks)?),
             false => Home::Azure(ArmType::locate(store, release, member, version, &mut remarks)?),
         };
-        Ok(Self { language, home, remarks })
+        Ok(Self { language, home, named: member, remarks })
     }
 
     /// The member whose inputs the paths of a [`Selection`] refer to.

@@ -1,1 +1,41 @@
-//! Tests of snippet.
+//! Snippets, from small schemas and from the built-in releases.
+
+mod command;
+mod languages;
+mod properties;
+mod values;
+mod versions;
+
+use azx::schema::{Member, Token};
+use azx::snippet::{Language, Subject};
+use azx::store::{Release, Store};
+
+fn find<'a>(store: &'a Store, release: &str, token: &str) -> (&'a Release, Member<'a>) {
+    let release = store.get(&release.parse().unwrap()).unwrap();
+    (release, release.member(&Token::parse(token).unwrap()).unwrap().expect(token))
+}
+
+/// `arguments` are as on the command line: `LANG [PATH[=VALUE] | --all | @VERSION]...`, with `|` between them.
+fn attempt(store: &Store, release: &str, token: &str, arguments: &str) -> Result<String, String> {
+    let (release, member) = find(store, release, token);
+    let mut words = arguments.split('|');
+    let language: Language = words.next().unwrap().parse().unwrap();
+    let version = words.clone().find_map(|word| word.strip_prefix('@')?.parse().ok());
+    let all = words.clone().any(|word| word == "--all");
+    let with: Vec<_> = words.filter(|word| !word.starts_with(['@', '-'])).map(str::to_owned).collect();
+    let subject = Subject::new(store, release, member, version, language).map_err(|error| error.to_string())?;
+    let selection = subject.select(&with, all).map_err(|error| error.to_string())?;
+    Ok(subject.draft(&selection).unwrap().code())
+}
+
+#[track_caller]
+fn code(store: &Store, release: &str, token: &str, arguments: &str) -> String {
+    attempt(store, release, token, arguments).unwrap()
+}
+
+#[track_caller]
+fn assert_has(text: &str, parts: &[&str]) {
+    for part in parts {
+        assert!(text.contains(part), "{part:?} is not in:\n{text}");
+    }
+}
