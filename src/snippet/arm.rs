@@ -81,13 +81,15 @@ impl<'a> ArmType<'a> {
             ensure!(asked.is_none(), "{}@{wanted} is not in the catalog, which has {held}", link.arm_type);
             remarks.push(format!("Pulumi's API version, {wanted}, is not in the catalog; this is the nearest."));
         }
-        let bits = shape.extras().writable_scopes;
+        let extras = shape.extras();
+        let is_read_only = extras.writable_scopes == Some(0);
+        let bits = if is_read_only { extras.readable_scopes } else { extras.writable_scopes };
         let scope = SCOPE_BITS.iter().find(|(bit, _)| bits.unwrap_or_default() & bit != 0);
         Ok(Self {
             shape,
             version,
             scope: scope.map_or(Scope::ResourceGroup, |&(_, scope)| scope),
-            is_read_only: bits == Some(0),
+            is_read_only,
             ancestors: ancestors(catalog, shape, version)?,
         })
     }

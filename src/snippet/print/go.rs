@@ -140,7 +140,8 @@ impl Printer for Go<'_> {
         let (callee, arguments) = if sdk.is_function() {
             let function = self.names.function(sdk.member.name());
             let callee = self.qualified(None, &format!("{function}Output"));
-            let takes_arguments = inputs.object.properties().len() > 0;
+            // Only a hand-written function goes without an empty set of arguments.
+            let takes_arguments = inputs.object.properties().len() > 0 || sdk.shape.api_version().is_some();
             let arguments = takes_arguments.then(|| format!(", {}", self.record(&format!("{callee}Args"), inputs)));
             (callee, arguments.unwrap_or_default())
         } else {

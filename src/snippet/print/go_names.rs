@@ -2,7 +2,7 @@
 
 use std::cell::OnceCell;
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 
 use crate::schema::{Kind, Member, Shape, Side};
 use crate::snippet::names::type_name;
@@ -14,7 +14,8 @@ pub struct GoNames<'a> {
     /// Every name that the resources declare.
     declared: HashSet<String>,
     renamed_resources: HashSet<&'a str>,
-    types: OnceCell<HashSet<&'a str>>,
+    /// Whether each is an object rather than an enum.
+    types: OnceCell<HashMap<&'a str, bool>>,
 }
 
 impl<'a> GoNames<'a> {
@@ -48,7 +49,7 @@ impl<'a> GoNames<'a> {
         let name = type_name(name);
         let result = format!("{name}Result");
         let collides =
-            self.declared.contains(&name) || self.types().contains(&*name) || self.types().contains(&*result);
+            self.declared.contains(&name) || self.types().contains_key(&*name) || self.types().contains_key(&*result);
         match name.strip_prefix("Get") {
             Some(noun) if collides => format!("Lookup{noun}"),
             _ => name,
@@ -67,25 +68,27 @@ impl<'a> GoNames<'a> {
         name + if collides { "Enum" } else { "" }
     }
 
-    /// A type `X` also declares `XInput` and `XOutput`, unless it is renamed itself.
+    /// A type `X` also declares `XInput` and `XOutput`, unless it is renamed itself, to `XType`.
     fn collides(&self, name: &str) -> bool {
+        let is_renamed_to_it = |stem| self.types().get(stem) == Some(&true) && self.object(stem) == name;
         let stem = name.strip_suffix("Input").or_else(|| name.strip_suffix("Output"));
         ["", "Input", "Output"].iter().any(|suffix| self.declared.contains(&format!("{name}{suffix}")))
-            || stem.is_some_and(|stem| self.types().contains(stem) && self.object(stem) == stem)
+            || stem.is_some_and(|stem| self.types().contains_key(stem) && self.object(stem) == stem)
+            || name.strip_suffix("Type").is_some_and(is_renamed_to_it)
     }
 
-    fn types(&self) -> &HashSet<&'a str> {
+    fn types(&self) -> &HashMap<&'a str, bool> {
         self.types.get_or_init(|| {
-            let (mut names, mut seen) = (HashSet::default(), HashSet::default());
+            let (mut names, mut seen) = (HashMap::default(), HashSet::default());
             let mut pending: Vec<_> = self.members.iter().flat_map(|it| Side::BOTH.map(|side| it.side(side))).collect();
             while let Some(ty) = pending.pop() {
                 ty.for_each_leaf(&mut |leaf| match leaf {
                     Shape::Object(object) if object.foreign_module().is_none() && seen.insert(object.ty().key()) => {
-                        names.insert(object.name());
+                        names.insert(object.name(), true);
                         pending.extend(object.properties().map(|property| property.ty()));
                     }
                     Shape::Enum(enumeration) if enumeration.foreign_module().is_none() => {
-                        names.insert(enumeration.name());
+                        names.insert(enumeration.name(), false);
                     }
                     _ => {}
                 });

@@ -33,7 +33,7 @@ fn colour_changes_no_character_of_the_code() {
 fn a_failed_copy_is_an_error_but_the_code_is_printed() {
     let sandbox = Sandbox::new();
     let mut command = sandbox.command(&["snippet", "storage:Blob", "-l", "yaml", "--copy"]);
-    let output = command.env("AZX_CLIPBOARD", "none").output().unwrap();
+    let output = command.env("AZX_CLIPBOARD", "osc53").output().unwrap();
     assert_eq!(output.status.code(), Some(2));
     assert!(output.stdout.starts_with(b"resources:"));
 }

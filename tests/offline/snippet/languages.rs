@@ -6,7 +6,7 @@ use super::{assert_has, attempt, code};
 use crate::support::fixture;
 
 const KITCHEN: &str = r#"
-    resource kitchen:Kettle api=2024-01-01 arm=Example.Kitchen/shelves/kettles
+    resource kitchen:Kettle api=2024-01-01 arm=Example.Kitchen/racks/kettles
       in resourceGroupName*: string
       in lid*: Hinged | Loose
       in class: integer = 3
@@ -34,9 +34,9 @@ const KITCHEN: &str = r#"
 "#;
 
 const CATALOG: &str = r#"
-    resource Example.Kitchen/shelves@2024-01-01
+    resource Example.Kitchen/racks@2024-01-01
       in name*: Only
-    resource Example.Kitchen/shelves/kettles@2024-01-01
+    resource Example.Kitchen/racks/kettles@2024-01-01
       in name*: string
       in location*: string
       in tags: map<string>
@@ -118,6 +118,9 @@ fn names_are_those_of_the_real_sdks() {
         ("dbforpostgresql:Server", "csharp", "using DBforPostgreSQL = Pulumi.AzureNative.DBforPostgreSQL;"),
         ("storage:getStorageAccount", "go", "storage.LookupStorageAccountOutput("),
         ("network:VirtualNetwork", "go|subnets", "network.SubnetTypeArray{"),
+        ("network:RouteFilterRule", "go", "network.RouteFilterRuleTypeEnumCommunity"),
+        ("app:getCustomDomainVerificationId", "go", "(ctx, app.GetCustomDomainVerificationIdOutputArgs{})"),
+        ("authorization:getClientConfig", "go", "GetClientConfigOutput(ctx)"),
         ("storage:StorageAccount", "go", "storage.SkuName_Standard_LRS"),
         // Azure gives these values names that a wheel does not hold.
         ("apimanagement:Api", "typescript|soapApiType=http", "soapApiType: \"http\""),

@@ -72,7 +72,7 @@ fn bicep_builds() {
         files(&unknown),
         files(&others)
     );
-    std::fs::write("/tmp/sn/bicep-warnings.txt", others.join("\n")).unwrap();
+    println!("{:?}", others.iter().filter_map(|line| line.split_once("Warning ")?.1.split(':').next()).counts());
     batch.judge("bicep build", &errors.join("\n"));
     assert!(files(&others) * 1000 <= batch.cases.len() * DRIFT_PER_THOUSAND, "{:.5000}", others.join("\n"));
 }

@@ -34,9 +34,12 @@ pub struct Case<'a> {
     pub selection: Selection,
 }
 
-/// `AZX_SNIPPETS=all` checks whole releases rather than a sample.
-pub fn is_whole() -> bool {
-    std::env::var("AZX_SNIPPETS").is_ok_and(|value| value == "all")
+fn extent() -> String {
+    std::env::var("AZX_SNIPPETS").unwrap_or_default()
+}
+
+fn is_whole() -> bool {
+    ["members", "all"].contains(&&*extent())
 }
 
 pub fn namespaces(release: &Release) -> Vec<&str> {
@@ -75,8 +78,8 @@ pub fn of<'a>(members: &[Member<'a>]) -> Vec<Case<'a>> {
         let mut add = |mode, selection| cases.push(Case { member, mode, selection });
         add(Mode::Required, Selection::default());
         add(Mode::All, Selection::all());
-        for selection in each_type(member, &mut seen) {
-            add(Mode::EachType, selection);
+        if extent() != "members" {
+            each_type(member, &mut seen).into_iter().for_each(|selection| add(Mode::EachType, selection));
         }
     }
     let with_tags = members

@@ -1,6 +1,7 @@
 //! Snippets against the real SDKs and each language's own tools.
 //!
-//! A seeded sample runs by default, and `AZX_SNIPPETS=all` checks whole releases. `--nocapture` shows the counts.
+//! A seeded sample runs by default. `AZX_SNIPPETS=members` checks every resource and function, and
+//! `AZX_SNIPPETS=all` every input type and enum value too. `--nocapture` shows the counts.
 
 mod azure;
 mod batch;
