@@ -1,6 +1,6 @@
 //! `azx timeline`
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use serde::Serialize;
 
 use super::{Context, Outcome, Output, output};
@@ -13,6 +13,8 @@ use crate::timeline::{Axis, Event, Presence, Step, Timeline, Trace};
 
 /// The axis is drawn for this width in a pipe, where rows are not cut.
 const PIPE_WIDTH: usize = 80;
+/// Recursive types would take a path of any length.
+const MAX_PATH_LENGTH: usize = 1000;
 
 /// Show a resource along API versions and releases, or where one property exists
 #[derive(clap::Args)]
@@ -26,7 +28,7 @@ pub struct Args {
     name: String,
 
     /// A property, in Pulumi's spelling or ARM's, also one that this release lacks
-    #[arg(long, value_parser = clap::builder::NonEmptyStringValueParser::new())]
+    #[arg(long, value_parser = parse_path)]
     path: Option<String>,
 
     /// List every change of every step
@@ -36,6 +38,16 @@ pub struct Args {
     /// Print JSON
     #[arg(long)]
     json: bool,
+}
+
+fn parse_path(path: &str) -> Result<String> {
+    ensure!(path.len() <= MAX_PATH_LENGTH, "it is longer than the limit of {MAX_PATH_LENGTH} characters");
+    let is_dotted_names = path.split('.').all(|name| !name.is_empty()) && !path.contains(['[', ']', '*']);
+    ensure!(
+        is_dotted_names,
+        "write names with dots between them and no marker for arrays, like networkRuleSet.ipRules.action"
+    );
+    Ok(path.to_owned())
 }
 
 pub fn run(args: Args, context: &Context, output: &mut Output) -> Result<Outcome> {

@@ -242,6 +242,8 @@ impl<'a> Timeline<'a> {
             (true, true) => Lookups { pulumi: Some(in_pulumi), catalog: Some(in_catalog) },
             // A path that the catalog never has is Pulumi's own, or renamed past recognition.
             (true, false) => Lookups { catalog: to_catalog(), pulumi: Some(in_pulumi) },
+            // Every resource has an `id`, which no SDK declares.
+            (false, true) if path.eq_ignore_ascii_case("id") => Lookups { pulumi: None, catalog: Some(in_catalog) },
             (false, true) => Lookups { pulumi: to_pulumi(), catalog: Some(in_catalog) },
             (false, false) => {
                 let (pulumi, catalog) = (to_pulumi().filter(Lookup::finds_any), to_catalog());

@@ -68,6 +68,16 @@ fn a_resource_that_only_older_releases_have_works_and_its_successor_is_named() {
 }
 
 #[test]
+fn a_malformed_path_is_an_error_rather_than_absent_everywhere() {
+    for (path, cause) in [("ipRules[0].action", "no marker"), ("a..b", "dots"), (&"a.".repeat(600), "limit")] {
+        assert!(
+            Sandbox::new().error(&["timeline", "storage:StorageAccount", "--path", path]).contains(cause),
+            "{path}"
+        );
+    }
+}
+
+#[test]
 fn a_path_that_nothing_has_gets_suggestions() {
     let ran = Sandbox::new().run(&["timeline", "containerservice:ManagedCluster", "--path", "nodeOsUpgradeChanel"]);
     assert!(ran.stderr.contains("did you mean autoUpgradeProfile.nodeOSUpgradeChannel"), "{}", ran.stderr);
