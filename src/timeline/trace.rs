@@ -1,6 +1,5 @@
 //! Where one property exists along both axes, and where it was added, changed or removed.
 
-use foldhash::HashMap;
 use itertools::Itertools;
 
 use super::path::{self, Bags, Search};
@@ -68,13 +67,13 @@ struct Lookup<'a> {
     bags: Bags,
     /// An SDK types some outputs as `any`. They hide nothing that is known to be an input.
     is_input: bool,
-    searches: HashMap<Member<'a>, [Search<'a>; 2]>,
+    searches: Vec<(Member<'a>, [Search<'a>; 2])>,
 }
 
 impl<'a> Lookup<'a> {
     fn new(path: &str, bags: Bags, shapes: &[Member<'a>]) -> Self {
-        let searches: HashMap<_, _> = shapes.iter().map(|&it| (it, path::search_sides(it, path, bags))).collect();
-        let is_input = searches.values().any(|[inputs, _]| !inputs.found.is_empty());
+        let searches: Vec<_> = shapes.iter().map(|&it| (it, path::search_sides(it, path, bags))).collect();
+        let is_input = searches.iter().any(|(_, [inputs, _])| !inputs.found.is_empty());
         Self { path: path.to_owned(), bags, is_input, searches }
     }
 
@@ -86,11 +85,15 @@ impl<'a> Lookup<'a> {
     }
 
     fn finds_any(&self) -> bool {
-        self.searches.values().flatten().any(|search| !search.found.is_empty())
+        self.searches.iter().flat_map(|(_, sides)| sides).any(|search| !search.found.is_empty())
+    }
+
+    fn sides(&self, member: Member<'a>) -> &[Search<'a>; 2] {
+        &self.searches.iter().find(|(searched, _)| *searched == member).expect("every shape was searched").1
     }
 
     fn sighting(&self, member: Member<'a>) -> Sighting {
-        let searches @ [inputs, outputs] = &self.searches[&member];
+        let searches @ [inputs, outputs] = self.sides(member);
         match inputs.found.first().or(outputs.found.first()) {
             Some((spelling, _)) => Sighting {
                 sides: Side::BOTH.into_iter().filter(|&side| !searches[side as usize].found.is_empty()).collect(),
@@ -105,7 +108,7 @@ impl<'a> Lookup<'a> {
     fn changes(&self, old: Member<'a>, new: Member<'a>) -> Vec<Change> {
         let mut changes = Vec::new();
         for side in Side::BOTH.into_iter().filter(|_| old != new) {
-            let [before, now] = [old, new].map(|member| &self.searches[&member][side as usize]);
+            let [before, now] = [old, new].map(|member| &self.sides(member)[side as usize]);
             // Where a union has it several times, only what no variant had before is a change.
             for &(_, property) in &now.found {
                 let candidates =
