@@ -14,7 +14,7 @@ use super::words::{MOST_WORDS, Words};
 
 /// A word of the name that the query lacks. It outweighs how common a resource is, so that an exact
 /// name beats a longer one.
-const UNTYPED_WORD: Cost = 20;
+pub(super) const UNTYPED_WORD: Cost = 20;
 const UNTYPED_LAST_WORD: Cost = 24;
 const UNTYPED_PARENT: Cost = 5;
 const UNTYPED_FILLER: Cost = 3;
@@ -31,6 +31,8 @@ const TYPO: Cost = 12;
 #[derive(Clone, Copy, Default)]
 pub(super) struct Cover {
     pub cost: Cost,
+    /// The part of the cost that is due to words of the name that the query lacks.
+    pub untyped: Cost,
     pub has_typo: bool,
     pub uses_service: bool,
     /// The position in the query's terms of a meaningful word that was left out.
@@ -137,14 +139,16 @@ impl<'a> Coverer<'a> {
         Self { query, allow_typos, best: vec![None; query.letters.len() + 1] }
     }
 
-    pub fn cover(&mut self, name: &str, service: &Service) -> Option<Cover> {
+    pub fn cover(&mut self, name: &str, is_own_name: bool, service: &Service) -> Option<Cover> {
         let (query, words) = (self.query, Words::of(name));
         if !self.can_start(&words, service) {
             return self.misspelled(&words);
         }
-        let worths: ArrayVec<Cost, MOST_WORDS> = (0..words.count()).map(|word| worth(&words, word, service)).collect();
+        let worths: ArrayVec<Cost, MOST_WORDS> =
+            (0..words.count()).map(|word| worth(&words, word, is_own_name.then_some(service))).collect();
         self.best.fill(None);
-        self.best[0] = Some(Cover { cost: worths.iter().sum(), ..Cover::default() });
+        let untyped = worths.iter().sum();
+        self.best[0] = Some(Cover { cost: untyped, untyped, ..Cover::default() });
         for start in 0..query.letters.len() {
             if let Some(from) = self.best[start] {
                 if start >= query.provider_length {
@@ -196,6 +200,7 @@ impl<'a> Coverer<'a> {
                     return;
                 }
                 cover.cost += if is_repeated { repeated } else { -worths[word] };
+                cover.untyped -= if is_repeated { 0 } else { worths[word] };
                 cover.used_words |= 1 << word;
             }
             self.offer(step.end, cover);
@@ -241,14 +246,17 @@ fn is_filler(word: &[u8]) -> bool {
 }
 
 /// What it costs to leave one word of a name untyped.
-fn worth(words: &Words, index: usize, service: &Service) -> Cost {
+fn worth(words: &Words, index: usize, service: Option<&Service>) -> Cost {
     let word = words.get(index);
     let is_last = index + 1 == words.count();
     if index < words.parents {
         UNTYPED_PARENT
     } else if is_last && (index == 0 || !is_filler(word)) {
         UNTYPED_LAST_WORD
-    } else if is_filler(word) || service.is_named(word) || (0..index).any(|earlier| words.get(earlier) == word) {
+    } else if is_filler(word)
+        || service.is_some_and(|service| service.is_named(word))
+        || (0..index).any(|earlier| words.get(earlier) == word)
+    {
         UNTYPED_FILLER
     } else {
         UNTYPED_WORD

@@ -1,7 +1,10 @@
 //! Looks through the other releases for what the current one lacks.
 
+use std::collections::hash_map::Entry;
+
 use anyhow::Result;
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
+use itertools::Itertools;
 
 use super::members::Ranker;
 use super::properties::PropertyQuery;
@@ -11,7 +14,7 @@ use super::spelling::Spelling;
 use super::{Cost, Hit, Mode, Searcher, pinned};
 use crate::diff::Moves;
 use crate::schema::ReleaseId;
-use crate::store::{Name, Release};
+use crate::store::{Name, Release, Store};
 
 #[derive(Clone, Debug)]
 pub struct Elsewhere {
@@ -38,24 +41,31 @@ pub(super) fn find(Searcher { store, release }: Searcher, text: &str, mode: Mode
     {
         return Ok(Some(Elsewhere { release: holder.id().clone(), hit: pinned::hit(member, None), is_sure: true }));
     }
-    let releases = store.releases();
+    // The atlas has the same facts as a fetched copy of one of its releases, in one pack for all.
+    let atlas = Store::built_in();
+    let releases = store.releases().iter().map(|held| {
+        atlas.find(held.id()).filter(|built_in| built_in.counts().ok() == held.counts().ok()).unwrap_or(held)
+    });
+    let releases = releases.collect_vec();
+    let current = releases.iter().find(|it| **it == release).unwrap_or(&release);
     let (earlier, later) = releases.split_at(releases.partition_point(|other| other.id() <= release.id()));
     let mut finder: Box<dyn Finder> = match mode {
-        Mode::Members => Box::new(MemberFinder::new(release, text)?),
-        Mode::Properties => Box::new(PropertyFinder { text, current: release, silent: HashSet::default() }),
+        Mode::Members => Box::new(MemberFinder::new(current, text)?),
+        Mode::Properties => {
+            Box::new(PropertyFinder { text, current, queries: HashMap::default(), silent: HashSet::default() })
+        }
     };
-    let mut previous = release;
-    for other in later.iter().chain(earlier.iter().rev()).filter(|other| *other != release) {
-        let mut pack_mates = releases.iter().filter(|it| *it != other && it.origin().ok() == other.origin().ok());
-        let newest_mate = pack_mates.rfind(|it| it.shares_pack_with(other));
+    let mut previous = *current;
+    for &other in later.iter().chain(earlier.iter().rev()).filter(|other| **other != release) {
+        let newest_mate = releases.iter().rfind(|it| **it != other && it.shares_pack_with(other));
         let place = Place {
             is_same_pack: previous.shares_pack_with(other),
             is_newest_of_pack: newest_mate.is_none_or(|mate| mate.id() < other.id()),
         };
         // What is decoded for one release alone is freed at once. A damaged release has nothing to say.
         let found = match newest_mate {
-            Some(_) => finder.find(other, place),
-            None => other.detached().and_then(|other| finder.find(&other, place)),
+            Some(_) => finder.find(other, other, place),
+            None => other.detached().and_then(|detached| finder.find(other, &detached, place)),
         };
         if let Ok(Some(found)) = found {
             return Ok(Some(found));
@@ -73,8 +83,9 @@ struct Place {
     is_newest_of_pack: bool,
 }
 
-trait Finder {
-    fn find(&mut self, release: &Release, place: Place) -> Result<Option<Elsewhere>>;
+trait Finder<'a> {
+    /// `release` is `held`, or a detached copy of it.
+    fn find(&mut self, held: &'a Release, release: &Release, place: Place) -> Result<Option<Elsewhere>>;
 }
 
 struct MemberFinder<'a> {
@@ -99,8 +110,8 @@ fn first_try(is_tried: &mut Vec<bool>, name: &Name) -> bool {
     !std::mem::replace(&mut is_tried[name.index], true)
 }
 
-impl Finder for MemberFinder<'_> {
-    fn find(&mut self, release: &Release, place: Place) -> Result<Option<Elsewhere>> {
+impl<'a> Finder<'a> for MemberFinder<'a> {
+    fn find(&mut self, _: &'a Release, release: &Release, place: Place) -> Result<Option<Elsewhere>> {
         if !place.is_same_pack {
             self.is_tried.clear();
         }
@@ -121,19 +132,25 @@ impl Finder for MemberFinder<'_> {
 struct PropertyFinder<'a> {
     text: &'a str,
     current: &'a Release,
+    /// By major version, within which resources keep their names.
+    queries: HashMap<Option<u32>, Option<PropertyQuery<'a>>>,
     /// Namespaces in which no release of the pack last tried mentions the query.
     silent: HashSet<String>,
 }
 
-impl Finder for PropertyFinder<'_> {
-    fn find(&mut self, release: &Release, place: Place) -> Result<Option<Elsewhere>> {
-        let Some(query) = PropertyQuery::new(release, self.text)? else { return Ok(None) };
+impl<'a> Finder<'a> for PropertyFinder<'a> {
+    fn find(&mut self, held: &'a Release, release: &Release, place: Place) -> Result<Option<Elsewhere>> {
+        let query = match self.queries.entry(held.id().version().map(|version| version.major)) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(new) => new.insert(PropertyQuery::new(held, self.text)?),
+        };
+        let Some(query) = query else { return Ok(None) };
         if !place.is_same_pack {
             self.silent.clear();
         }
         let mut namespaces = release.namespaces()?;
         namespaces.retain(|namespace| !self.silent.contains(*namespace) || query.names_any_of(namespace));
-        let found = query.in_default_versions(&namespaces, MOST_COMPARED)?;
+        let found = query.in_default_versions(release, &namespaces, MOST_COMPARED)?;
         // The newest release is stored apart from the rest, and so tells nothing about them.
         if !place.is_newest_of_pack {
             self.silent.extend(found.silent.iter().map(|&namespace| namespace.to_owned()));

@@ -1,10 +1,11 @@
 //! Scores one member's names against a query: its own, and those that the table gives it.
 
-use super::cover::{Cover, Coverer};
+use super::cover::{Cover, Coverer, UNTYPED_WORD};
 use super::facts::{Entry, Section};
 use super::query::Query;
 use super::service::Service;
 use super::{Cost, Hit, Reason};
+use crate::schema::Kind;
 use crate::store::Name;
 
 pub(super) const NAMED_OUTRIGHT: Cost = -60;
@@ -12,10 +13,13 @@ const TERRAFORM_FAMILY: Cost = -40;
 /// Terraform splits off as resources much that Pulumi sets on the parent.
 const TERRAFORM_PARENT: Cost = 26;
 const WORD_PAST_THE_PARENT: Cost = 7;
-const WHOLE_NAME: Cost = -2;
+const WHOLE_NAME: Cost = -4;
 const PRODUCT_NAME: Cost = 1;
 /// A product's name is usually complete, so "sql" and the service's "database" make a poor pair.
 const PIECED_TOGETHER: Cost = 4;
+/// Part of a name from the table says less than part of the member's own.
+const PARTLY_TYPED: Cost = 8;
+const ONLY_THE_SERVICE: Cost = 20;
 const TERRAFORM_WORDS: Cost = 4;
 const ARM_WORDS: Cost = 12;
 /// No guess is likely to beat a hit that costs this little.
@@ -67,13 +71,19 @@ impl<'a> Judge<'a> {
         Self { query, pass, coverer: Coverer::new(query, allow_typos), service: Service::new(query, allow_typos) }
     }
 
-    pub fn own_name(&mut self, name: &str) -> Option<Match> {
+    pub fn own_name(&mut self, name: &str, kind: Kind) -> Option<Match> {
         if self.query.terms.is_empty() {
             return Some(Match::sure(0, None));
         }
-        let cover = self.cover(name).filter(|cover| cover.uses_name() || self.pass != Pass::WordLeftOut)?;
-        let is_whole = name.as_bytes().eq_ignore_ascii_case(self.query.bytes());
-        Some(self.matched(&cover, if is_whole { WHOLE_NAME } else { 0 }, None))
+        let cover = self.cover(name, true).filter(|cover| cover.uses_name() || self.pass != Pass::WordLeftOut)?;
+        let base = match cover.uses_name() {
+            true if name.as_bytes().eq_ignore_ascii_case(self.query.bytes()) => WHOLE_NAME,
+            true => 0,
+            // Among a service's members, how common one is says more than how long its name is.
+            false => ONLY_THE_SERVICE + cover.untyped / 8 - cover.untyped,
+        };
+        let is_function_in_passing = kind == Kind::Function && !cover.uses_name();
+        Some(self.matched(&cover, base + if is_function_in_passing { UNTYPED_WORD } else { 0 }, None))
     }
 
     fn other_name(&mut self, name: &str, base: Cost, reason: impl FnOnce() -> Reason) -> Option<Match> {
@@ -81,12 +91,14 @@ impl<'a> Judge<'a> {
         let longest_abbreviation = if self.pass == Pass::Typos { 4 } else { 5 };
         let is_typed = || self.query.bytes().windows(name.len()).any(|part| part.eq_ignore_ascii_case(name.as_bytes()));
         (name.len() > longest_abbreviation || is_typed()).then_some(())?;
-        let cover = self.cover(name).filter(Cover::uses_name)?;
-        Some(self.matched(&cover, base + if cover.uses_service { PIECED_TOGETHER } else { 0 }, Some(reason())))
+        let cover = self.cover(name, false).filter(Cover::uses_name)?;
+        let pieced = if cover.uses_service { PIECED_TOGETHER } else { 0 };
+        let partial = if cover.untyped >= UNTYPED_WORD { PARTLY_TYPED + base } else { 0 };
+        Some(self.matched(&cover, base + pieced + partial, Some(reason())))
     }
 
-    fn cover(&mut self, name: &str) -> Option<Cover> {
-        self.service.may_match(name).then(|| self.coverer.cover(name, &self.service))?
+    fn cover(&mut self, name: &str, is_own_name: bool) -> Option<Cover> {
+        self.service.may_match(name).then(|| self.coverer.cover(name, is_own_name, &self.service))?
     }
 
     fn matched(&self, cover: &Cover, base: Cost, of_name: Option<Reason>) -> Match {

@@ -30,19 +30,14 @@ pub(super) fn search(searcher: Searcher, text: &str, limit: usize) -> Result<Res
     let mut candidates = ranker.by_words(&query)?;
     let (mut first, mut is_gone) = (Vec::new(), false);
     if let Some(spelling) = &query.spelling {
-        let is_own =
-            |name: &Name| spelling.namespace.as_ref().is_some_and(|it| it.eq_ignore_ascii_case(name.namespace));
-        // SDKs decorate their names, but a token is exact.
-        let is_answered =
-            !text.contains(':') && candidates.iter().any(|(name, it)| is_own(name) && it.cost <= CONVINCING);
-        let successors = pinned::by_token(searcher, spelling, is_answered)?;
+        let successors = pinned::by_token(searcher, text, spelling, &candidates)?;
         is_gone = successors.as_ref().is_some_and(Vec::is_empty);
         first = successors.unwrap_or_default();
-        let linked = pinned::by_arm_type(searcher, spelling)?;
         // The table knows which of a type's resources is the usual one.
-        let listed = candidates.iter().filter(|(_, found)| !linked.is_empty() && found.cost <= NAMED_OUTRIGHT / 2);
-        first.extend(listed.map(|(name, found)| found.clone().into_hit(name)).collect_vec());
-        first = first.into_iter().chain(linked).unique_by(|hit| hit.token.clone()).collect();
+        let listed = candidates.iter().filter(|(_, found)| spelling.is_arm() && found.cost <= NAMED_OUTRIGHT / 2);
+        let listed = listed.map(|(name, found)| found.clone().into_hit(name)).collect_vec();
+        let linked = pinned::by_arm_type(searcher, spelling, !listed.is_empty())?;
+        first = first.into_iter().chain(listed).chain(linked).unique_by(|hit| hit.token.clone()).collect();
     }
     if first.is_empty() && !query.terms.is_empty() && !query.is_too_long() {
         candidates = ranker.guess(&query, candidates)?;
@@ -135,7 +130,7 @@ impl<'a> Ranker<'a> {
             }
             let mut best = match spelled_name.is_some_and(|spelled| is_same_name(spelled, name.name)) {
                 true => Some(Match::sure(SPELLED_IN_FULL, None)),
-                false => judge.own_name(name.name),
+                false => judge.own_name(name.name, name.kind),
             };
             for (entry, found) in &matched {
                 if describes(entry, name.name, is_catalog) && best.as_ref().is_none_or(|best| found.cost < best.cost) {

@@ -3,23 +3,30 @@
 use anyhow::Result;
 use itertools::Itertools;
 
+use super::judge::CONVINCING;
+use super::members::Candidate;
 use super::resolve::{holders, look_up, moves};
 use super::spelling::Spelling;
 use super::{Hit, Reason, Searcher};
 use crate::link;
-use crate::schema::{Member, Source};
+use crate::schema::{Member, PACKAGE, Source};
 
 pub(super) fn hit(member: Member, reason: Option<Reason>) -> Hit {
     Hit { token: member.token(), kind: member.kind(), reason, property: None }
 }
 
 /// What an explicit-version token, or a token of another release, is in this one: nothing if it is
-/// gone. `is_answered` says that its words already fit a member of its namespace well.
-pub(super) fn by_token(searcher: Searcher, spelling: &Spelling, is_answered: bool) -> Result<Option<Vec<Hit>>> {
+/// gone. `candidates` are what its words match.
+pub(super) fn by_token(
+    searcher: Searcher,
+    text: &str,
+    spelling: &Spelling,
+    candidates: &[Candidate],
+) -> Result<Option<Vec<Hit>>> {
     let Searcher { store, release } = searcher;
-    if spelling.namespace.is_none() || spelling.is_arm() != release.is_catalog() {
+    let Some(namespace) = spelling.namespace.as_ref().filter(|_| spelling.is_arm() == release.is_catalog()) else {
         return Ok(None);
-    }
+    };
     let (mut is_here, mut is_alias, mut is_being_typed) = (false, false, false);
     for name in release.names()? {
         is_here |= spelling.matches(name.namespace, name.name);
@@ -30,9 +37,11 @@ pub(super) fn by_token(searcher: Searcher, spelling: &Spelling, is_answered: boo
     if !twins.is_empty() {
         return Ok(Some(twins.into_iter().map(|twin| hit(twin, None)).collect()));
     }
-    // Asking every other release is too slow to do at each key.
-    let may_be_elsewhere =
-        if is_here { spelling.version.is_some() } else { is_alias || !(is_answered || is_being_typed) };
+    // Asking every other release is too slow to do at each key, or for a name that an SDK has decorated.
+    let is_decorated = !text.contains(':')
+        && candidates.iter().any(|(name, it)| it.cost <= CONVINCING && name.namespace.eq_ignore_ascii_case(namespace));
+    let is_exact = is_alias || text.trim_start().starts_with(PACKAGE) || !(is_decorated || is_being_typed);
+    let may_be_elsewhere = if is_here { spelling.version.is_some() } else { is_exact };
     if release.is_catalog() || !may_be_elsewhere {
         return Ok(None);
     }
@@ -47,14 +56,26 @@ pub(super) fn by_token(searcher: Searcher, spelling: &Spelling, is_answered: boo
     Ok(None)
 }
 
-/// The resources that are linked to an ARM type. An SDK has no links without the catalog.
-pub(super) fn by_arm_type(Searcher { store, release }: Searcher, spelling: &Spelling) -> Result<Vec<Hit>> {
-    let has_links = store.catalog().is_some() || release.info()?.source == Source::SchemaJson;
-    let Some(provider) =
-        spelling.namespace.as_ref().filter(|_| spelling.is_arm() && has_links && !release.is_catalog())
-    else {
+/// The resources that are linked to an ARM type. `is_listed` says that the table has named one.
+pub(super) fn by_arm_type(
+    Searcher { store, release }: Searcher,
+    spelling: &Spelling,
+    is_listed: bool,
+) -> Result<Vec<Hit>> {
+    let Some(provider) = spelling.namespace.as_ref().filter(|_| spelling.is_arm() && !release.is_catalog()) else {
         return Ok(Vec::new());
     };
+    let unversioned = Spelling { version: None, ..spelling.clone() };
+    let in_catalog = store.catalog().map(|catalog| look_up(catalog, &unversioned)).transpose()?.unwrap_or_default();
+    // Linking takes longer than the rest of a search, and adds to the table only where each variant
+    // of a type is a resource of its own.
+    let is_worth_linking = match is_listed {
+        true => in_catalog.iter().any(|ty| ty.inputs().objects().len() > 1),
+        false => !in_catalog.is_empty() || release.info()?.source == Source::SchemaJson,
+    };
+    if !is_worth_linking {
+        return Ok(Vec::new());
+    }
     let arm_type = format!("{provider}/{}", spelling.name);
     let resources = link::resources_of(store, release, &arm_type)?;
     Ok(resources.into_iter().map(|resource| hit(resource, Some(Reason::ArmType(arm_type.clone())))).collect())

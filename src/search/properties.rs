@@ -56,14 +56,15 @@ pub(super) struct InDefaultVersions<'n> {
 pub(super) fn search(Searcher { store, release }: Searcher, text: &str, limit: usize) -> Result<Results> {
     let Some(mut query) = PropertyQuery::new(release, text)? else { return Ok(Results::default()) };
     let namespaces = release.namespaces()?;
-    let InDefaultVersions { mut shortlist, has_best_named, .. } = query.in_default_versions(&namespaces, limit)?;
+    let InDefaultVersions { mut shortlist, has_best_named, .. } =
+        query.in_default_versions(release, &namespaces, limit)?;
     if shortlist.is_empty() || (!has_best_named && query.best_named().next().is_some()) {
         versions::search(store, &query, shortlist.is_empty(), &mut shortlist)?;
     }
     if !shortlist.is_empty() || !query.needles.allow_typos() {
         return Ok(shortlist.finish());
     }
-    let guesses = query.in_default_versions(&namespaces, limit)?.shortlist.finish();
+    let guesses = query.in_default_versions(release, &namespaces, limit)?.shortlist.finish();
     Ok(Results { is_loose: guesses.total > 0, ..guesses })
 }
 
@@ -143,14 +144,20 @@ impl<'a> PropertyQuery<'a> {
         Ok(!choices.is_empty() && source.mentions(namespace, explicit, is_enough)?)
     }
 
-    pub fn in_default_versions<'n>(&self, namespaces: &[&'n str], limit: usize) -> Result<InDefaultVersions<'n>> {
+    /// `source` is the query's own release, or one whose members have much the same names.
+    pub fn in_default_versions<'n>(
+        &self,
+        source: &Release,
+        namespaces: &[&'n str],
+        limit: usize,
+    ) -> Result<InDefaultVersions<'n>> {
         let nothing =
             || InDefaultVersions { shortlist: Shortlist::new(limit), silent: Vec::new(), has_best_named: false };
         let add = |mut found: InDefaultVersions<'n>, &namespace: &&'n str| -> Result<_> {
             let named = self.named.get(namespace).into_iter().flat_map(HashMap::values).flatten();
             let choices = named.map(|reading| reading.wanted).chain([self.needles.all()]);
-            match self.is_worth_reading(self.release, namespace, false, choices)? {
-                true => self.walk_namespace(namespace, &mut found)?,
+            match self.is_worth_reading(source, namespace, false, choices)? {
+                true => self.walk_namespace(source, namespace, &mut found)?,
                 false => found.silent.push(namespace),
             }
             Ok(found)
@@ -164,8 +171,8 @@ impl<'a> PropertyQuery<'a> {
         })
     }
 
-    fn walk_namespace(&self, namespace: &str, found: &mut InDefaultVersions) -> Result<()> {
-        let all = self.release.members(namespace)?;
+    fn walk_namespace(&self, source: &Release, namespace: &str, found: &mut InDefaultVersions) -> Result<()> {
+        let all = source.members(namespace)?;
         // A resource's `get` function would only repeat it.
         let is_echo = |member: &Member| {
             let resource = member.name().strip_prefix("get").filter(|_| member.kind() == Kind::Function);

@@ -17,7 +17,7 @@ const SDK_SUFFIXES: [&str; 3] = ["Args", "Output", "Result"];
 
 const NOISE: Cost = 1;
 const PARENT_TYPE: Cost = 7;
-const QUALIFIER: Cost = 9;
+const QUALIFIER: Cost = 22;
 const FILTER_WORD: Cost = 25;
 /// Leaving out a word at this cost or more makes a hit a guess.
 pub(super) const MEANINGFUL_WORD: Cost = 30;

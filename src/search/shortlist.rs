@@ -5,7 +5,7 @@ use super::{Cost, Hit, Results};
 /// The best hits so far, and a count of all.
 pub(super) struct Shortlist {
     limit: usize,
-    hits: Vec<(Cost, Hit)>,
+    hits: Vec<(Cost, Box<Hit>)>,
     /// Nothing that costs more can make the list.
     worst: Cost,
     total: usize,
@@ -19,7 +19,7 @@ impl Shortlist {
     pub fn offer(&mut self, cost: Cost, hit: impl FnOnce() -> Hit) {
         self.total += 1;
         if cost < self.worst {
-            self.hits.push((cost, hit()));
+            self.hits.push((cost, Box::new(hit())));
             if self.hits.len() > self.limit.saturating_mul(2) {
                 self.trim();
                 self.worst = self.hits.last().map_or(Cost::MIN, |(cost, _)| *cost);
@@ -48,6 +48,6 @@ impl Shortlist {
 
     pub fn finish(mut self) -> Results {
         self.trim();
-        Results { hits: self.hits.into_iter().map(|(_, hit)| hit).collect(), total: self.total, is_loose: false }
+        Results { hits: self.hits.into_iter().map(|(_, hit)| *hit).collect(), total: self.total, is_loose: false }
     }
 }

@@ -8,7 +8,7 @@ use super::query::Query;
 use super::words::Letters;
 
 /// The matcher gives 16 for a letter and takes some away for each gap. Less than this is chance.
-const LEAST_SCORE_PER_LETTER: i64 = 13;
+const LEAST_SCORE_PER_LETTER: i64 = 15;
 const SCORE_PER_LETTER_OF_A_WHOLE_WORD: i64 = 22;
 const BASE: Cost = 30;
 
