@@ -29,6 +29,11 @@ pub struct Args {
 }
 
 pub fn run(args: Args, context: &Context, output: &mut Output) -> Result<Outcome> {
+    ensure!(
+        args.file.to_str().and_then(ReleaseId::parse).is_none(),
+        "{} is a release, and the file to write comes first: azx export FILE [RELEASE]...",
+        args.file.display()
+    );
     let store = &context.store;
     let releases: Vec<_> = match args.releases.is_empty() {
         true => store.held().iter().filter(|release| !matches!(release.origin(), Ok(Origin::BuiltIn))).collect(),
@@ -39,6 +44,7 @@ pub fn run(args: Args, context: &Context, output: &mut Output) -> Result<Outcome
         "nothing has been fetched or imported; run `azx fetch latest` first, or name built-in releases"
     );
     let (path, mut start) = (args.file.display(), Vec::new());
+    ensure!(args.file.is_file() || !args.file.exists(), "{path} is not a regular file; choose another name");
     let has_content =
         File::open(&args.file).and_then(|file| file.take(16).read_to_end(&mut start)).is_ok_and(|length| length > 0);
     ensure!(!has_content || pack::is_pack(&start), "{path} exists and is not a pack; choose another name");

@@ -11,6 +11,7 @@ use crate::store::{Origin, Release};
 
 /// List the releases held
 #[derive(clap::Args)]
+#[command(after_help = "Examples:\n  azx list\n  azx list --json | jq -r '.[] | select(.descriptions) | .release'")]
 pub struct Args {
     /// Print JSON
     #[arg(long)]

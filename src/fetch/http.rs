@@ -164,6 +164,7 @@ fn take_login(address: &mut Url) -> Option<String> {
 }
 
 /// Proxies come from the usual variables, and certificates from the system.
+#[expect(deprecated, reason = "ring lacks post-quantum key exchange, but builds everywhere with only a C compiler")]
 fn agent(https_only: bool) -> Agent {
     let tls = TlsConfig::builder()
         .root_certs(RootCerts::PlatformVerifier)

@@ -16,6 +16,8 @@ pub const MAX_ARCHIVE_TRAILER_BYTES: u64 = 16 << 20;
 pub const MAX_XZ_MEMORY_BYTES: u64 = 130 << 20;
 /// The catalog's largest file has about 20,000 JSON objects.
 pub const MAX_CATALOG_FILE_OBJECTS: usize = 400_000;
+/// The longest in the catalog has under 200.
+pub const MAX_TYPE_NAME_BYTES: usize = 1000;
 /// The catalog has about 2 million, counting each API version and each side.
 pub const MAX_CATALOG_PROPERTIES: usize = 10_000_000;
 

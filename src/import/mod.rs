@@ -7,6 +7,7 @@ mod json;
 pub mod limits;
 mod schema_json;
 pub mod sdk;
+mod sections;
 
 use std::fs::File;
 use std::io::{self, BufReader, Cursor, Read};

@@ -182,6 +182,7 @@ impl Release {
 
     pub(super) fn contents(&self) -> Result<Contents<'_>> {
         let (pack, position, _) = self.choose()?;
+        pack.verify()?;
         Ok(Contents::stored(pack, position))
     }
 

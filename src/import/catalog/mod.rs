@@ -6,6 +6,7 @@
 
 mod link;
 mod nodes;
+mod spelling;
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -16,13 +17,14 @@ use anyhow::{Context, Result, bail, ensure};
 use itertools::Itertools;
 use walkdir::WalkDir;
 
-use super::limits::{Tally, check_file_size};
+use super::limits::{MAX_TYPE_NAME_BYTES, Tally, check_file_size};
 use crate::schema::{
-    ApiVersion, Family, Graph, GraphBuilder, Kind, MemberExtras, MemberSpec, ReleaseId, ReleaseInfo, Schema, Side,
-    Source, Token, TypeId, prose,
+    Family, Graph, GraphBuilder, Kind, MemberExtras, MemberSpec, ReleaseId, ReleaseInfo, Schema, Side, Source, Token,
+    TypeId, prose,
 };
 use link::{Linker, Role};
 use nodes::NodeKind;
+use spelling::Spellings;
 
 const ROOT: &str = "generated";
 const FILE_NAME: &str = "types.json";
@@ -65,6 +67,7 @@ struct Found {
     path: Rc<str>,
     sides: [TypeId; 2],
     writable_scopes: Option<u8>,
+    readable_scopes: Option<u8>,
 }
 
 struct Provider {
@@ -99,7 +102,9 @@ impl Catalog {
                 }
                 _ => continue,
             };
-            let token = match Token::parse(&name).filter(|token| token.is_arm() && token.version.is_some()) {
+            let token = match Token::parse(&name)
+                .filter(|token| token.is_arm() && token.version.is_some() && name.len() <= MAX_TYPE_NAME_BYTES)
+            {
                 Some(token) => token,
                 // A few actions, such as `$testall`, have names that no template can call.
                 None if kind == Kind::Function => continue,
@@ -116,7 +121,14 @@ impl Catalog {
                 inputs.body(builder, input, role, &mut self.properties)?,
                 outputs.body(builder, node.inner, role, &mut self.properties)?,
             ];
-            found.push(Found { token, kind, path: Rc::clone(&path), sides, writable_scopes: node.writable_scopes() });
+            found.push(Found {
+                token,
+                kind,
+                path: Rc::clone(&path),
+                sides,
+                writable_scopes: node.writable_scopes(),
+                readable_scopes: node.readable_scopes(),
+            });
         }
         Ok(())
     }
@@ -134,22 +146,22 @@ impl Provider {
     fn finish(self) -> Result<Graph> {
         let Self { mut builder, mut found } = self;
         found.sort_by_cached_key(|it| (it.token.name.to_ascii_lowercase(), it.kind, it.token.version, it.path.clone()));
-        let namespace = spelling(found.iter().map(|it| (&*it.token.namespace, it.token.version)));
+        let spellings = Spellings::of(found.iter().map(|it| &it.token));
+        let namespace = spellings.apply(&found[0].token).namespace;
         for same_name in found.chunk_by(|a, b| a.token.name.eq_ignore_ascii_case(&b.token.name)) {
             // An action can be named like a child type, and then gives way to it.
             let same_kind = same_name.iter().take_while(|it| it.kind == same_name[0].kind);
             let versions = same_kind.dedup_by(|a, b| a.token.version == b.token.version).collect_vec();
-            add_members(&mut builder, namespace, &versions);
+            add_members(&mut builder, &spellings.apply(&versions[0].token), &versions);
         }
         // The provider's spelling is known only now that every file is read.
         let GraphBuilder { tables, descriptions, examples, .. } = builder;
-        Graph::new(namespace, Family::new(), tables, prose(|| descriptions), prose(|| examples))
+        Graph::new(&namespace, Family::new(), tables, prose(|| descriptions), prose(|| examples))
     }
 }
 
 /// `versions` are one name's, oldest first.
-fn add_members(builder: &mut GraphBuilder, namespace: &str, versions: &[&Found]) {
-    let name = spelling(versions.iter().map(|it| (&*it.token.name, it.token.version)));
+fn add_members(builder: &mut GraphBuilder, Token { namespace, name, .. }: &Token, versions: &[&Found]) {
     let spec = |found: &Found| MemberSpec {
         kind: found.kind,
         name,
@@ -160,6 +172,7 @@ fn add_members(builder: &mut GraphBuilder, namespace: &str, versions: &[&Found])
         extras: MemberExtras {
             arm_type: (found.kind == Kind::Resource).then(|| format!("{namespace}/{name}")),
             writable_scopes: found.writable_scopes,
+            readable_scopes: found.readable_scopes.filter(|_| found.writable_scopes == Some(0)),
             ..MemberExtras::default()
         },
         ..MemberSpec::default()
@@ -171,10 +184,4 @@ fn add_members(builder: &mut GraphBuilder, namespace: &str, versions: &[&Found])
         let api_versions = versions.iter().filter_map(|it| it.token.version).collect();
         builder.member(&MemberSpec { is_explicit: false, api_versions, ..spec(default) });
     }
-}
-
-/// The newest spelling, passing over those that have lost their inner capitals.
-fn spelling<'a>(spellings: impl Iterator<Item = (&'a str, Option<ApiVersion>)>) -> &'a str {
-    let has_inner_capital = |name: &str| name.bytes().skip(1).any(|byte| byte.is_ascii_uppercase());
-    spellings.max_by_key(|&(name, version)| (has_inner_capital(name), version, name)).map_or("", |(name, _)| name)
 }

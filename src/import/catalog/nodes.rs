@@ -72,19 +72,26 @@ pub struct Node<'j> {
     #[serde(borrow, default)]
     pub api_version: Cow<'j, str>,
     writable_scopes: Option<u8>,
+    readable_scopes: Option<u8>,
     scope_type: Option<u8>,
+    #[serde(default)]
+    read_only_scopes: u8,
     #[serde(default)]
     flags: u8,
 }
 
+/// Catalogs from before 2025-09 have `scopeType`, where zero is any scope, and a read-only flag.
 impl Node<'_> {
-    /// Catalogs from before 2025-09 have `scopeType`, where zero is any scope, and a read-only flag.
+    fn old_scopes(&self) -> Option<u8> {
+        self.scope_type.map(|scopes| if scopes == 0 { EVERY_SCOPE } else { scopes })
+    }
+
     pub fn writable_scopes(&self) -> Option<u8> {
-        self.writable_scopes.or(self.scope_type.map(|scopes| match scopes {
-            _ if self.flags & 1 != 0 => 0,
-            0 => EVERY_SCOPE,
-            scopes => scopes,
-        }))
+        self.writable_scopes.or(self.old_scopes().map(|scopes| if self.flags & 1 == 0 { scopes } else { 0 }))
+    }
+
+    pub fn readable_scopes(&self) -> Option<u8> {
+        self.readable_scopes.or(self.old_scopes().map(|scopes| scopes | self.read_only_scopes))
     }
 }
 

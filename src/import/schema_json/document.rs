@@ -8,6 +8,7 @@ use serde::Deserialize;
 
 use crate::import::limits::{MAX_SCHEMA_BYTES, MAX_SCHEMA_CONTENT_BYTES};
 use crate::import::{DAMAGED_STREAM, UNKNOWN_KIND};
+use crate::schema::tables::MAX_TYPE_NESTING;
 
 pub struct Document {
     pub text: String,
@@ -58,6 +59,9 @@ impl Document {
             let message = error.to_string();
             let problem = message.rsplit_once(" at line ").map_or(&*message, |(problem, _)| problem);
             match error.is_eof() {
+                _ if problem == "recursion limit exceeded" => {
+                    anyhow!("line {line}: a type is nested more than {MAX_TYPE_NESTING} deep")
+                }
                 true => anyhow!("it is cut short at line {line}; download or save it again"),
                 false => anyhow!("line {line}: {problem}; download or save the schema again"),
             }

@@ -8,11 +8,10 @@ use itertools::Itertools;
 use serde_json::value::RawValue;
 
 use super::document::Document;
-use super::sections;
 use super::spec::{Alias, Declaration, Primitive, Property};
-use crate::import::description;
 use crate::import::json::{Entries, Text};
 use crate::import::limits::MAX_DECLARATION_BYTES;
+use crate::import::{description, sections};
 use crate::schema::{
     EnumValueSpec, Flags, Graph, GraphBuilder, Kind, MemberExtras, MemberSpec, Naming, PropertyExtras, PropertyId,
     PropertySpec, Token, TypeId,

@@ -2,7 +2,6 @@
 
 mod document;
 mod link;
-mod sections;
 mod spec;
 
 use std::collections::BTreeMap;
@@ -46,8 +45,8 @@ fn identify(package: &Package, release: Option<Version>) -> Result<(ReleaseId, O
         "" => None,
         suffix => Some((suffix, suffix.rsplit_once('_').and_then(|it| ApiVersion::parse(it.1)).ok_or_else(foreign)?)),
     };
-    let of_provider = package.parameterization.as_ref().and_then(|it| it.base_provider.as_ref()?.version.as_ref());
-    let stated = of_provider.into_iter().chain(&package.version).find_map(|text| Version::parse(text));
+    let of_provider = package.parameterization.as_ref().and_then(|it| it.base_provider.as_ref()?.version.as_deref());
+    let stated = of_provider.into_iter().chain(package.version.as_str()).find_map(Version::parse);
     let version = release.or(stated).context(UNVERSIONED)?;
     Ok(match one_module {
         None => (ReleaseId::Provider(version), None),

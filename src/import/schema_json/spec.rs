@@ -11,7 +11,8 @@ use crate::import::json::{Entries, Text};
 #[serde(default)]
 pub struct Package<'j> {
     pub name: Option<String>,
-    pub version: Option<String>,
+    /// Any JSON, so that a stack export, which has a number here, is told apart by its name.
+    pub version: Json,
     pub parameterization: Option<Parameterization>,
     #[serde(borrow)]
     pub types: Entries<'j, &'j RawValue>,

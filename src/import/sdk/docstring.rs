@@ -27,6 +27,13 @@ pub fn summary(raw: &str) -> Cow<'_, str> {
     text(&raw[..parameter_starts(raw).next().unwrap_or(raw.len())])
 }
 
+/// What the generator writes for a member that has no description.
+pub fn is_placeholder(summary: &str) -> bool {
+    summary == "Use this data source to access information about an existing resource."
+        || (summary.starts_with("Create a ")
+            && summary.ends_with(" resource with the given unique name, props, and options."))
+}
+
 pub struct Parameter<'s> {
     pub name: &'s str,
     pub annotation: &'s str,

@@ -10,7 +10,7 @@ use super::annotation::{self, Scope};
 use super::lines::{Scanned, fault};
 use super::scan::{self, Assignment, Class, Function, Role};
 use super::{Files, Modules, ROOT, docstring, literal, read_text};
-use crate::import::description;
+use crate::import::{description, sections};
 use crate::schema::{
     EnumValueSpec, Flags, GraphBuilder, Kind, MemberExtras, MemberSpec, Naming, PropertyExtras, PropertyId,
     PropertySpec, Token, TypeId,
@@ -218,13 +218,13 @@ impl<'a> Linker<'a> {
         let Some(parsed) = Token::parse(token).filter(|parsed| parsed.module().eq_ignore_ascii_case(self.home)) else {
             return fault(token, format!("the token {token} does not belong in this module"));
         };
-        let description = description::parse(&docstring::summary(raw_description));
+        let description = description::parse(sections::split(&docstring::summary(raw_description)).summary);
         self.builder.member(&MemberSpec {
             name: &parsed.name,
             is_explicit: parsed.version.is_some(),
             api_version: parsed.version.or(description.api_version),
             api_versions: description.other_versions,
-            description: &description.prose,
+            description: if docstring::is_placeholder(&description.prose) { "" } else { &description.prose },
             extras: MemberExtras {
                 deprecated: file
                     .deprecation

@@ -1,4 +1,4 @@
-//! A resource's description in a schema.json: a summary, then examples, then how to import it.
+//! A resource's whole description: a summary, then examples, then how to import it.
 
 use crate::schema::Token;
 
@@ -31,7 +31,8 @@ pub fn split(description: &str) -> Sections<'_> {
     };
     let import_id = import.lines().find_map(|line| {
         let arguments = line.trim().strip_prefix(IMPORT_COMMAND)?;
-        Some(&arguments[arguments.find(" /")? + 1..])
+        // Both the name and the ID can hold blanks, and a few IDs start with no slash.
+        Some(&arguments[arguments.find(" /").or_else(|| arguments.rfind(' '))? + 1..])
     });
     let examples = examples.split_inclusive('\n').filter(|line| !is_markup(line.trim_end())).collect();
     Sections { summary, examples, import_id }
