@@ -1,0 +1,106 @@
+use azx::schema::Schema;
+use azx::store::Store;
+use itertools::Itertools;
+use proptest::prelude::*;
+
+use super::outline;
+use crate::support::command::Sandbox;
+use crate::support::{fixture, seeded};
+
+const OBJECTS: usize = 4;
+
+fn ty() -> impl Strategy<Value = String> {
+    let scalar = prop::sample::select(vec!["string", "integer", "any", "unknown", "Finish"]).prop_map(str::to_owned);
+    let leaf = prop_oneof![scalar, (0..OBJECTS).prop_map(|n| format!("T{n}"))];
+    leaf.prop_recursive(2, 4, 2, |inner| {
+        prop_oneof![
+            inner.clone().prop_map(|item| format!("({item})[]")),
+            inner.clone().prop_map(|item| format!("map<{item}>")),
+            (inner.clone(), inner).prop_map(|(a, b)| format!("({a} | {b})")),
+        ]
+    })
+}
+
+fn property() -> impl Strategy<Value = String> {
+    let tails = vec!["", "", " = 1.5", " == \"é\\n\"", " +replaces +secret", " +deprecated", " # Said."];
+    ("[abc]\\*?", ty(), prop::sample::select(tails)).prop_map(|(name, ty, tail)| format!("{name}: {ty}{tail}"))
+}
+
+/// Releases that differ in one property each, so that they share most of their cyclic types.
+fn releases() -> impl Strategy<Value = Vec<String>> {
+    let objects = prop::collection::vec(prop::collection::vec(property(), 0..3), OBJECTS);
+    (objects, prop::collection::vec((0..OBJECTS, property()), 1..4)).prop_map(|(mut objects, edits)| {
+        let release = |(object, property): (usize, String)| {
+            objects[object].push(property);
+            let types =
+                objects.iter().enumerate().map(|(n, lines)| format!("object T{n}\n{}", lines.join("\n"))).join("\n");
+            format!(
+                "resource a:One api=2024-01-01 aliases=b:Old # One.\n in x: T0\n out y: T1\n\
+                 resource a/v20230101:One\n in x: T2\n\
+                 function b{object}:getOne\n out z: T3\nenum Finish Matt Gloss\n{types}"
+            )
+        };
+        edits.into_iter().map(release).collect()
+    })
+}
+
+fn unpacked(schema: &Schema) -> String {
+    outline::members(schema.graphs.iter().flat_map(|graph| graph.members()))
+}
+
+proptest! {
+    #![proptest_config(seeded(48))]
+
+    #[test]
+    fn releases_come_back_from_a_shared_pack_and_from_its_import(texts in releases()) {
+        let schemas = texts.iter().enumerate().map(|(n, text)| fixture::schema(&format!("9.{n}.0"), text)).collect_vec();
+        let store = Store::of(&schemas).unwrap();
+        let held = store.held().iter().collect_vec();
+        let sandbox = Sandbox::new();
+        let cache = azx::store::Cache::new(&sandbox.locations()).unwrap();
+        cache.import_stream(&Store::export(&held, true).unwrap()[..], None).unwrap();
+        let imported = sandbox.store();
+        for (schema, release) in schemas.iter().zip(held) {
+            prop_assert_eq!(outline::release(release), unpacked(schema));
+            prop_assert_eq!(outline::release(imported.get(release.id()).unwrap()), unpacked(schema));
+        }
+    }
+}
+
+#[test]
+fn the_same_contents_give_the_same_bytes_in_any_order() {
+    let store = Store::of(&[super::kitchen("9.0.0"), super::kitchen("9.1.0")]).unwrap();
+    let [old, new] = store.held() else { panic!("two releases") };
+    assert!(Store::export(&[old, new], true).unwrap() == Store::export(&[new, old], true).unwrap());
+}
+
+/// The fixture is never written again: it stands for the packs that users already have.
+#[test]
+fn a_pack_of_format_1_opens() {
+    let sandbox = Sandbox::new();
+    sandbox.write("old.azx", include_bytes!("format-1.azx"));
+    sandbox.ok(&["import", "old.azx"]);
+    let store = sandbox.store();
+    let shape = |release: &str, token: &str| {
+        let release = store.get(&release.parse().unwrap()).unwrap();
+        let member = release.member(&azx::schema::Token::parse(token).unwrap()).unwrap().unwrap();
+        format!(
+            "{:?}\n{}",
+            (member.description(), member.examples(), member.extras().arm_type),
+            outline::shape(member, 2)
+        )
+    };
+    for (release, token, expected) in [
+        (
+            "3.90.0",
+            "kitchen:Kettle",
+            "Some(\"### Boil\\n```python\\nboil()\\n```\"), Some(\"Example.Kitchen/kettles\"))",
+        ),
+        ("3.90.0", "kitchen:Kettle", "input finish: string | Finish (Matt Gloss) = Matt REPLACES\n"),
+        ("2.999.0", "kitchen:Kettle", "(Some(\"A kettle.\")"),
+        ("2.999.0", "kitchen:Kettle", "input lid.kind*: string == Hinged\ninput tags: map<integer>\n"),
+        ("arm", "Example.Kitchen/teaKettles@2020-01-01", "input lids.<HingedLid>angle*: integer value 0 to 180\n"),
+    ] {
+        crate::sources::samples::assert_says(&shape(release, token), expected);
+    }
+}

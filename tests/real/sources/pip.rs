@@ -1,0 +1,100 @@
+//! `azx fetch` with the machine's pip, against an index on loopback.
+
+use std::process::{Command, Stdio};
+
+use super::samples::{self, assert_says, names_in};
+use super::server::{Reply, Server};
+use crate::support::command::{Ran, Sandbox};
+
+/// Has wheels of 3.90.0, 3.91.0 and a later pre-release, and only an sdist of 1.0.0.
+fn index(head: &str) -> Reply {
+    let path = head.split(' ').nth(1).unwrap();
+    if path.ends_with(".whl") {
+        return Reply::Body(samples::wheel(path.split('-').nth(1).unwrap()));
+    }
+    let files = ["1.0.0.tar.gz", "3.90.0-py3-none-any.whl", "3.91.0-py3-none-any.whl", "3.92.0a1-py3-none-any.whl"];
+    Reply::Body(files.map(|file| format!("<a href=\"/pulumi_azure_native-{file}\">file</a>")).concat().into())
+}
+
+fn fetch(sandbox: &Sandbox, index: &str, args: &[&str]) -> Command {
+    let mut command = sandbox.command(&[&["fetch"], args].concat());
+    command.env_remove("PIP_NO_INDEX").env("PIP_INDEX_URL", format!("{index}/simple"));
+    command.envs([("PIP_CONFIG_FILE", "/dev/null"), ("PIP_RETRIES", "0")]);
+    command
+}
+
+fn ran(command: &mut Command) -> Ran {
+    command.output().unwrap().into()
+}
+
+#[test]
+fn wheels_come_through_pip_and_an_sdist_is_never_touched() {
+    let (sandbox, server) = (Sandbox::new(), Server::http(|head, _| index(head)));
+    let mirror = Server::http(|_, _| Reply::Body(samples::SCHEMA.into()));
+    let mut command = fetch(&sandbox, &server.url(), &["3.90", "latest", "1.0.0"]);
+    let ran = ran(command
+        .env("AZX_SCHEMA_URL", mirror.url())
+        .envs([("PIP_NO_BINARY", ":all:"), ("PIP_REQUIRE_VIRTUALENV", "1")]));
+    assert_eq!(ran.code, 0, "{}", ran.stderr);
+    assert_eq!(names_in(&sandbox.cache()), [".azx-lock", "1.0.0.azx", "3.90.0.azx", "3.91.0.azx"]);
+    assert_eq!(mirror.requests().len(), 1);
+    assert!(!server.requests().iter().any(|head| head.contains(".tar.gz")));
+}
+
+#[test]
+fn each_failure_of_pip_has_its_own_message_and_no_secret() {
+    let answering = |status| Server::http(move |_, _| Reply::Status(status)).url_with_login("me:s3cret");
+    for (index, expected) in [
+        (answering(401), "refused the login"),
+        (answering(403), "refused the login"),
+        (answering(404), "has no such wheel"),
+        (answering(500), "answers with errors"),
+        ("http://me:s3cret@127.0.0.1:9".to_owned(), "pip cannot reach its index"),
+        (Server::https(|head, _| index(head)).0.url_with_login("me:s3cret"), "certificate"),
+    ] {
+        let ran = ran(&mut fetch(&Sandbox::new(), &index, &["3.90.0", "--source", "wheel"]));
+        assert_says(&ran.stderr, expected);
+        assert!(ran.code == 2 && !ran.stderr.contains("s3cret"), "{}", ran.stderr);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn an_unknown_failure_is_quoted_without_its_secrets() {
+    use std::os::unix::fs::PermissionsExt;
+
+    for (says, expected) in [
+        ("ERROR: odd reply from https://me:s3cret@example.test/simple", "odd reply from https://example.test;"),
+        ("OSError: [Errno 28] No space left on device", "the disk is full"),
+        ("python: No module named pip", "pip is not installed"),
+    ] {
+        let sandbox = Sandbox::new();
+        let pip = sandbox.write("bin/pip", format!("#!/bin/sh\necho '{says}' >&2\nexit 1\n"));
+        std::fs::set_permissions(&pip, std::fs::Permissions::from_mode(0o755)).unwrap();
+        let ran = ran(sandbox.command(&["fetch", "3.90.0", "--source", "wheel"]).env("PATH", pip.parent().unwrap()));
+        assert_says(&ran.stderr, expected);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn stopped_and_killed_fetches_leave_no_growing_litter() {
+    use rustix::process::{Pid, Signal, kill_process, kill_process_group};
+    use std::os::unix::process::CommandExt;
+
+    let (asked, request) = std::sync::mpsc::channel();
+    let server = Server::http(move |head, _| match index(head) {
+        Reply::Body(wheel) if head.contains(".whl") && asked.send(()).is_ok() => Reply::Stalled(wheel),
+        reply => reply,
+    });
+    let sandbox = Sandbox::new();
+    for (is_killed, entries) in [(true, 2), (true, 2), (false, 1)] {
+        let mut child =
+            fetch(&sandbox, &server.url(), &["3.90.0"]).process_group(0).stderr(Stdio::null()).spawn().unwrap();
+        request.recv_timeout(std::time::Duration::from_secs(60)).unwrap();
+        let id = Pid::from_child(&child);
+        if is_killed { kill_process_group(id, Signal::KILL) } else { kill_process(id, Signal::TERM) }.unwrap();
+        child.wait().unwrap();
+        assert_eq!(names_in(&sandbox.cache()).len(), entries);
+    }
+}

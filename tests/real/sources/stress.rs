@@ -1,0 +1,100 @@
+//! A real process that is killed, runs out of disk, or is fed far too much.
+
+use std::io::Write;
+use std::process::{Command, Stdio};
+use std::time::Duration;
+
+use super::samples::{self, assert_says, names_in};
+use crate::inputs;
+use crate::support::command::{BINARY, Ran, Sandbox};
+
+const MEMORY_BUDGET_KB: u64 = 400_000;
+
+/// azx, started by another program.
+fn under(sandbox: &Sandbox, launcher: &[&str], args: &[&str]) -> Command {
+    let mut command = Command::new(launcher[0]);
+    command
+        .args(&launcher[1..])
+        .arg(BINARY)
+        .args(args)
+        .current_dir(sandbox.path())
+        .env_clear()
+        .envs(sandbox.environment());
+    command
+}
+
+/// Imports within the memory budget. `feed` is written to standard input until azx stops reading.
+fn import_measured(sandbox: &Sandbox, args: &[&str], feed: (&[u8], &[u8])) -> Ran {
+    let mut command = under(sandbox, &["/usr/bin/time", "-q", "-f", "%M", "-o", "peak"], &[&["import"], args].concat());
+    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let (mut stdin, (start, repeated)) = (child.stdin.take().unwrap(), feed);
+    let _ = stdin.write_all(start);
+    while !repeated.is_empty() && stdin.write_all(repeated).is_ok() {}
+    let ran = child.wait_with_output().unwrap().into();
+    let peak: u64 = std::fs::read_to_string(sandbox.path().join("peak")).unwrap().trim().parse().unwrap();
+    assert!(peak < MEMORY_BUDGET_KB, "{args:?} took {peak} KB");
+    ran
+}
+
+#[test]
+fn the_largest_real_inputs_stay_within_the_memory_budget() {
+    let atlas = concat!(env!("CARGO_MANIFEST_DIR"), "/assets/atlas.azx");
+    let [wheel, schema, catalog] = [inputs::wheel("2.92.3"), inputs::data(super::SCHEMA), inputs::data(super::CATALOG)]
+        .map(|path| path.to_str().unwrap().to_owned());
+    for args in [&[&*wheel][..], &[&schema, "--as", "2.0.0"], &[&catalog], &[atlas]] {
+        let ran = import_measured(&Sandbox::new(), args, (b"", b""));
+        assert_eq!(ran.code, 0, "{}", ran.stderr);
+    }
+}
+
+#[test]
+fn endless_input_is_refused_within_the_memory_budget() {
+    let file = |path: &str, size| {
+        let mut tar = samples::tar(&vec![(path.to_owned(), vec![b' '; size])]);
+        tar.truncate(tar.len() - 1024);
+        tar
+    };
+    for (start, repeated, expected) in [
+        (&b"{\"name\": \""[..], vec![b'a'; 1 << 20], "limit of 256 MB"),
+        (b"{\n", vec![b' '; 1 << 20], "limit of 1 GB"),
+        (b"", file("top/pulumi_azure_native/a.py", 0).repeat(1000), "limit of 400000 files"),
+        (b"", file("top/notes.txt", 8 << 20), "limit of 4 GB"),
+    ] {
+        let ran = import_measured(&Sandbox::new(), &["-"], (&samples::gzip(start), &samples::gzip(&repeated)));
+        assert_says(&ran.stderr, expected);
+    }
+}
+
+#[test]
+fn a_full_disk_leaves_the_held_release_whole() {
+    let sandbox = Sandbox::new();
+    sandbox.write("small.whl", samples::wheel("3.29.0"));
+    sandbox.ok(&["import", "small.whl"]);
+    let wheel = inputs::wheel("3.29.0");
+    for args in [&["import", wheel.to_str().unwrap()][..], &["export", "cache/out.azx", "3.28.0"]] {
+        // A limit on file size fails a write halfway, as a full disk does.
+        let mut limited = under(&sandbox, &["sh", "-c", "trap '' XFSZ; ulimit -f 100; exec \"$0\" \"$@\""], args);
+        assert_says(&Ran::from(limited.output().unwrap()).stderr, "the disk is full");
+        assert_eq!(names_in(&sandbox.cache()), [".azx-lock", "3.29.0.azx"]);
+    }
+    assert_eq!(sandbox.store().newest().unwrap().counts().unwrap(), (1, 1));
+}
+
+/// Importing a pack of many releases is mostly writing, so the kills land in every part of it.
+#[test]
+fn kill_9_at_any_moment_leaves_every_release_whole() {
+    let releases = (0..60).map(|minor| crate::support::fixture::schema(&format!("9.{minor}.0"), "resource a:B # C."));
+    let sandbox = Sandbox::holding(&releases.collect::<Vec<_>>());
+    sandbox.ok(&["export", "all.azx"]);
+    for moment in 0..60 {
+        let mut child = sandbox.command(&["import", "all.azx"]).stdout(Stdio::null()).spawn().unwrap();
+        std::thread::sleep(Duration::from_micros(700 * moment));
+        child.kill().unwrap();
+        child.wait().unwrap();
+        let listed = sandbox.run(&["list"]);
+        assert_eq!((listed.stdout.matches("cache").count(), &*listed.stderr), (60, ""));
+        assert!(names_in(&sandbox.cache()).len() <= 62);
+    }
+    sandbox.ok(&["import", "all.azx"]);
+    assert_eq!(names_in(&sandbox.cache()).len(), 61);
+}
