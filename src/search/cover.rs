@@ -23,6 +23,9 @@ const OUT_OF_ORDER: Cost = 4;
 const ABBREVIATION: Cost = 3;
 const BEGINNING: Cost = 9;
 const BEGINNING_INSIDE_TERM: Cost = 15;
+const LETTER_OR_TWO: Cost = 4;
+/// The query's spaces are not where the name's words end.
+const UNEVEN_BREAK: Cost = 2;
 const INITIALS: Cost = 13;
 const REPEATED: Cost = 10;
 const TYPO: Cost = 12;
@@ -70,10 +73,10 @@ pub(super) fn steps(query: &Query, start: usize, word: &[u8], allow_typos: bool,
     if shared >= 2 && shared < term.len().max(word.len()) && (is_plural(term, word) || is_plural(word, term)) {
         exact(term.len(), PLURAL);
     } else if shared < word.len() && shared >= term.len() {
-        let shortness = if term.len() < 3 { 4 } else { 0 } + if starts_term { 0 } else { 2 };
+        let shortness = if term.len() < 3 { LETTER_OR_TWO } else { 0 } + if starts_term { 0 } else { UNEVEN_BREAK };
         exact(term.len(), BEGINNING + shortness);
         if shared == rest.len() && starts_term {
-            exact(shared, BEGINNING + 2);
+            exact(shared, BEGINNING + UNEVEN_BREAK);
         }
     }
     for length in 3..=shared.min(word.len() - 1).min(term.len() - 1) {
@@ -176,7 +179,8 @@ impl<'a> Coverer<'a> {
     fn misspelled(&self, words: &Words) -> Option<Cover> {
         let typed = self.query.bytes();
         let edits = (self.allow_typos && typed.len() >= 6).then(|| edits(typed, words.letters()))??;
-        let cover = Cover { cost: TYPO * edits + 2, has_typo: true, used_words: u32::MAX, ..Cover::default() };
+        let cover =
+            Cover { cost: TYPO * edits + UNEVEN_BREAK, has_typo: true, used_words: u32::MAX, ..Cover::default() };
         (edits < 2 || typed.len() >= 10).then_some(cover)
     }
 

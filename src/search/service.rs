@@ -11,6 +11,7 @@ use super::words::Letters;
 const SERVICE_WORD: Cost = 3;
 /// As `insights` is of `operationalinsights`.
 const PART_OF_NAMESPACE: Cost = 10;
+const MIDDLE_OF_NAMESPACE: Cost = 8;
 /// As the provider `Microsoft.Network` is for `trafficmanager`.
 const OTHER_NAMESPACE: Cost = 12;
 const TERRAFORM_PARENT: Cost = 8;
@@ -102,7 +103,7 @@ impl<'a> Service<'a> {
         for term in self.query.terms.iter().filter(|term| term.span.len() >= 3) {
             let word = self.query.word(term).as_bytes();
             if lower.windows(word.len()).skip(1).any(|part| part[0] == word[0] && part == word) {
-                let cost = PART_OF_NAMESPACE + extra + if lower.ends_with(word) { 0 } else { 8 };
+                let cost = PART_OF_NAMESPACE + extra + if lower.ends_with(word) { 0 } else { MIDDLE_OF_NAMESPACE };
                 let step = Step { end: term.span.end, cost, is_typo: false };
                 self.edges.push(Edge { start: term.span.start, step, name: None });
             }

@@ -31,6 +31,7 @@ impl<'a> Rows<'a> {
         let fits = |needed: usize| width.is_none_or(|width| needed <= width);
         let columns = match paths {
             _ if fits(tokens + paths + remarks + 2 * GAP) => [tokens, paths],
+            0 if fits(tokens + GAP + SHORTEST_REMARK) => [tokens, 0],
             1.. if fits(tokens + paths + GAP) => [tokens, 0],
             _ => [0, 0],
         };
@@ -39,7 +40,30 @@ impl<'a> Rows<'a> {
 
     /// `storage:StorageAccount  minimumTlsVersion  known as st`, less whatever matters least.
     pub fn line(&self, hit: &Hit) -> Line<'static> {
-        let width = self.width.unwrap_or(usize::MAX);
+        let (width, remark) = (self.width.unwrap_or(usize::MAX), remark(hit));
+        let mut line = self.token_and_path(hit, width);
+        let column = self.columns.iter().filter(|&&column| column > 0).map(|column| column + GAP).sum::<usize>();
+        let start = column.max(line.width() + GAP);
+        match hit.other_version() {
+            // Without its version the row would claim that the default version has the property.
+            Some(other) if start + remark.len() > width => {
+                let whole = format!(" @{}", other.version);
+                let mark =
+                    if whole.len() <= width / 5 * 2 { whole } else { format!(" @{}…", &other.version.date()[..4]) };
+                let (mark, packed) = (Span::styled(mark, style::PREVIEW), Self { columns: [0, 0], ..*self });
+                line = packed.token_and_path(hit, width.saturating_sub(mark.width()));
+                line.push_span(mark);
+            }
+            other if !remark.is_empty() && start + SHORTEST_REMARK.min(remark.len()) <= width => {
+                line.push_span(blank(start - line.width()));
+                line.push_span(Span::styled(remark, if other.is_some() { style::PREVIEW } else { style::FAINT }));
+            }
+            _ => {}
+        }
+        truncate(line, width)
+    }
+
+    fn token_and_path(&self, hit: &Hit, width: usize) -> Line<'static> {
         let token = hit.token.short();
         let module = token.find(if hit.token.is_arm() { '/' } else { ':' }).map_or(0, |at| at + 1);
         let name_style = if hit.kind == Kind::Function { style::TYPE } else { style::PLAIN };
@@ -61,22 +85,12 @@ impl<'a> Rows<'a> {
         if path.is_empty() {
             line.extend(token_spans(&module, &name, width));
         } else {
-            let for_token = width.saturating_sub(path.len() + 1).max(width * 2 / 5);
+            let for_token = width.saturating_sub(path.len() + 1).max(width / 5 * 2);
             line.extend(token_spans(&module, &name, for_token));
             line.push_span(blank(if self.columns[0] > 0 { self.columns[0] + GAP - line.width() } else { 1 }));
             line.extend(spans(&keep_end(&path, width.saturating_sub(line.width()))));
         }
-        let remark = remark(hit);
-        let column = self.columns.iter().filter(|&&column| column > 0).map(|column| column + GAP).sum::<usize>();
-        let start = column.max(line.width() + GAP);
-        if !remark.is_empty() && start + SHORTEST_REMARK.min(remark.len()) <= width {
-            line.push_span(blank(start - line.width()));
-            line.push_span(Span::styled(
-                remark,
-                if hit.other_version().is_some() { style::PREVIEW } else { style::FAINT },
-            ));
-        }
-        truncate(line, width)
+        line
     }
 }
 

@@ -77,8 +77,19 @@ fn a_narrow_row_keeps_what_tells_hits_apart() {
 }
 
 #[test]
+fn a_row_never_loses_the_mark_of_another_api_version() {
+    let found = hits(&ATLAS, "2.92.3", Mode::Properties, "aks nodeOSUpgradeChannel", 1);
+    for (width, ending) in [(28, " @2025…"), (60, " @2025-01-01"), (120, "  in API 2025-01-01")] {
+        let line = Rows::new(&found, "", Some(width)).line(&found[0]);
+        assert!(line.to_string().ends_with(ending) && line.width() <= width, "{line}");
+    }
+}
+
+#[test]
 fn no_row_overflows_any_width() {
-    for (mode, query) in [(Mode::Members, "cosmos role"), (Mode::Properties, "minimumtls")] {
+    for (mode, query) in
+        [(Mode::Members, "cosmos role"), (Mode::Properties, "minimumtls"), (Mode::Properties, "aks dockerbridge")]
+    {
         let found = hits(&ATLAS, "3.29.0", mode, query, 12);
         for width in (0..40).chain([70, 100, 160]) {
             let rows = Rows::new(&found, query, Some(width));
