@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::evidence::{Candidate, Evidence, Subject, last_segment};
 use super::words::Words;
-use super::{Link, is_resource};
+use super::{Link, is_resource, readable_catalog};
 use crate::schema::{Kind, Member, Source, Token};
 use crate::store::{Release, Store};
 
@@ -24,7 +24,7 @@ pub struct Linker<'a> {
 
 impl<'a> Linker<'a> {
     pub fn new(store: &'a Store, release: &'a Release) -> Self {
-        Self { catalog: store.catalog(), release, types: HashMap::default(), providers: HashMap::default() }
+        Self { catalog: readable_catalog(store), release, types: HashMap::default(), providers: HashMap::default() }
     }
 
     /// See [`arm_type`](super::arm_type).
@@ -83,10 +83,9 @@ impl<'a> Linker<'a> {
     fn parent_of(&mut self, member: Member) -> Result<Option<(String, Words)>> {
         let name = member.name();
         for (end, _) in name.match_indices(|c: char| c.is_ascii_uppercase()).skip(1) {
-            if let Some(parent) = self.release.member(&Token::new(member.namespace(), &name[..end], None))?
-                && let [only] = self.leaders(parent)?[..]
-            {
-                return Ok(Some((format!("{}/", only.name()), Words::of(&name[end..]))));
+            if let Some(parent) = self.release.member(&Token::new(member.namespace(), &name[..end], None))? {
+                let only = self.leaders(parent)?.into_iter().exactly_one().ok();
+                return Ok(only.map(|only| (format!("{}/", only.name()), Words::of(&name[end..]))));
             }
         }
         Ok(None)

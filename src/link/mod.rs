@@ -53,6 +53,11 @@ pub fn catalog_versions<'a>(catalog: &'a Release, arm_type: &str, resource: Memb
     Ok(if resource.token().is_arm() { versions } else { variant::narrow(versions, resource) })
 }
 
+/// A catalog that does not open is left to the store's list of problems, and stops nothing.
+pub fn readable_catalog(store: &Store) -> Option<&Release> {
+    store.catalog().filter(|catalog| catalog.info().is_ok())
+}
+
 fn is_resource(member: &Member) -> bool {
     member.kind() == Kind::Resource
 }

@@ -39,13 +39,13 @@ impl<'a> Holding<'a> {
 }
 
 /// One holding per release of the provider, oldest first. A supplement that is asked about stands
-/// among them.
+/// among them. One that does not open is left to the store's list of problems.
 pub(super) fn trace<'a>(store: &'a Store, release: &'a Release, member: Member<'a>) -> Result<Vec<Holding<'a>>> {
     let token = member.token().unversioned();
     let (mut earlier, later): (Vec<_>, Vec<_>) = store
         .releases()
         .iter()
-        .filter(|other| *other != release)
+        .filter(|other| *other != release && other.info().is_ok())
         .partition(|it| it.id().version() < release.id().version());
     // A pack decodes its explicit versions together with all the rest, so asking for them first saves work.
     earlier.iter().take(1).try_for_each(|oldest| oldest.explicit_members(&token.namespace).map(drop))?;

@@ -162,7 +162,7 @@ impl<'a> Shapes<'a> {
         let holdings = if release.is_catalog() { Vec::new() } else { lineage::trace(store, release, member)? };
         let link = link::arm_type(store, release, member)?;
         let own_type = release.is_catalog().then(|| member.token().unversioned().to_string());
-        let (catalog, gap) = match (store.catalog(), own_type.or_else(|| Some(link.clone()?.arm_type))) {
+        let (catalog, gap) = match (link::readable_catalog(store), own_type.or_else(|| Some(link.clone()?.arm_type))) {
             (_, None) if member.kind() == Kind::Function => (Vec::new(), Unknown::Function),
             (None, _) => (Vec::new(), Unknown::NoCatalog),
             (Some(_), None) => (Vec::new(), Unknown::NotLinked),
@@ -258,7 +258,7 @@ fn pulumi_shapes<'a>(
     let of_holding = |holding: &Holding<'a>| dated(holding.shapes(), Origin::Release(holding.release)).collect_vec();
     let mut shapes: Vec<_> = dated([member], Origin::Release(release)).collect();
     shapes.extend(own.into_iter().flat_map(|own| of_holding(&holdings[own])));
-    for supplement in store.supplements().collect_vec().into_iter().rev() {
+    for supplement in store.supplements().filter(|it| it.info().is_ok()).collect_vec().into_iter().rev() {
         shapes.extend(dated(supplement.twins(member.namespace(), member.name())?, Origin::Supplement(supplement)));
     }
     let others = holdings.iter().enumerate().filter(|(position, _)| Some(*position) != own);

@@ -68,6 +68,16 @@ fn a_resource_that_only_older_releases_have_works_and_its_successor_is_named() {
 }
 
 #[test]
+fn another_pack_that_does_not_open_is_a_warning() {
+    let sandbox = Sandbox::new();
+    for name in ["arm", "2.50.0", "3.29.0_storage_v20230101"] {
+        sandbox.write(&format!("cache/{name}.azx"), "cut short");
+    }
+    let ran = sandbox.run(&["timeline", "storage:StorageAccount"]);
+    assert_eq!((ran.code, ran.stderr.matches("is damaged").count()), (0, 3), "{}", ran.stderr);
+}
+
+#[test]
 fn a_malformed_path_is_an_error_rather_than_absent_everywhere() {
     for (path, cause) in [("ipRules[0].action", "no marker"), ("a..b", "dots"), (&"a.".repeat(600), "limit")] {
         assert!(
