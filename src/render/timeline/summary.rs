@@ -41,7 +41,7 @@ impl View<'_, '_> {
                 points().filter(|point| point.is_offered).count(),
                 timeline.release()
             ));
-            tallies.push(format!("{} with a known shape", points().filter(|point| point.shape.is_ok()).count()));
+            tallies.push(count(points().filter(|point| point.shape.is_ok()).count(), "known shape"));
         }
         tallies
     }
