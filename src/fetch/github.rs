@@ -25,6 +25,7 @@ pub fn schema(job: &Job, version: Option<Version>) -> Result<Schema> {
         variable: SCHEMA_VARIABLE,
         what: format!("the schema.json of {version}"),
         if_missing: "that release does not exist there, so check its number",
+        accepts_gzip: true,
     };
     let schema = http::get(job, &request, |body| import::read_stream(body, Some(version)))?;
     ensure!(schema.info.id == ReleaseId::Provider(version), "the server sent {} instead", schema.info.id);
@@ -38,6 +39,7 @@ fn latest(job: &Job) -> Result<Version> {
         variable: SCHEMA_VARIABLE,
         what: "the latest release's number".to_owned(),
         if_missing: "name a release, such as `azx fetch 3.29.0`",
+        accepts_gzip: false,
     };
     http::get(job, &request, |body| {
         if let Some(version) = body.final_path().rsplit('/').next().and_then(Version::parse) {
@@ -55,6 +57,7 @@ pub fn catalog(job: &Job) -> Result<Schema> {
         variable: CATALOG_VARIABLE,
         what: "Azure's type catalog".to_owned(),
         if_missing: "set AZX_ARM_URL to the address of an archive of Azure/bicep-types-az",
+        accepts_gzip: false,
     };
     let schema = http::get(job, &request, |body| import::read_stream(body, None))?;
     ensure!(schema.info.id == ReleaseId::Arm, "the server sent release {} instead", schema.info.id);

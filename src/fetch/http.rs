@@ -19,6 +19,7 @@ const PAUSES: [u32; 2] = [3, 10];
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 const SILENCE_TIMEOUT: Duration = Duration::from_secs(20);
 
+#[derive(Clone)]
 pub struct Request {
     pub address: Url,
     /// The variable that overrides the address.
@@ -26,6 +27,8 @@ pub struct Request {
     pub what: String,
     /// What to do after a 404.
     pub if_missing: &'static str,
+    /// Lets the server compress the file, for a consumer that reads gzip too.
+    pub accepts_gzip: bool,
 }
 
 enum Event {
@@ -55,7 +58,7 @@ pub fn get<T>(job: &Job, request: &Request, consume: impl Fn(&mut Body) -> Resul
     let mut pauses = PAUSES.into_iter().enumerate();
     loop {
         job.report(&step, 0, None);
-        let mut body = Body::open(job, &step, request.address.clone());
+        let mut body = Body::open(job, &step, request.clone());
         let result = body.advance().map_err(Into::into).and_then(|()| consume(&mut body));
         let Some(failure) = body.failure else {
             return result.with_context(|| format!("what {server} sent as {} cannot be read", request.what));
@@ -72,9 +75,9 @@ pub fn get<T>(job: &Job, request: &Request, consume: impl Fn(&mut Body) -> Resul
 }
 
 impl<'a> Body<'a> {
-    fn open(job: &'a Job, step: &'a str, address: Url) -> Self {
+    fn open(job: &'a Job, step: &'a str, request: Request) -> Self {
         let (sender, events) = sync_channel(32);
-        thread::spawn(move || sender.send(receive(address, &sender).map(|()| Event::End)));
+        thread::spawn(move || sender.send(receive(request, &sender).map(|()| Event::End)));
         Self {
             job,
             step,
@@ -133,9 +136,15 @@ impl Read for Body<'_> {
 }
 
 /// Ends early once nobody listens.
-fn receive(mut address: Url, events: &SyncSender<Result<Event, Error>>) -> Result<(), Error> {
+fn receive(
+    Request { mut address, accepts_gzip, .. }: Request,
+    events: &SyncSender<Result<Event, Error>>,
+) -> Result<(), Error> {
     let login = take_login(&mut address);
     let mut request = agent(address.scheme() == "https").get(address.as_str());
+    if accepts_gzip {
+        request = request.header("Accept-Encoding", "gzip");
+    }
     if let Some(login) = login {
         request = request.header("Authorization", format!("Basic {}", BASE64_STANDARD.encode(login)));
     }

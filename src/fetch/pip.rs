@@ -16,8 +16,17 @@ const PROJECT: &str = "pulumi-azure-native";
 const WAYS_TO_RUN: [&[&str]; 5] =
     [&["pip"], &["pip3"], &["python3", "-m", "pip"], &["python", "-m", "pip"], &["py", "-m", "pip"]];
 /// Only at `-vv` does pip say why an index gave it nothing.
-const ARGUMENTS: &str = "download --no-deps --only-binary=:all: --ignore-requires-python --no-input \
-                         --disable-pip-version-check --no-cache-dir --progress-bar=off -vv --dest";
+const ARGUMENTS: [&str; 6] = ["download", "--no-deps", "--only-binary=:all:", "--no-cache-dir", "-vv", "--dest"];
+/// As variables, because an old pip refuses a flag that it does not know.
+const SETTINGS: [(&str, &str); 7] = [
+    ("PIP_DISABLE_PIP_VERSION_CHECK", "1"),
+    ("PIP_IGNORE_REQUIRES_PYTHON", "1"),
+    ("PIP_NO_COLOR", "1"),
+    ("PIP_NO_INPUT", "1"),
+    ("PIP_PROGRESS_BAR", "off"),
+    ("PIP_QUIET", "0"),
+    ("PIP_REQUIRE_VIRTUALENV", "0"),
+];
 /// A shell's and Windows's codes for "no such program", which shims pass on.
 const NOT_FOUND_CODES: [i32; 2] = [127, 9009];
 
@@ -78,7 +87,8 @@ pub fn download(job: &Job, version: Option<Version>, scratch: &Path) -> Result<O
     };
     for way in WAYS_TO_RUN {
         let (mut child, lines) = match start(way, &requirement, scratch) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => continue,
+            // A folder on the PATH that the user may not enter hides "not found".
+            Err(error) if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::PermissionDenied) => continue,
             started => started.with_context(|| format!("cannot run {}", way[0]))?,
         };
         let watched = watch(job, &step, &mut child, &lines, scratch);
@@ -119,9 +129,9 @@ fn start(way: &[&str], requirement: &str, scratch: &Path) -> io::Result<(Child, 
     const MAX_LINE_BYTES: u64 = 1 << 16;
     let (reader, writer) = io::pipe()?;
     let mut command = Command::new(way[0]);
-    command.args(&way[1..]).args(ARGUMENTS.split_whitespace()).arg(scratch).arg(requirement);
+    command.args(&way[1..]).args(ARGUMENTS).arg(scratch).arg(requirement);
     command.envs(["TMPDIR", "TEMP", "TMP"].map(|name| (name, scratch)));
-    command.envs([("PIP_REQUIRE_VIRTUALENV", "0"), ("PIP_QUIET", "0"), ("PIP_NO_COLOR", "1")]);
+    command.envs(SETTINGS);
     if way.len() > 1 {
         // `python -m` would prefer a pip.py in the working folder.
         command.current_dir(scratch);

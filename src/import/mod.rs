@@ -43,7 +43,7 @@ pub fn read(path: &Path, release: Option<Version>) -> Result<Schema> {
     let file = File::open(path).context("cannot open it")?;
     let (start, stream) = peek(&file)?;
     match start.starts_with(ZIP_MAGIC) && path.is_file() {
-        true => read_zip(&sdk::Wheel::open(file)?, release),
+        true => read_zip(&sdk::Wheel::open(file.try_clone()?)?, release),
         false => read_stream(stream, release),
     }
 }
@@ -73,7 +73,7 @@ pub fn read_stream(stream: impl Read, release: Option<Version>) -> Result<Schema
 }
 
 /// The first bytes of a stream, and the whole stream again.
-pub fn peek<R: Read>(mut stream: R) -> io::Result<(Vec<u8>, io::Chain<Cursor<Vec<u8>>, R>)> {
+pub fn peek(mut stream: impl Read) -> io::Result<(Vec<u8>, impl Read)> {
     let mut start = Vec::new();
     stream.by_ref().take(512).read_to_end(&mut start)?;
     Ok((start.clone(), Cursor::new(start).chain(stream)))

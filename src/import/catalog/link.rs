@@ -50,6 +50,8 @@ impl<'n> Linker<'n> {
         role: Role,
         properties: &mut usize,
     ) -> Result<TypeId> {
+        // A member costs as much memory as this many properties.
+        *properties += 8;
         let Some(body) = body else { return Ok(builder.object(Naming::default(), &[])) };
         let id = self.ty(builder, body, role, 0);
         while let Some(pending) = self.pending.pop() {

@@ -12,12 +12,13 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
+use std::sync::atomic::AtomicUsize;
 
 use anyhow::{Context, Result, bail, ensure};
 use itertools::Itertools;
 use walkdir::WalkDir;
 
-use super::limits::{MAX_TYPE_NAME_BYTES, Tally, check_file_size};
+use super::limits::{Gauge, MAX_NAMESPACES, MAX_TYPE_NAME_BYTES, Tally, check_file_size};
 use crate::schema::{
     Family, Graph, GraphBuilder, Kind, MemberExtras, MemberSpec, ReleaseId, ReleaseInfo, Schema, Side, Source, Token,
     TypeId, prose,
@@ -37,7 +38,7 @@ pub fn is_catalog_file(path: &str) -> bool {
 /// The `generated` folder: `path` itself, or one or two levels below it.
 pub fn locate(path: &Path) -> Option<PathBuf> {
     let holds_types = |folder: &Path| {
-        WalkDir::new(folder).max_depth(4).into_iter().flatten().any(|entry| entry.file_name() == FILE_NAME)
+        WalkDir::new(folder).min_depth(3).max_depth(4).into_iter().flatten().any(|entry| entry.file_name() == FILE_NAME)
     };
     let walk = WalkDir::new(dunce::canonicalize(path).ok()?).max_depth(2).sort_by_file_name().into_iter();
     walk.flatten().map(walkdir::DirEntry::into_path).find(|folder| folder.ends_with(ROOT) && holds_types(folder))
@@ -72,6 +73,7 @@ struct Found {
 
 struct Provider {
     builder: GraphBuilder,
+    gauge: Gauge,
     found: Vec<Found>,
 }
 
@@ -81,6 +83,7 @@ pub struct Catalog {
     /// By name in lower case.
     providers: BTreeMap<String, Provider>,
     properties: usize,
+    model_bytes: AtomicUsize,
 }
 
 impl Catalog {
@@ -110,17 +113,23 @@ impl Catalog {
                 None if kind == Kind::Function => continue,
                 None => bail!("{name:?} is not a type with an API version"),
             };
+            ensure!(
+                self.providers.len() < MAX_NAMESPACES,
+                "there are more than the limit of {MAX_NAMESPACES} providers"
+            );
             let key = token.namespace.to_ascii_lowercase();
             let [inputs, outputs] =
                 linkers.entry(key.clone()).or_insert_with(|| Side::BOTH.map(|side| Linker::new(&nodes, side)));
-            let Provider { builder, found } = self
-                .providers
-                .entry(key)
-                .or_insert_with_key(|key| Provider { builder: GraphBuilder::new(key), found: Vec::new() });
+            let Provider { builder, gauge, found } = self.providers.entry(key).or_insert_with_key(|key| Provider {
+                builder: GraphBuilder::new(key),
+                gauge: Gauge::default(),
+                found: Vec::new(),
+            });
             let sides = [
                 inputs.body(builder, input, role, &mut self.properties)?,
                 outputs.body(builder, node.inner, role, &mut self.properties)?,
             ];
+            gauge.check(builder, &self.model_bytes)?;
             found.push(Found {
                 token,
                 kind,
@@ -144,7 +153,7 @@ impl Catalog {
 
 impl Provider {
     fn finish(self) -> Result<Graph> {
-        let Self { mut builder, mut found } = self;
+        let Self { mut builder, mut found, .. } = self;
         found.sort_by_cached_key(|it| (it.token.name.to_ascii_lowercase(), it.kind, it.token.version, it.path.clone()));
         let spellings = Spellings::of(found.iter().map(|it| &it.token));
         let namespace = spellings.apply(&found[0].token).namespace;

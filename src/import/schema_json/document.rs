@@ -1,4 +1,4 @@
-//! The text of a schema.json, held without its indentation, which is half of its size.
+//! The text of a schema.json, held without its indentation, which is a third of its size.
 
 use std::io::{BufRead, BufReader, Read};
 

@@ -32,7 +32,7 @@ impl Folder {
 
     pub fn open(path: &Path) -> Result<Self> {
         let package = Self::locate(path)
-            .with_context(|| format!("it holds no {ROOT} folder; name the SDK's folder or its virtual environment"))?;
+            .with_context(|| format!("it holds neither a {ROOT} folder nor the catalog's `generated` folder; name one, or a virtual environment"))?;
         let parent = package.parent().unwrap_or(&package);
         let metadata_folders = fs::read_dir(parent)?
             .flatten()

@@ -17,6 +17,7 @@ mod sdist;
 mod wheel;
 
 use std::collections::BTreeMap;
+use std::sync::atomic::AtomicUsize;
 
 use anyhow::{Context, Result, bail, ensure};
 
@@ -24,7 +25,7 @@ pub use folder::Folder;
 pub use sdist::Sdist;
 pub use wheel::Wheel;
 
-use super::limits::{Tally, check_file_size};
+use super::limits::{Gauge, Tally, check_file_size};
 use super::{UNVERSIONED, largest_first};
 use crate::schema::{GraphBuilder, ReleaseId, ReleaseInfo, Schema, Source, Version};
 
@@ -64,9 +65,12 @@ pub fn read(files: &dyn Files, release: Option<Version>) -> Result<Schema> {
     let size = |(_, paths): &(&str, Vec<&str>)| {
         paths.iter().flat_map(|path| modules[path].values()).map(|&entry| files.entries()[entry].size).sum()
     };
+    let model_bytes = AtomicUsize::new(0);
     let read_namespace = |(name, paths): (&str, Vec<&str>)| {
         let mut builder = GraphBuilder::new(name);
-        paths.iter().try_for_each(|path| module::read(files, &modules, path, &mut builder))?;
+        let mut gauge = Gauge::default();
+        let mut check_size = |builder: &GraphBuilder| gauge.check(builder, &model_bytes);
+        paths.iter().try_for_each(|path| module::read(files, &modules, path, &mut builder, &mut check_size))?;
         builder.finish().with_context(|| format!("{ROOT}/{name}"))
     };
     let mut graphs = largest_first(namespaces, size, read_namespace)?;

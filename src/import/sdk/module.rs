@@ -54,10 +54,17 @@ impl SourceFile {
     }
 }
 
-pub fn read(files: &dyn Files, modules: &Modules, path: &str, builder: &mut GraphBuilder) -> Result<()> {
+pub fn read(
+    files: &dyn Files,
+    modules: &Modules,
+    path: &str,
+    builder: &mut GraphBuilder,
+    check_size: &mut impl FnMut(&GraphBuilder) -> Result<()>,
+) -> Result<()> {
     let mut linker =
         Linker { files, modules, builder, declared: HashMap::default(), home: path, context: (path, Role::Input) };
     linker.link_types(path)?;
+    check_size(linker.builder)?;
     for (&name, &entry) in modules[path].iter().filter(|(name, _)| !TYPE_FILES.contains(name)) {
         let source = SourceFile::read(files, entry)?;
         if name == "__init__" {
@@ -74,6 +81,7 @@ pub fn read(files: &dyn Files, modules: &Modules, path: &str, builder: &mut Grap
         linker.link_imports(&file)?;
         linker.context = (path, Role::Input);
         source.locate(files, linker.member(&file, &source.text))?;
+        check_size(linker.builder)?;
     }
     Ok(())
 }

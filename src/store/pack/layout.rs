@@ -11,13 +11,14 @@ pub const MAGIC: &[u8; 8] = b"AZXPACK\n";
 pub const FORMAT: u32 = 1;
 /// The magic, then the format, the header's length and its CRC-32, as little-endian `u32`s.
 pub const PREAMBLE_LENGTH: usize = MAGIC.len() + 12;
-/// The header of a pack of fifty releases takes 30 KB.
+/// The header of a pack of fifty releases takes 18 KB.
 pub const MAX_HEADER_LENGTH: u32 = 4 << 20;
 const MAX_RELEASES: usize = 1000;
 /// The sum of all blocks' lengths, unpacked.
 const MAX_TOTAL_LENGTH: u64 = 2 << 30;
 
 /// The unpacked length that a block may have. Records grow when they are decoded; text does not.
+/// The largest real ones have 1 MB of records and 2 MB of text.
 fn max_block_length(index: usize) -> u32 {
     let is_prose = index > 0 && (index - 1) % PART_COUNT >= TIER_COUNT;
     if is_prose { 64 << 20 } else { 16 << 20 }

@@ -5,7 +5,7 @@ use super::server::{Reply, Server};
 use crate::support::command::{Ran, Sandbox};
 
 fn schema() -> Reply {
-    Reply::Body(SCHEMA.into())
+    Reply::Body(samples::gzip(SCHEMA.as_bytes()))
 }
 
 fn run(sandbox: &Sandbox, args: &[&str], variables: &[(&str, &str)]) -> Ran {

@@ -98,3 +98,14 @@ fn kill_9_at_any_moment_leaves_every_release_whole() {
     sandbox.ok(&["import", "all.azx"]);
     assert_eq!(names_in(&sandbox.cache()).len(), 61);
 }
+
+#[test]
+fn a_small_archive_of_endless_distinct_text_is_refused() {
+    let file = |n: usize| {
+        let json = samples::TYPES.replace("Its name.", &format!("{n}{}", "a".repeat(8 << 20)));
+        (format!("generated/a/b/{n}/types.json"), json.into_bytes())
+    };
+    let sandbox = Sandbox::new();
+    sandbox.write("big.tar.gz", samples::gzip(&samples::tar(&(0..36).map(file).collect())));
+    assert_says(&import_measured(&sandbox, &["big.tar.gz"], (b"", b"")).stderr, "limit of 256 MB");
+}
