@@ -73,7 +73,7 @@ impl FormatArgs {
 }
 
 pub fn run(args: Args, context: &Context, output: &mut Output) -> Result<Outcome> {
-    let options = Options { docs: args.docs };
+    let options = Options { docs: args.docs, ..Options::default() };
     let (mut diff, note) = match [&args.old, &args.new].map(|text| (ReleaseId::parse(text), ApiVersion::parse(text))) {
         [(Some(old), _), (Some(new), _)] => of_releases(&context.store, [old, new], args.name.as_deref(), options)?,
         [(_, Some(old)), (_, Some(new))] => of_api_versions(context, [old, new], &args)?,
@@ -86,7 +86,7 @@ pub fn run(args: Args, context: &Context, output: &mut Output) -> Result<Outcome
     }
     match args.format.chosen() {
         Format::Text => {
-            let layout = Layout::choose(output.width(), &diff, (!args.breaking).then_some(options));
+            let layout = Layout::choose(output.width(), &diff);
             output.lines(text(&diff, note.as_deref(), layout))?;
         }
         Format::Markdown => {
@@ -160,11 +160,9 @@ fn of_api_versions<'a>(
         !(args.breaking && pair.is_from_catalog()),
         "these shapes are from Azure's catalog, which cannot tell what breaks a Pulumi program; leave out --breaking"
     );
-    let options = Options { docs: args.docs };
+    let options = Options { docs: args.docs, ..Options::default() };
     warn_of_missing_docs(options, [pair.old_origin.release(), pair.new_origin.release()]);
-    let mut diff = Diff::of_shapes(member.token().unversioned(), pair.old, pair.new, options);
-    diff.retain(|_, change| !timeline::is_generator_change(change));
-    Ok((diff, Some(pair.note)))
+    Ok((Diff::of_shapes(member.token().unversioned(), pair.old, pair.new, options), Some(pair.note)))
 }
 
 fn warn_of_missing_docs(options: Options, releases: [&Release; 2]) {

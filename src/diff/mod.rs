@@ -28,4 +28,7 @@ pub use rules::{Breaks, ChangeKind, Rule};
 pub struct Options {
     /// Report changed descriptions, where both sides have descriptions.
     pub docs: bool,
+    /// The two sides are API versions of one resource. Their shapes may come from different
+    /// releases, so the output that the provider itself added to everything is no change.
+    pub across_api_versions: bool,
 }

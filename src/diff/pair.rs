@@ -14,6 +14,7 @@ pub(crate) struct Lens {
     has_docs: bool,
     has_replacement: bool,
     is_catalog: bool,
+    ignores_version_output: bool,
 }
 
 impl Lens {
@@ -24,6 +25,7 @@ impl Lens {
             has_docs: compares_docs(old, new, options),
             has_replacement: side == Side::Input && new.kind() == Kind::Resource && !is_catalog,
             is_catalog,
+            ignores_version_output: options.across_api_versions && side == Side::Output,
         }
     }
 }
@@ -108,6 +110,8 @@ impl<'a> Level<'a> {
             match pair {
                 EitherOrBoth::Both(old, new) if old == new => {}
                 EitherOrBoth::Both(old, new) => self.properties(new.name(), old, new),
+                EitherOrBoth::Left(only) | EitherOrBoth::Right(only)
+                    if self.lens.ignores_version_output && only.name() == "azureApiVersion" => {}
                 EitherOrBoth::Left(old) => {
                     self.report(Rule::PropertyRemoved, old.name(), Some(Detail::of(old.ty())), None);
                 }

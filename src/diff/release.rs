@@ -60,7 +60,7 @@ pub fn releases<'a>(old: &'a Release, new: &'a Release, scope: &Scope, options: 
         old,
         new,
         scope,
-        options: Options { docs: options.docs && old.has_descriptions() && new.has_descriptions() },
+        options: Options { docs: options.docs && old.has_descriptions() && new.has_descriptions(), ..options },
         knows_api_versions: lists_versions(old) && lists_versions(new),
     };
     let names = old.namespaces()?.into_iter().chain(new.namespaces()?).filter(|name| scope.touches(name));
@@ -85,6 +85,7 @@ pub fn releases<'a>(old: &'a Release, new: &'a Release, scope: &Scope, options: 
         new: new.to_string(),
         is_catalog,
         is_breaking_only: false,
+        options: job.options,
         namespaces: namespaces.collect(),
     };
     diff.tidy();

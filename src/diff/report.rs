@@ -4,7 +4,8 @@ use itertools::Itertools;
 use serde::ser::SerializeStruct;
 use serde::{Serialize, Serializer};
 
-use super::{Change, Counts, Effect, Options, shapes};
+use super::{Change, Counts, Effect, Options, View, shapes};
+use crate::schema::text::holds;
 use crate::schema::{ApiVersion, Kind, Member, Side, Token};
 
 /// Serializes as the output of `azx diff --json`.
@@ -17,6 +18,8 @@ pub struct Diff<'a> {
     pub is_catalog: bool,
     /// Whether changes that do not break were left out.
     pub is_breaking_only: bool,
+    /// What it was made with, and what its members are to be aligned with.
+    pub options: Options,
     /// Only those with a change.
     pub namespaces: Vec<NamespaceDiff<'a>>,
 }
@@ -162,7 +165,7 @@ impl<'a> Diff<'a> {
     pub fn of_shapes(token: Token, old: Member<'a>, new: Member<'a>, options: Options) -> Self {
         let [old_label, new_label] =
             [old, new].map(|member| member.api_version().map_or("unversioned".to_owned(), |it| it.to_string()));
-        let name = token.namespace.clone();
+        let (name, options) = (token.namespace.clone(), Options { across_api_versions: true, ..options });
         let entry = Entry { token, new: Some(new), ..Entry::of(old, shapes(old, new, options)) };
         let namespaces = vec![NamespaceDiff { name, entries: vec![entry], modules: Vec::new() }];
         let mut diff = Self {
@@ -170,6 +173,7 @@ impl<'a> Diff<'a> {
             new: new_label,
             is_catalog: old.token().is_arm(),
             is_breaking_only: false,
+            options,
             namespaces,
         };
         diff.retain(|_, _| true);
@@ -179,6 +183,18 @@ impl<'a> Diff<'a> {
     pub fn keep_breaking(&mut self) {
         self.is_breaking_only = true;
         self.retain(|_, change| change.breaking);
+    }
+
+    /// The changes that a view's filters let through: by breaking, and by token or path.
+    pub fn narrowed(&self, view: &View) -> Self {
+        let mut diff = self.clone();
+        if view.breaking_only {
+            diff.keep_breaking();
+        }
+        if !view.filter.is_empty() {
+            diff.retain(|token, change| holds(&change.path, &view.filter) || holds(&token.short(), &view.filter));
+        }
+        diff
     }
 
     /// Keeps the changes that pass the test, which gets each one's token too.

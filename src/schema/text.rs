@@ -1,4 +1,4 @@
-//! Keeps text from a schema or a user from acting on a terminal.
+//! Text from a schema or a user: matching it, and keeping it from acting on a terminal.
 
 use std::borrow::Cow;
 use std::fmt::Write;
@@ -42,6 +42,11 @@ fn defuse(c: char) -> char {
         _ if c.is_whitespace() => ' ',
         _ => char::REPLACEMENT_CHARACTER,
     }
+}
+
+/// Whether `part` is in `text`, in any letter case.
+pub fn holds(text: &str, part: &str) -> bool {
+    part.is_empty() || text.as_bytes().windows(part.len()).any(|window| window.eq_ignore_ascii_case(part.as_bytes()))
 }
 
 /// The same JSON, with the unsafe characters that JSON allows in a string written as escapes.

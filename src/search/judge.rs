@@ -5,7 +5,7 @@ use super::facts::{Entry, Section};
 use super::query::Query;
 use super::service::Service;
 use super::{Cost, Hit, Reason};
-use crate::schema::Kind;
+use crate::schema::{Kind, text};
 use crate::store::Name;
 
 pub(super) const NAMED_OUTRIGHT: Cost = -60;
@@ -89,7 +89,7 @@ impl<'a> Judge<'a> {
     fn other_name(&mut self, name: &str, base: Cost, reason: impl FnOnce() -> Reason) -> Option<Match> {
         // Part of an abbreviation means nothing.
         let longest_abbreviation = if self.pass == Pass::Typos { 4 } else { 5 };
-        let is_typed = || self.query.bytes().windows(name.len()).any(|part| part.eq_ignore_ascii_case(name.as_bytes()));
+        let is_typed = || text::holds(&self.query.letters, name);
         (name.len() > longest_abbreviation || is_typed()).then_some(())?;
         let cover = self.cover(name, false).filter(Cover::uses_name)?;
         let pieced = if cover.uses_service { PIECED_TOGETHER } else { 0 };

@@ -19,7 +19,7 @@ use crate::store::{Release, Store};
 pub use rename::respell;
 use shapes::Shapes;
 pub use shapes::{Known, Origin, ShapeAt, ShapePair, Unknown, shape_at, shape_pair};
-pub use step::{Step, is_generator_change};
+pub use step::Step;
 pub use trace::{Event, Presence, Sighting, Trace};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

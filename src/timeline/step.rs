@@ -20,12 +20,6 @@ pub struct Step {
     pub changes: Vec<Change>,
 }
 
-/// Whether a change between two API versions only tells that their shapes are from different
-/// releases: the provider itself added the output `azureApiVersion` to everything.
-pub fn is_generator_change(change: &Change) -> bool {
-    change.side == Some(Side::Output) && change.path == "azureApiVersion"
-}
-
 fn is_property(change: &Change) -> bool {
     matches!(change.kind, ChangeKind::PropertyAdded | ChangeKind::PropertyRemoved)
 }
@@ -56,8 +50,8 @@ impl<'a> Timeline<'a> {
         let pairs = (0..self.point_count(axis)).map(|position| self.predecessor(axis, position)).collect_vec();
         let compare = |pair: &Option<(usize, Known<'a>, Known<'a>)>| {
             let (since, old, new) = (*pair)?;
-            let mut changes = diff::shapes(old.member, new.member, Options::default());
-            changes.retain(|change| axis == Axis::Releases || !is_generator_change(change));
+            let options = Options { docs: false, across_api_versions: axis == Axis::ApiVersions };
+            let changes = diff::shapes(old.member, new.member, options);
             Some(Step { since, is_from_catalog: new.origin.is_catalog(), changes: essential(changes) })
         };
         let is_large = |&&(_, old, new): &&(usize, Known, Known)| new.origin.is_catalog() && old.member != new.member;

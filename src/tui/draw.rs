@@ -11,7 +11,7 @@ use super::cursor::Cursor;
 use super::field::Field;
 use super::geometry::{self, Geometry, text_area};
 use super::present;
-use super::state::{Overlay, Paged, Picker};
+use super::state::{Choice, Overlay, Paged, Picker};
 use crate::render::{Line, Look, Span, layout, style};
 
 pub fn draw(app: &App, frame: &mut Frame) {
@@ -104,7 +104,7 @@ fn picker(app: &App, frame: &mut Frame, picker: &Picker) {
     input(frame, field, ">", &picker.field, true);
     let window = picker.cursor.window(picker.shown.len(), rows.height.into());
     let name_width = picker.shown.iter().map(|choice| choice.name.len()).max().unwrap_or(0) + 2;
-    let row = |choice: &super::state::Choice| {
+    let row = |choice: &Choice| {
         Line::from_iter([Span::raw(format!("{:name_width$}", choice.name))].into_iter().chain(choice.remark.clone()))
     };
     match picker.shown.is_empty() {

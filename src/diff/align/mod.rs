@@ -207,11 +207,11 @@ impl<'a> Alignment<'a> {
     }
 
     fn list(&mut self) {
-        let filter = self.view.filter.to_lowercase();
+        let filter = &self.view.filter;
         let mut matches = vec![filter.is_empty(); self.slots.len()];
         // A child is always stored after its parent.
         for (position, slot) in self.slots.iter().enumerate().rev().filter(|_| !filter.is_empty()) {
-            matches[position] |= slot.row.path.to_lowercase().contains(&filter);
+            matches[position] |= crate::schema::text::holds(&slot.row.path, filter);
             if let Some(parent) = slot.parent {
                 matches[parent] |= matches[position];
             }

@@ -6,7 +6,7 @@ use super::aligned::{column_heads, row_lines, zip_cells};
 use super::sections::{listed, remarks, sections};
 use super::summary::{entry_title, module_title, summary};
 use super::wording::{self, faint, gutter, mark, phrase};
-use crate::diff::{Change, Diff, Effect, Entry, Options, align};
+use crate::diff::{Change, Diff, Effect, Entry, align};
 use crate::render::{Line, Span, layout, style};
 
 const INDENT: &str = "    ";
@@ -23,24 +23,24 @@ pub enum Layout {
     /// A path, an old column and a new column for each change.
     Columns(usize),
     /// The breaking changes, then both property trees.
-    Trees(usize, Options),
+    Trees(usize),
 }
 
 impl Layout {
     const MIN_SIDE_BY_SIDE: usize = 100;
 
     /// Trees show every change of their member, so they are only for a diff that was not filtered.
-    pub fn choose(width: Option<usize>, diff: &Diff, unfiltered: Option<Options>) -> Self {
-        match (width, unfiltered) {
-            (None | Some(..Self::MIN_SIDE_BY_SIDE), _) => Self::Unified(width),
-            (Some(width), Some(options)) if diff.entries().count() == 1 => Self::Trees(width, options),
-            (Some(width), _) => Self::Columns(width),
+    pub fn choose(width: Option<usize>, diff: &Diff) -> Self {
+        match width {
+            None | Some(..Self::MIN_SIDE_BY_SIDE) => Self::Unified(width),
+            Some(width) if !diff.is_breaking_only && diff.entries().count() == 1 => Self::Trees(width),
+            Some(width) => Self::Columns(width),
         }
     }
 
     fn wrap(self, line: Line<'static>, indent: usize) -> Vec<Line<'static>> {
         match self {
-            Self::Unified(Some(width)) | Self::Columns(width) | Self::Trees(width, _) if line.width() > width => {
+            Self::Unified(Some(width)) | Self::Columns(width) | Self::Trees(width) if line.width() > width => {
                 layout::wrap(&line, width, indent)
             }
             _ => vec![line],
@@ -97,10 +97,9 @@ pub fn entry_lines(diff: &Diff, entry: &Entry, layout: Layout) -> Vec<Line<'stat
         let line = [Span::raw(INDENT), Span::raw("  "), mark(Effect::Aside)].into_iter().chain(remark).collect();
         lines.extend(layout.wrap(line, LEAD_WIDTH));
     }
-    if let (true, Layout::Trees(width, options)) = (has_trees, layout) {
+    if let (true, Layout::Trees(width)) = (has_trees, layout) {
         lines.extend([Line::default(), column_heads(&diff.old, &diff.new, width)]);
-        let alignment = align(entry.old, entry.new, options);
-
+        let alignment = align(entry.old, entry.new, diff.options);
         lines.extend(alignment.rows().flat_map(|row| row_lines(row, width)));
     }
     lines

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use crate::diff::{Alignment, Diff, Entry, ModuleDiff, NamespaceDiff, Options, Scope, View};
+use crate::schema::text::holds;
 use crate::schema::{ApiVersion, Token};
 use crate::store::Release;
 use crate::timeline::ShapePair;
@@ -148,7 +149,7 @@ impl Comparison {
     /// The part of the diff that the current level and filters show.
     pub fn in_sight(&self) -> Option<Diff<'static>> {
         let mut diff = match &self.member {
-            Some(member) => narrowed(&member.diff, &self.member_view()),
+            Some(member) => member.diff.narrowed(&self.member_view()),
             None => Diff::clone(self.filtered.as_ref()?),
         };
         match &self.level {
@@ -164,7 +165,7 @@ impl Comparison {
     pub fn swap(&mut self) {
         match &mut self.pair {
             Pair::Releases(old, new) => std::mem::swap(old, new),
-            Pair::Shapes(pair) => *pair = pair.clone().swapped(),
+            Pair::Shapes(pair) => *pair = pair.swapped(),
         }
         if let Level::Member(token, Some(to)) = &mut self.level {
             std::mem::swap(token, to);
@@ -176,20 +177,4 @@ impl Comparison {
     pub fn invalidate(&mut self) {
         (self.whole, self.filtered, self.member, self.error) = (None, None, None, None);
     }
-}
-
-fn holds(text: &str, filter: &str) -> bool {
-    text.to_lowercase().contains(&filter.to_lowercase())
-}
-
-/// The changes that the view's filters let through.
-pub fn narrowed(diff: &Diff<'static>, view: &View) -> Diff<'static> {
-    let mut diff = diff.clone();
-    if view.breaking_only {
-        diff.keep_breaking();
-    }
-    if !view.filter.is_empty() {
-        diff.retain(|token, change| holds(&token.short(), &view.filter) || holds(&change.path, &view.filter));
-    }
-    diff
 }

@@ -9,7 +9,7 @@ mod tree;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-pub use comparison::{Comparison, Item, Level, MemberDiff, Pair, narrowed};
+pub use comparison::{Comparison, Item, Level, MemberDiff, Pair};
 pub use overlay::{Choice, Overlay, Paged, Picker, Prompt};
 pub use page::{Chart, Code, Drafted, History, Page, Place};
 pub use search::{Listing, Search};

@@ -7,6 +7,7 @@ use std::ops::Range;
 
 use foldhash::HashSet;
 
+use crate::schema::text::holds;
 use crate::schema::{Member, Side};
 use crate::tree::{self, Node};
 use crate::tui::cursor::Cursor;
@@ -172,8 +173,8 @@ impl Tree {
     pub fn set_filter(&mut self, filter: &str) {
         filter.trim().clone_into(&mut self.filter);
         let selected = self.selected_id();
-        let lowered = self.filter.to_lowercase().replace('_', "");
-        let words: Vec<&str> = lowered.split([' ', '.']).filter(|word| !word.is_empty()).collect();
+        let plain = self.filter.replace('_', "");
+        let words: Vec<&str> = plain.split([' ', '.']).filter(|word| !word.is_empty()).collect();
         (self.matches, self.leads_to_match) = (Vec::new(), Vec::new());
         if words.is_empty() {
             self.filter.clear();
@@ -231,9 +232,6 @@ impl Tree {
     }
 
     fn holds_words(&self, id: usize, words: &[&str]) -> bool {
-        let holds = |text: &str, word: &str| {
-            text.as_bytes().windows(word.len()).any(|part| part.eq_ignore_ascii_case(word.as_bytes()))
-        };
         let name_holds = |id: usize, word: &str| match self.entries[id].node {
             Some(Node::Property(property)) => holds(property.name(), word),
             Some(variant) => holds(&variant.label(), word),

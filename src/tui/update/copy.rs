@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::io::{self, Write};
 use std::path::PathBuf;
+use std::sync::mpsc::Sender;
 
 use anyhow::{Context, Result, bail};
 
@@ -101,7 +102,7 @@ impl App {
     }
 
     fn copy(&mut self, Parcel { text, what, .. }: Parcel) {
-        let job = move |messages: &std::sync::mpsc::Sender<Message>| {
+        let job = move |messages: &Sender<Message>| {
             clipboard::copy_with(&text, |bytes| {
                 messages.send(Message::Write(bytes.to_vec())).map_err(|_| io::ErrorKind::BrokenPipe.into())
             })

@@ -1,7 +1,9 @@
 //! Every change of state: an event comes in, and effects go out.
 
+mod compare;
 mod copy;
 mod diff;
+mod fetch;
 mod mouse;
 mod overlay;
 mod page;
@@ -15,7 +17,7 @@ mod tree;
 use ratatui::layout::Size;
 
 use super::app::{App, Focus};
-use super::cursor::step;
+use super::cursor::{Cursor, step};
 use super::event::{Effect, Event, Exit, Lane};
 use super::geometry::{Geometry, text_area};
 use super::keys::{self, Action, View};
@@ -187,7 +189,7 @@ impl App {
         }
     }
 
-    fn view_cursor(&mut self) -> Option<&mut super::cursor::Cursor> {
+    fn view_cursor(&mut self) -> Option<&mut Cursor> {
         match self.view {
             View::Properties | View::Snippet => Some(&mut self.page.as_mut()?.tree.cursor),
             View::Timeline => self.page.as_mut()?.point.as_mut(),

@@ -5,6 +5,7 @@ use anyhow::{Context, Result, bail};
 use crate::render::{Line, style};
 use crate::schema::{ApiVersion, Member};
 use crate::search;
+use crate::store::Release;
 use crate::timeline::{self, ShapeAt};
 use crate::tui::app::{App, Focus};
 use crate::tui::event::Lane;
@@ -53,7 +54,7 @@ impl App {
     pub(super) fn page_at(
         &self,
         member: Member<'static>,
-        release: &'static crate::store::Release,
+        release: &'static Release,
         version: Option<ApiVersion>,
     ) -> Result<Page> {
         let mut page = Page::new(release, member);

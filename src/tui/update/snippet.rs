@@ -1,6 +1,6 @@
 //! Ticking inputs, and writing the code again.
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use itertools::Itertools;
 
 use crate::render::{Line, markdown, style};
@@ -141,16 +141,11 @@ fn select(selection: &mut Selection, trail: &[Node]) {
 }
 
 fn examples(page: &Page, language: Language) -> Result<String> {
-    let marker = language.comment_marker();
-    let code = snippet::examples(page.member, language)
-        .iter()
-        .map(|it| format!("{marker} {}\n{}", it.title, it.code))
-        .join("\n");
-    ensure!(
-        !code.is_empty(),
-        "No {} example is held. `azx fetch {} --source schema` gets upstream's.",
-        language.title(),
-        page.release
-    );
-    Ok(code)
+    snippet::examples_code(page.member, language).with_context(|| {
+        format!(
+            "No {} example is held. `azx fetch {} --source schema` gets upstream's.",
+            language.title(),
+            page.release
+        )
+    })
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::timeline::{Axis, Timeline};
+use crate::timeline::{Axis, ReleasePoint, Timeline};
 use crate::tui::app::{App, Focus};
 use crate::tui::cursor::Cursor;
 use crate::tui::event::Lane;
@@ -92,7 +92,7 @@ impl App {
         let opened = match page.axis {
             Axis::ApiVersions => self.page_at(page.member, page.release, Some(timeline.versions[position].version)),
             Axis::Releases => match &timeline.releases[position] {
-                &crate::timeline::ReleasePoint { release, member: Some(member), .. } => Ok(Page::new(release, member)),
+                &ReleasePoint { release, member: Some(member), .. } => Ok(Page::new(release, member)),
                 point => Err(anyhow::anyhow!("release {} does not have this {}", point.release, page.member.kind())),
             },
         };

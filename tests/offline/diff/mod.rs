@@ -12,7 +12,7 @@ use azx::store::{Release, Store};
 
 use crate::support::fixture;
 
-const DOCS: Options = Options { docs: true };
+const DOCS: Options = Options { docs: true, across_api_versions: false };
 
 fn pair(old: &str, new: &str) -> Store {
     fixture::store(&[("3.1.0", old), ("3.2.0", new)])

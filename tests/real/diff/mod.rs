@@ -94,7 +94,7 @@ fn two_builds_of_3_6_0() {
     let defaults = new_defaults(&diff);
     assert_eq!([defaults.len(), within(&defaults, "app:").len(), within(&defaults, "providerhub:").len()], [24, 15, 9]);
 
-    let docs = pair.diff(Options { docs: true });
+    let docs = pair.diff(Options { docs: true, ..Options::default() });
     let reworded = docs.changes().filter(|(entry, change)| {
         let is_top_level = change.side.is_some() && !change.path.contains('.') && change.values.is_empty();
         let is_compute = entry.kind() == Kind::Resource && entry.token.namespace == "compute";
