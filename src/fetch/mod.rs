@@ -110,7 +110,7 @@ impl Job<'_> {
                 return Ok(schema);
             }
             pip::Outcome::NoPip => "pip is not installed",
-            pip::Outcome::NoWheel => "pip's index has no such wheel (wheels begin at 2.10.0)",
+            pip::Outcome::NoWheel => "pip's index has no such wheel",
         };
         if source == Source::Wheel {
             bail!("{why_not}; `--source schema` looks for its schema.json instead");

@@ -126,7 +126,7 @@ def function(call: Any) -> tuple[str, dict[str, Any]]:
         awaited = [choices(it, scope) for it in wrapped if typing.get_origin(it) is collections.abc.Awaitable]
         inputs[wire_name] = {
             "type": spell(call.__annotations__[python_name], scope),
-            "required": type(None) not in awaited[0] if awaited and shows_required else None,
+            "required": all(type(None) not in it for it in awaited) if awaited and shows_required else None,
             "value": None,
         }
     return token, {"input": inputs, "output": properties(options["typ"], False), "aliases": []}
@@ -136,6 +136,8 @@ def main(wheel: str, modules: list[str]) -> None:
     sys.path.insert(0, wheel)
     # Early SDKs ask setuptools for their own version, which only an installed package has.
     sys.modules["pkg_resources"] = Mock(require=lambda _: [Mock(version="2.0.0")])
+    # InputType[X] only adds that a dict may stand in for X.
+    pulumi.InputType = pulumi.Input
     gc.disable()
     pulumi.CustomResource.__init__ = stop
     pulumi.runtime.invoke = stop
