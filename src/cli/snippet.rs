@@ -14,7 +14,7 @@ use crate::snippet::{self, Language, Subject};
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   azx snippet storage:StorageAccount --lang python
-  azx snippet ManagedCluster --lang go --with networkProfile.networkPlugin=azure --copy
+  azx snippet compute:VirtualMachine --lang go --with storageProfile.osDisk.osType=Linux --copy
   azx snippet storage:StorageAccount --lang ts --api 2023-05-01
   azx snippet storage:StorageAccount --lang csharp --only networkRuleSet.ipRules
   azx snippet -r arm Microsoft.KeyVault/vaults --lang bicep --all")]

@@ -10,6 +10,7 @@ use crate::snippet::sdk::{Imports, LOCAL_GO_MODULE, LOGICAL_NAME, Module, Sdk};
 use crate::snippet::value::{Field, MAP_KEY, Node, Record, Value};
 use crate::snippet::{Language::Go as GO, enums, names};
 
+const REPOSITORY: &str = "github.com/pulumi/pulumi-azure-native-sdk";
 const SHORT_ITEM: usize = 50;
 /// The snippet's own names, and the predeclared ones that it uses.
 const TAKEN: [&str; 7] = ["any", "ctx", "err", "error", "main", "pulumi", "string"];
@@ -33,8 +34,13 @@ impl<'a> Go<'a> {
     }
 
     fn import(&self, Module { namespace, version }: &Module) -> String {
-        let major = Some(self.sdk.release.major).filter(|&major| major > 1).map(|major| format!("/v{major}"));
-        let path = format!("github.com/pulumi/pulumi-azure-native-sdk/{namespace}{}", major.unwrap_or_default());
+        let major = self.sdk.release.major;
+        let major = if major > 1 { format!("/v{major}") } else { String::new() };
+        // Each namespace is a Go module, but 3.17.0's shared types are packages of the root module.
+        let path = match *namespace == self.sdk.module.namespace {
+            true => format!("{REPOSITORY}/{namespace}{major}"),
+            false => format!("{REPOSITORY}{major}/{namespace}"),
+        };
         let alias = names::identifier(namespace);
         match version {
             _ if self.sdk.local.is_some() => format!("\"{LOCAL_GO_MODULE}/{namespace}\""),

@@ -81,3 +81,16 @@ fn bicep_takes_its_shape_from_the_catalog() {
         &["azx fetch arm"],
     );
 }
+
+#[test]
+fn types_of_another_module_bring_their_import() {
+    let store = Store::built_in();
+    for (language, expected) in [
+        ("python", "from pulumi_azure_native import commontypesv2"),
+        ("go", "\"github.com/pulumi/pulumi-azure-native-sdk/v3/commontypesv2\""),
+        ("csharp", "using CommonTypesV2 = Pulumi.AzureNative.CommonTypesV2;"),
+        ("java", "import com.pulumi.azurenative.commontypesv2.inputs.IdentityArgs;"),
+    ] {
+        assert_has(&code(&store, "3.17.0", "labservices:LabPlan", &format!("{language}|identity.type")), &[expected]);
+    }
+}
