@@ -4,8 +4,8 @@ use anyhow::{Context, Result, bail, ensure};
 use heck::ToKebabCase;
 use itertools::Itertools;
 
-use super::names;
 use super::value::text_of;
+use super::{names, placeholder};
 use crate::link;
 use crate::schema::{ApiVersion, Kind, Member, ReleaseId};
 use crate::store::{Release, Store};
@@ -35,6 +35,8 @@ pub struct Ancestor {
     pub version: ApiVersion,
     /// The only name that it can have, or else a placeholder.
     pub name: String,
+    /// Whether it can be looked up at its descendant's scope.
+    pub is_in_scope: bool,
 }
 
 impl Ancestor {
@@ -81,17 +83,9 @@ impl<'a> ArmType<'a> {
             ensure!(asked.is_none(), "{}@{wanted} is not in the catalog, which has {held}", link.arm_type);
             remarks.push(format!("Pulumi's API version, {wanted}, is not in the catalog; this is the nearest."));
         }
-        let extras = shape.extras();
-        let is_read_only = extras.writable_scopes == Some(0);
-        let bits = if is_read_only { extras.readable_scopes } else { extras.writable_scopes };
-        let scope = SCOPE_BITS.iter().find(|(bit, _)| bits.unwrap_or_default() & bit != 0);
-        Ok(Self {
-            shape,
-            version,
-            scope: scope.map_or(Scope::ResourceGroup, |&(_, scope)| scope),
-            is_read_only,
-            ancestors: ancestors(catalog, shape, version)?,
-        })
+        let &(bit, scope) = SCOPE_BITS.iter().find(|(bit, _)| scopes(shape) & bit != 0).unwrap_or(&SCOPE_BITS[0]);
+        let is_read_only = shape.extras().writable_scopes == Some(0);
+        Ok(Self { shape, version, scope, is_read_only, ancestors: ancestors(catalog, shape, version, bit)? })
     }
 
     /// `Microsoft.Storage/storageAccounts@2024-01-01`
@@ -107,18 +101,25 @@ fn nearest<'a>(versions: &[Member<'a>], wanted: Option<ApiVersion>) -> Option<(M
     earlier.max_by_key(|&(_, version)| (Some(version) == wanted, version.is_stable(), version)).or(dated.clone().next())
 }
 
-fn ancestors(catalog: &Release, shape: Member, version: ApiVersion) -> Result<Vec<Ancestor>> {
+/// Where a type can be written or, failing that, read. Where the catalog does not say, anywhere.
+fn scopes(shape: Member) -> u8 {
+    let extras = shape.extras();
+    extras.writable_scopes.filter(|&bits| bits != 0).or(extras.readable_scopes).unwrap_or(u8::MAX)
+}
+
+fn ancestors(catalog: &Release, shape: Member, version: ApiVersion, scope_bit: u8) -> Result<Vec<Ancestor>> {
     let ancestor = |(end, _): (usize, &str)| {
         let name = &shape.name()[..end];
         let arm_type = format!("{}/{name}", shape.namespace());
         let found = nearest(&link::catalog_versions(catalog, &arm_type, shape)?, Some(version));
-        let names = found.iter().flat_map(|(parent, _)| parent.inputs().find("name"));
-        let fixed = names.exactly_one().ok().and_then(|name| name.ty().enum_values().into_iter().exactly_one().ok());
-        let noun = names::singular(name.rsplit('/').next().unwrap_or_default()).to_kebab_case();
+        let property = found.iter().flat_map(|(parent, _)| parent.inputs().find("name")).exactly_one().ok();
+        let fixed = property.and_then(|name| name.ty().enum_values().into_iter().exactly_one().ok());
+        let words = names::singular(name.rsplit('/').next().unwrap_or_default()).to_kebab_case() + "-name";
         Ok(Ancestor {
             arm_type,
             version: found.map_or(version, |(_, version)| version),
-            name: fixed.map_or_else(|| format!("<{noun}-name>"), |name| text_of(name.value())),
+            name: fixed.map_or_else(|| placeholder::prompt(&words, property), |name| text_of(name.value())),
+            is_in_scope: found.is_none_or(|(parent, _)| scopes(parent) & scope_bit != 0),
         })
     };
     shape.name().match_indices('/').map(ancestor).collect()

@@ -88,7 +88,7 @@ impl<'a> Slot<'a, '_> {
         1.max(constraints.min_value.unwrap_or(1)).min(constraints.max_value.unwrap_or(i64::MAX))
     }
 
-    /// `<resource-group-name>`, shortened to any length that the property states.
+    /// `<resource-group-name>`
     fn prompt(self) -> String {
         let name = self.property.name();
         let words = match self.property.ty().shape() {
@@ -98,16 +98,18 @@ impl<'a> Slot<'a, '_> {
             _ if name.chars().nth(1).is_some_and(char::is_uppercase) => capitalized(name).to_kebab_case(),
             _ => name.to_kebab_case(),
         };
-        let limit = match self.property.ty().shape() {
-            Shape::String => self.property.extras().constraints.max_length.unwrap_or(i64::MAX),
-            _ => i64::MAX,
-        };
-        let mut words = words.as_str();
-        while let Some((_, rest)) = words.split_once('-').filter(|_| words.len() as i64 + 2 > limit) {
-            words = rest;
-        }
-        format!("<{words}>")
+        prompt(&words, Some(self.property))
     }
+}
+
+/// Words in angle brackets, less the first ones if they are too long for the property.
+pub fn prompt(mut words: &str, property: Option<Property>) -> String {
+    let string = property.filter(|property| matches!(property.ty().shape(), Shape::String));
+    let limit = string.and_then(|property| property.extras().constraints.max_length).unwrap_or(i64::MAX);
+    while let Some((_, rest)) = words.split_once('-').filter(|_| words.len() as i64 + 2 > limit) {
+        words = rest;
+    }
+    format!("<{words}>")
 }
 
 fn first_value(enumeration: Enum<'_>) -> Option<Value<'_>> {

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use super::Printer;
 use crate::snippet::arm::{ArmType, Scope};
 use crate::snippet::code::{block, literal, quote};
-use crate::snippet::value::{Field, MAP_KEY, Node, Record, Value};
+use crate::snippet::value::{Field, MAP_KEY, Node, Record, Value, text_of};
 use crate::snippet::{Language::Bicep as BICEP, names};
 
 /// A resource by one of these names would hide a function or a namespace.
@@ -62,7 +62,10 @@ impl Printer for Bicep<'_> {
         };
         let mut parts = Vec::from_iter(first);
         let mut symbols = vec![own.clone()];
-        for ancestor in &arm_type.ancestors {
+        // Ancestors that cannot be declared at this scope go into the name instead.
+        let are_in_scope = arm_type.ancestors.iter().all(|ancestor| ancestor.is_in_scope);
+        let (declared, in_name): (Vec<_>, Vec<_>) = arm_type.ancestors.iter().partition(|_| are_in_scope);
+        for ancestor in declared {
             let mut symbol = names::identifier(&names::singular(ancestor.segment()).to_lower_camel_case());
             while symbols.contains(&symbol) || is_taken(&symbol) || BICEP.is_keyword(&symbol) {
                 symbol.push_str("Parent");
@@ -72,8 +75,15 @@ impl Printer for Bicep<'_> {
             owner = Some(format!("parent: {symbol}"));
             symbols.push(symbol);
         }
-        let fields = inputs.fields.iter().filter(|field| !arm_type.is_read_only || field.name() == "name");
-        let entries = owner.into_iter().chain(fields.map(field)).collect();
+        let name = match inputs.find("name").map(|(_, field)| &field.node.value) {
+            Some(Value::Text(text)) => text.clone(),
+            Some(Value::Choice(_, choice)) => text_of(choice.value()),
+            Some(Value::Integer(number)) => number.to_string(),
+            _ => "<name>".to_owned(),
+        };
+        let name = quote(&in_name.iter().map(|ancestor| &ancestor.name).chain([&name]).join("/"), BICEP);
+        let fields = inputs.fields.iter().filter(|field| !arm_type.is_read_only && field.name() != "name");
+        let entries = owner.into_iter().chain([format!("name: {name}")]).chain(fields.map(field)).collect();
         parts.push(declaration(&own, &arm_type.versioned_name(), arm_type.is_read_only, entries));
         parts.iter().join("\n")
     }

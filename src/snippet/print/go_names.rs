@@ -71,7 +71,7 @@ impl<'a> GoNames<'a> {
     /// A type `X` also declares `XInput` and `XOutput`, unless it is renamed itself, to `XType`.
     fn collides(&self, name: &str) -> bool {
         let is_renamed_to_it = |stem| self.types().get(stem) == Some(&true) && self.object(stem) == name;
-        let stem = name.strip_suffix("Input").or_else(|| name.strip_suffix("Output"));
+        let stem = name.strip_suffix("Input").or_else(|| name.strip_suffix("Output")).filter(|stem| !stem.is_empty());
         ["", "Input", "Output"].iter().any(|suffix| self.declared.contains(&format!("{name}{suffix}")))
             || stem.is_some_and(|stem| self.types().contains_key(stem) && self.object(stem) == stem)
             || name.strip_suffix("Type").is_some_and(is_renamed_to_it)

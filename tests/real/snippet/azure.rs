@@ -17,6 +17,8 @@ use crate::inputs;
 const KNOWN_TO_BICEP: &str = "2024-01-01";
 /// Bicep's own copy of a type is two years older than the catalog, and published versions get edited.
 const DRIFT_PER_THOUSAND: usize = 50;
+/// These are errors at the top of a resource, and warnings below it.
+const UNKNOWN_PROPERTY: [&str; 2] = ["BCP037", "BCP089"];
 
 fn store() -> &'static Store {
     static STORE: OnceLock<Store> = OnceLock::new();
@@ -62,17 +64,15 @@ fn bicep_builds() {
         assert!(!said.contains("Unhandled exception"), "{said:.3000}");
         complaints += &said;
     }
+    let is_drift = |line: &str| UNKNOWN_PROPERTY.iter().any(|code| line.contains(code));
     let complaints = complaints.lines().filter(|line| !line.contains("main.bicep("));
-    let (errors, warnings): (Vec<_>, Vec<_>) = complaints.partition(|line| line.contains(": Error "));
+    let (errors, warnings): (Vec<_>, Vec<_>) =
+        complaints.partition(|line| line.contains(": Error ") && !is_drift(line));
     let (unknown, others): (Vec<&str>, Vec<_>) = warnings.iter().partition(|line| line.contains("BCP081"));
     let files =
         |lines: &[&str]| lines.iter().filter_map(|line| line.split_once(".bicep(")).map(|it| it.0).unique().count();
-    println!(
-        "bicep: {} have a type that it does not know, and {} get another warning",
-        files(&unknown),
-        files(&others)
-    );
-    println!("{:?}", others.iter().filter_map(|line| line.split_once("Warning ")?.1.split(':').next()).counts());
+    println!("bicep: {} have a type that it does not know, and {} get another remark", files(&unknown), files(&others));
+    println!("{:?}", others.iter().filter_map(|line| line.split_once(") : ")?.1.split(':').next()).counts());
     batch.judge("bicep build", &errors.join("\n"));
     assert!(files(&others) * 1000 <= batch.cases.len() * DRIFT_PER_THOUSAND, "{:.5000}", others.join("\n"));
 }

@@ -9,18 +9,26 @@ using Microsoft.CodeAnalysis.CSharp;
 
 static SyntaxTree Parse(string file) => CSharpSyntaxTree.ParseText(File.ReadAllText(file), path: file);
 
+// A compilation can have only one file of top-level statements, and one per snippet is slow.
+static SyntaxTree AsMethod(string file)
+{
+    var root = Parse(file).GetCompilationUnitRoot();
+    var method = "static async System.Threading.Tasks.Task<int> Run(string[] args)";
+    var code = $"{root.Usings.ToFullString()}class _{Path.GetFileNameWithoutExtension(file)} {{ {method} {{{root.Members.ToFullString()}}} }}";
+    return CSharpSyntaxTree.ParseText(code, path: file);
+}
+
 var framework = Directory.GetFiles(args[1], "*.dll").Select(MetadataReference (file) => MetadataReference.CreateFromFile(file)).ToList();
 var sources = args[2..].SelectMany(folder => Directory.GetFiles(folder, "*.cs", SearchOption.AllDirectories));
+var options = new CSharpCompilationOptions(OutputKind.DynamicallyLinkedLibrary, nullableContextOptions: NullableContextOptions.Enable);
 // Only the declarations that a snippet uses are ever bound.
-var sdk = CSharpCompilation.Create("sdk", sources.Select(Parse), framework, new(OutputKind.DynamicallyLinkedLibrary));
-var options = new CSharpCompilationOptions(OutputKind.ConsoleApplication, nullableContextOptions: NullableContextOptions.Enable);
-var empty = CSharpCompilation.Create("snippet", null, framework.Append(sdk.ToMetadataReference()), options);
+var sdk = CSharpCompilation.Create("sdk", sources.Select(Parse), framework, options);
+var snippets = Directory.GetFiles(args[0], "*.cs").Select(AsMethod);
 
-foreach (var file in Directory.GetFiles(args[0], "*.cs"))
+foreach (var diagnostic in CSharpCompilation.Create("snippets", snippets, [.. framework, sdk.ToMetadataReference()], options).GetDiagnostics())
 {
-    var diagnostics = empty.AddSyntaxTrees(Parse(file)).GetDiagnostics();
-    foreach (var diagnostic in diagnostics.Where(it => it.Severity >= DiagnosticSeverity.Warning))
+    if (diagnostic.Severity >= DiagnosticSeverity.Warning)
     {
-        Console.WriteLine($"{file}: {diagnostic.Location.GetLineSpan().StartLinePosition} {diagnostic.GetMessage()}");
+        Console.WriteLine(diagnostic);
     }
 }
