@@ -79,16 +79,23 @@ impl<'a> CSharp<'a> {
     fn field(&mut self, field: &Field) -> String {
         let name = names::pascal(&field.property.extras().csharp_name.unwrap_or_else(|| field.name().to_owned()));
         // A list or a map is there already, and an initializer adds to it.
+        let mut head = format!("{name} =");
         let items = match (&field.node.value, field.node.declared.shape()) {
-            (Value::List(_, nodes), Shape::Array(_)) => nodes.iter().map(|node| self.value(node)).collect_vec(),
+            (Value::List(item, nodes), Shape::Array(_)) => {
+                // Adding an object is ambiguous, as it might be a whole list.
+                if self.plain_type(*item) == "object" {
+                    head.push_str(" new object[]");
+                }
+                nodes.iter().map(|node| self.value(node)).collect_vec()
+            }
             (Value::Map(_, entry), Shape::Map(_)) => {
                 entry.iter().map(|entry| format!("{{ \"{MAP_KEY}\", {} }}", self.value(entry))).collect()
             }
-            _ => return format!("{name} = {}", self.value(&field.node)),
+            _ => return format!("{head} {}", self.value(&field.node)),
         };
         match only_short(&items, SHORT_ITEM).filter(|item| !item.starts_with('{')) {
-            Some(item) => format!("{name} = {{ {item} }}"),
-            None => initializer(&format!("{name} ="), items, " { }"),
+            Some(item) => format!("{head} {{ {item} }}"),
+            None => initializer(&head, items, " { }"),
         }
     }
 

@@ -121,6 +121,7 @@ fn names_are_those_of_the_real_sdks() {
         ("network:RouteFilterRule", "go", "network.RouteFilterRuleTypeEnumCommunity"),
         ("app:getCustomDomainVerificationId", "go", "(ctx, app.GetCustomDomainVerificationIdOutputArgs{})"),
         ("authorization:getClientConfig", "go", "GetClientConfigOutput(ctx)"),
+        ("security:Application", "csharp", "ConditionSets = new object[] { "),
         ("storage:StorageAccount", "go", "storage.SkuName_Standard_LRS"),
         // Azure gives these values names that a wheel does not hold.
         ("apimanagement:Api", "typescript|soapApiType=http", "soapApiType: \"http\""),

@@ -87,6 +87,7 @@ fn compile_csharp(pair: &Pair) {
             .args(libraries.iter().map(|path| format!("-reference:{}", path.display())))
             .arg(checker("Check.cs")),
     );
+    // The variable names `sdk/Pulumi` in a checkout of pulumi-dotnet.
     let core = std::env::var_os("AZX_DOTNET_PULUMI").map_or_else(|| checker("dotnet-core"), PathBuf::from);
     let sdk = pair.generate("dotnet", work.path());
     batch.judge("Roslyn", &inputs::run(dotnet(&program).args([batch.path(), &framework, &sdk, &core])));

@@ -1,4 +1,4 @@
-// Stands in for Pulumi's core library, with only the conversions that snippets rely on.
+// Stands in for Pulumi's core library, with only the conversions that snippets rely on or could trip over.
 using System;
 using System.Collections;
 using System.Threading.Tasks;
@@ -38,7 +38,11 @@ public class InputUnion<A, B>
 
 public abstract class InputList<T> : IEnumerable
 {
+    public static extern implicit operator InputList<T>(T item);
+    public static extern implicit operator InputList<T>(Input<T> item);
+    public static extern implicit operator InputList<T>(T[] items);
     public abstract void Add(params Input<T>[] items);
+    public abstract void Add(InputList<T> items);
     public abstract IEnumerator GetEnumerator();
 }
 
