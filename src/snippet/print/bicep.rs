@@ -4,7 +4,7 @@ use heck::ToLowerCamelCase;
 use itertools::Itertools;
 
 use super::Printer;
-use crate::snippet::arm::{ArmType, Scope};
+use crate::snippet::arm::{Ancestor, ArmType, Scope};
 use crate::snippet::code::{block, literal, quote};
 use crate::snippet::value::{Field, MAP_KEY, Node, Record, Value, text_of};
 use crate::snippet::{Language::Bicep as BICEP, names};
@@ -38,6 +38,16 @@ fn value(node: &Node) -> String {
 fn declaration(symbol: &str, versioned_type: &str, is_existing: bool, entries: Vec<String>) -> String {
     let existing = if is_existing { " existing" } else { "" };
     format!("resource {symbol} {}{existing} = {}\n", quote(versioned_type, BICEP), object(entries))
+}
+
+fn full_name(ancestors: &[&Ancestor], own: Option<&Node>) -> String {
+    let text = match own.map(|node| (node, &node.value)) {
+        Some((node, _)) if ancestors.is_empty() => return value(node),
+        Some((_, Value::Text(text))) => text.clone(),
+        Some((_, Value::Choice(_, choice))) => text_of(choice.value()),
+        _ => "<name>".to_owned(),
+    };
+    quote(&ancestors.iter().map(|ancestor| &ancestor.name).chain([&text]).join("/"), BICEP)
 }
 
 impl Printer for Bicep<'_> {
@@ -75,13 +85,7 @@ impl Printer for Bicep<'_> {
             owner = Some(format!("parent: {symbol}"));
             symbols.push(symbol);
         }
-        let name = match inputs.find("name").map(|(_, field)| &field.node.value) {
-            Some(Value::Text(text)) => text.clone(),
-            Some(Value::Choice(_, choice)) => text_of(choice.value()),
-            Some(Value::Integer(number)) => number.to_string(),
-            _ => "<name>".to_owned(),
-        };
-        let name = quote(&in_name.iter().map(|ancestor| &ancestor.name).chain([&name]).join("/"), BICEP);
+        let name = full_name(&in_name, inputs.find("name").map(|(_, field)| &field.node));
         let fields = inputs.fields.iter().filter(|field| !arm_type.is_read_only && field.name() != "name");
         let entries = owner.into_iter().chain([format!("name: {name}")]).chain(fields.map(field)).collect();
         parts.push(declaration(&own, &arm_type.versioned_name(), arm_type.is_read_only, entries));

@@ -16,9 +16,9 @@ use crate::inputs;
 /// Bicep 0.29 has the types of mid-2024 built in.
 const KNOWN_TO_BICEP: &str = "2024-01-01";
 /// Bicep's own copy of a type is two years older than the catalog, and published versions get edited.
-const DRIFT_PER_THOUSAND: usize = 50;
-/// These are errors at the top of a resource, and warnings below it.
-const UNKNOWN_PROPERTY: [&str; 2] = ["BCP037", "BCP089"];
+const DRIFT_PER_THOUSAND: usize = 30;
+/// An unknown property, or one of another type: errors at the top of a resource, and warnings below it.
+const DRIFT_CODES: [&str; 3] = ["BCP036", "BCP037", "BCP089"];
 
 fn store() -> &'static Store {
     static STORE: OnceLock<Store> = OnceLock::new();
@@ -64,7 +64,7 @@ fn bicep_builds() {
         assert!(!said.contains("Unhandled exception"), "{said:.3000}");
         complaints += &said;
     }
-    let is_drift = |line: &str| UNKNOWN_PROPERTY.iter().any(|code| line.contains(code));
+    let is_drift = |line: &str| DRIFT_CODES.iter().any(|code| line.contains(code));
     let complaints = complaints.lines().filter(|line| !line.contains("main.bicep("));
     let (errors, warnings): (Vec<_>, Vec<_>) =
         complaints.partition(|line| line.contains(": Error ") && !is_drift(line));

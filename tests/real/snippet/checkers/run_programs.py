@@ -45,7 +45,7 @@ def check(file: Path) -> None:
     # Outside a preview, Pulumi takes inputs for missing outputs, whose types can differ.
     pulumi.runtime.set_mocks(Mocks(), preview=True)
     program = compile(file.read_text(encoding="utf-8"), file.name, "exec")
-    pulumi.runtime.test(lambda: exec(program, {}))()  # noqa: S102
+    pulumi.runtime.test(lambda: exec(program, {}))()  # type: ignore[no-untyped-call]  # noqa: S102
     [(token, inputs)] = sent
     expected_token, expected_inputs = pulumi_yaml.read(file.with_suffix(".yaml"))
     compare(expected_token, token, "the token")
