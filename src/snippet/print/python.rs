@@ -26,7 +26,7 @@ impl<'a> Python<'a> {
     }
 
     /// Pulumi turns a dictionary's keys into wire names only where it knows the type, which it
-    /// does not inside a union or for a function. The two forms cannot be nested in each other.
+    /// does not for a function, nor inside a union until lately. The two forms cannot be nested in each other.
     fn choose_form(&mut self, top: &Field) {
         self.uses_classes = self.sdk.is_function() || self.sdk.release < TYPED_DICTS_SINCE || has_union(&top.node);
     }
