@@ -45,7 +45,7 @@ impl fmt::Display for Side {
 }
 
 /// Two members are equal when they are the same stored record, and so alike in every detail.
-/// Members of different packs are never equal.
+/// Members of different packs can be alike without being equal.
 #[derive(Clone, Copy)]
 pub struct Member<'a> {
     graph: &'a Graph,

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::tables::{EnumValueRecord, NamedRecord, TypeRecord};
 use super::{Family, Graph, Property, TypeId, Value};
 
-/// Types with equal keys are alike all the way down. Types of different packs never share a key.
+/// Types with equal keys are alike all the way down. Types of different packs can be alike without that.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct TypeKey(Family, TypeId);
 

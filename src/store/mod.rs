@@ -16,7 +16,7 @@ pub use cache::{Cache, Saved};
 pub use disk::{Scratch, write_atomically};
 pub use locations::Locations;
 pub use pack::Name;
-use pack::{Contents, Effort, Pack, WriteOptions};
+use pack::{Contents, Effort, Pack, Pool, WriteOptions};
 use release::Copy;
 pub use release::{Origin, Release};
 
@@ -77,8 +77,9 @@ impl Store {
     /// A folder that is missing or unreadable is the same as an empty one.
     pub fn open(locations: &Locations) -> Self {
         let mut found = Gathering::default();
+        let pool = Pool::default();
         for (id, path) in locations.cache.iter().flat_map(|folder| cache::releases_in(folder)) {
-            found.copies.entry(id).or_default().push(Copy::cached(path));
+            found.copies.entry(id).or_default().push(Copy::cached(path, pool.clone()));
         }
         for folder in &locations.shared {
             found.add_shared_folder(folder);

@@ -7,7 +7,7 @@ use std::sync::{Arc, OnceLock};
 use anyhow::{Result, anyhow};
 
 use super::cache;
-use super::pack::{Contents, Name, Pack};
+use super::pack::{Contents, Name, Pack, Pool};
 use crate::schema::{Member, ReleaseId, ReleaseInfo, Token};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
@@ -35,20 +35,23 @@ type Place = (Arc<Pack>, usize);
 pub(super) struct Copy {
     origin: Origin,
     path: PathBuf,
+    pool: Pool,
     place: OnceLock<Result<Place>>,
 }
 
 impl Copy {
     pub(super) fn opened(pack: Arc<Pack>, position: usize, origin: Origin) -> Self {
-        Self { origin, path: PathBuf::new(), place: OnceLock::from(Ok((pack, position))) }
+        Self { origin, path: PathBuf::new(), pool: Pool::default(), place: OnceLock::from(Ok((pack, position))) }
     }
 
-    pub(super) fn cached(path: PathBuf) -> Self {
-        Self { origin: Origin::Cache, path, place: OnceLock::new() }
+    pub(super) fn cached(path: PathBuf, pool: Pool) -> Self {
+        Self { origin: Origin::Cache, path, pool, place: OnceLock::new() }
     }
 
     fn open(&self, id: &ReleaseId) -> &Result<Place> {
-        self.place.get_or_init(|| cache::open(&self.path, id).map(|(pack, position)| (Arc::new(pack), position)))
+        self.place.get_or_init(|| {
+            cache::open(&self.path, id).map(|(pack, position)| (Arc::new(pack.sharing(&self.pool)), position))
+        })
     }
 }
 

@@ -74,6 +74,10 @@ impl Blocks {
         })
     }
 
+    pub fn entry(&self, index: usize) -> BlockEntry {
+        self.entries[index].1
+    }
+
     pub fn verify(&self) -> Result<()> {
         (0..self.entries.len()).try_for_each(|index| self.stored(index).map(drop)).map_err(|cause| self.damaged(&cause))
     }

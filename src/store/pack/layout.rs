@@ -62,7 +62,7 @@ pub struct ReleaseEntry {
     pub explicit_namespaces: BitSet,
 }
 
-#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct BlockEntry {
     pub stored_length: u32,
     pub length: u32,

@@ -12,5 +12,5 @@ mod write;
 pub use blocks::is_pack;
 pub use contents::{Contents, Members};
 pub use names::{Name, Names};
-pub use read::Pack;
+pub use read::{Pack, Pool};
 pub use write::{Effort, WriteOptions, write};

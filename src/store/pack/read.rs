@@ -6,10 +6,11 @@ use std::path::Path;
 use std::sync::{Arc, Mutex, OnceLock};
 
 use anyhow::{Context, Result};
+use foldhash::HashMap;
 use rayon::prelude::*;
 
 use super::blocks::{Blocks, Bytes, NewerFormat};
-use super::layout::{self, PART_COUNT, Part, ReleaseEntry, TIER_COUNT};
+use super::layout::{self, BlockEntry, PART_COUNT, Part, ReleaseEntry, TIER_COUNT};
 use super::names::{Name, Names};
 use crate::schema::tables::{Strings, Tables};
 use crate::schema::{Family, Graph, Member, Prose, ReleaseId, ReleaseInfo, prose, text};
@@ -18,12 +19,23 @@ struct Namespace {
     family: Family,
     descriptions: Prose,
     examples: Prose,
-    tiers: [OnceLock<Result<Graph>>; TIER_COUNT],
+    /// A failure is not kept, since another pack may have the same blocks undamaged.
+    tiers: [OnceLock<Graph>; TIER_COUNT],
 }
+
+/// Decoded namespaces, by their name and the checksums of their blocks.
+///
+/// Most namespaces are the same from one release to the next. Packs that share a pool decode such
+/// a namespace once, and its members are then equal, so that a diff skips them.
+#[derive(Clone, Default)]
+pub struct Pool(Arc<Mutex<HashMap<Identity, Arc<Namespace>>>>);
+
+type Identity = (String, [BlockEntry; PART_COUNT]);
 
 pub struct Pack {
     blocks: Arc<Blocks>,
-    namespaces: Vec<OnceLock<Box<Namespace>>>,
+    pool: Option<Pool>,
+    namespaces: Vec<OnceLock<Arc<Namespace>>>,
     names: OnceLock<Result<Names>>,
 }
 
@@ -48,7 +60,11 @@ impl Pack {
 
     fn over(blocks: Arc<Blocks>) -> Self {
         let namespaces = (0..blocks.namespaces.count()).map(|_| OnceLock::new()).collect();
-        Self { blocks, namespaces, names: OnceLock::new() }
+        Self { blocks, pool: None, namespaces, names: OnceLock::new() }
+    }
+
+    pub fn sharing(self, pool: &Pool) -> Self {
+        Self { pool: Some(pool.clone()), ..self }
     }
 
     /// The same pack with nothing decoded. What it decodes is freed with it.
@@ -169,34 +185,45 @@ impl Pack {
         None
     }
 
-    fn graph(&self, index: usize, tier: usize) -> Result<&Graph> {
+    fn namespace(&self, index: usize) -> &Namespace {
         let first_block = first_block(index);
-        let namespace = self.namespaces[index].get_or_init(|| {
-            Box::new(Namespace {
+        let new = || {
+            Arc::new(Namespace {
                 family: Family::new(),
                 descriptions: self.lazy_prose(first_block + Part::Descriptions as usize),
                 examples: self.lazy_prose(first_block + Part::Examples as usize),
                 tiers: Default::default(),
             })
-        });
+        };
+        self.namespaces[index].get_or_init(|| {
+            let Some(Pool(pool)) = &self.pool else { return new() };
+            let blocks = std::array::from_fn(|part| self.blocks.entry(first_block + part));
+            let identity = (self.blocks.namespaces.get(index as u32).to_owned(), blocks);
+            Arc::clone(pool.lock().expect("nothing panics with the lock held").entry(identity).or_insert_with(new))
+        })
+    }
+
+    fn graph(&self, index: usize, tier: usize) -> Result<&Graph> {
+        let Namespace { family, descriptions, examples, tiers } = self.namespace(index);
         // A higher tier includes the lower ones.
-        if let Some(graph) = namespace.tiers[tier..].iter().find_map(|slot| slot.get()?.as_ref().ok()) {
+        if let Some(graph) = tiers[tier..].iter().find_map(OnceLock::get) {
             return Ok(graph);
         }
         let decode = || {
             let mut tables = Tables::default();
-            for block in first_block..=first_block + tier {
+            for block in first_block(index)..=first_block(index) + tier {
                 self.blocks.decode(block, |bytes| tables.append(postcard::from_bytes(bytes)?))?;
             }
             Graph::new(
                 self.blocks.namespaces.get(index as u32),
-                namespace.family,
+                *family,
                 tables,
-                namespace.descriptions.clone(),
-                namespace.examples.clone(),
+                descriptions.clone(),
+                examples.clone(),
             )
         };
-        namespace.tiers[tier].get_or_init(decode).as_ref().map_err(|cause| self.blocks.damaged(cause))
+        let graph = decode().map_err(|cause| self.blocks.damaged(&cause))?;
+        Ok(tiers[tier].get_or_init(|| graph))
     }
 
     fn lazy_prose(&self, block: usize) -> Prose {

@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result};
 
-use crate::search::{Hit, Mode, Results, Searcher};
+use crate::search::{Elsewhere, Hit, Mode, Results, Searcher};
 use crate::store::Release;
 use crate::tui::app::{App, Focus};
 use crate::tui::cursor::Cursor;
@@ -94,10 +94,22 @@ impl App {
                 app.work(
                     Lane::Elsewhere,
                     move |_| searcher.elsewhere(&query, mode).ok().flatten(),
-                    |app, found| app.search.elsewhere = found,
+                    Self::note_elsewhere,
                 );
             }
         });
+    }
+
+    /// Guesses would only mislead where another release plainly has what was meant.
+    fn note_elsewhere(&mut self, found: Option<Elsewhere>) {
+        if self.focus == Focus::Search
+            && self.search.cursor.row == 0
+            && found.as_ref().is_some_and(|found| found.is_sure)
+        {
+            self.set_listing(Ok(Listing::Hits(Results::default(), String::new())));
+            self.preview();
+        }
+        self.search.elsewhere = found;
     }
 
     fn set_listing(&mut self, listing: Result<Listing>) {

@@ -22,3 +22,14 @@ fn kitchen(release: &str) -> Schema {
          enum Finish Matt Gloss",
     )
 }
+
+#[test]
+fn cached_releases_share_a_namespace_that_did_not_change() {
+    let schema =
+        |release, ty| fixture::schema(release, &format!("resource kitchen:Pot\n in size: {ty}\nresource pantry:Jar"));
+    let sandbox = Sandbox::holding(&[schema("4.0.0", "integer"), schema("4.1.0", "number")]);
+    let store = sandbox.store();
+    let [.., old, new] = store.releases() else { unreachable!() };
+    assert_eq!(old.members("pantry").unwrap(), new.members("pantry").unwrap());
+    assert_ne!(old.members("kitchen").unwrap(), new.members("kitchen").unwrap());
+}
