@@ -92,7 +92,7 @@ fn text(
     output.lines(layout::wrap(&layout::separated(title), row_width, 2))?;
     for (axis, steps) in [Axis::ApiVersions, Axis::Releases].into_iter().zip(steps) {
         let view = View { steps, trace, ..View::new(timeline, axis) };
-        let (headings, rows) = view.table(row_width);
+        let (headings, rows) = view.table(row_width, 0..timeline.point_count(axis));
         if rows.is_empty() {
             continue;
         }

@@ -11,23 +11,23 @@ use crate::schema::{Side, Value};
 /// What a change replaces or brings: a type, a value, an API version or a description.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Detail {
-    text: String,
-    /// Set for a literal whose JSON is not just its text in quotes.
-    json: Option<String>,
+    text: Box<str>,
+    /// Set for a literal whose JSON is its text, rather than its text in quotes.
+    is_json: bool,
 }
 
 impl Detail {
     pub fn of(shown: impl fmt::Display) -> Self {
-        Self { text: shown.to_string(), json: None }
+        Self { text: shown.to_string().into(), is_json: false }
     }
 
     pub fn literal(value: Value) -> Self {
         let text = value.to_string();
-        Self { json: (text == value.as_json()).then(|| text.clone()), text }
+        Self { is_json: text == value.as_json(), text: text.into() }
     }
 
     pub(super) fn flag(value: bool) -> Self {
-        Self { text: value.to_string(), json: Some(value.to_string()) }
+        Self { is_json: true, ..Self::of(value) }
     }
 
     /// Safe to print. Only a description can span lines.
@@ -48,9 +48,9 @@ impl fmt::Display for Detail {
 
 impl Serialize for Detail {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        match &self.json {
-            Some(json) => serde_json::from_str::<serde_json::Value>(json).unwrap_or_default().serialize(serializer),
-            None => serializer.serialize_str(&self.text),
+        match self.is_json {
+            true => serde_json::from_str::<serde_json::Value>(&self.text).unwrap_or_default().serialize(serializer),
+            false => serializer.serialize_str(&self.text),
         }
     }
 }

@@ -129,9 +129,12 @@ impl<'a> Job<'a, '_> {
         }
         if matches!(self.scope, Scope::All | Scope::Namespace(_)) {
             let mut modules = BTreeMap::<ApiVersion, Vec<Entry>>::new();
-            for (version, entry) in diff.entries.drain(..).filter_map(|entry| Some((entry.token.version?, entry))) {
+            for (version, entry) in
+                std::mem::take(&mut diff.entries).into_iter().filter_map(|entry| Some((entry.token.version?, entry)))
+            {
                 modules.entry(version).or_default().push(entry);
             }
+            modules.values_mut().for_each(Vec::shrink_to_fit);
             diff.modules = modules.into_iter().map(|(version, entries)| ModuleDiff { version, entries }).collect();
         }
         let (mut gone, mut arrived) = (Vec::new(), Vec::new());

@@ -66,7 +66,8 @@ pub enum Fate {
 }
 
 impl<'a> Entry<'a> {
-    pub(super) fn of(old: Member<'a>, changes: Vec<Change>) -> Self {
+    pub(super) fn of(old: Member<'a>, mut changes: Vec<Change>) -> Self {
+        changes.shrink_to_fit();
         Self { token: old.token(), to: None, old: Some(old), new: None, changes, echoes_resource: false }
     }
 

@@ -159,6 +159,11 @@ impl Strings {
         ((id as usize) < self.count()).then(|| self.get(id)).filter(|text| !text.is_empty())
     }
 
+    /// All of them, run together.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = &str> {
         (0..self.count() as u32).map(|id| self.get(id))
     }

@@ -80,8 +80,9 @@ fn split_version(text: &str, separator: char) -> Option<(&str, Option<ApiVersion
 /// Namespaces and member names end up in shell commands and import lines, so they hold no
 /// character that means anything there.
 pub(crate) fn is_token_part(text: &str) -> bool {
-    !text.is_empty()
-        && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'.' | b'-' | b'/'))
+    let is_allowed = |byte: u8| byte.is_ascii_alphanumeric() | matches!(byte, b'_' | b'.' | b'-' | b'/');
+    // No early exit, so that a whole index of names is checked with vector instructions.
+    text.bytes().fold(!text.is_empty(), |all, byte| all & is_allowed(byte))
 }
 
 impl fmt::Display for Token {

@@ -167,10 +167,16 @@ impl<'a> Coverer<'a> {
     fn can_start(&self, words: &Words, service: &Service) -> bool {
         let Some(first) = self.query.terms.first() else { return true };
         let term = self.query.rest_of_term(0);
+        let may_start = |index: usize| match words.get(index) {
+            word if self.allow_typos => word[0] == term[0] || may_be_mistyped(term, word),
+            // Past the first letter, either the word goes on as the term does or the term is initials.
+            word => {
+                word[0] == term[0]
+                    && (word.get(1).zip(term.get(1)).is_none_or(|(a, b)| a == b) || index + term.len() <= words.count())
+            }
+        };
         first.omission.is_some()
-            || (0..words.count())
-                .map(|word| words.get(word))
-                .any(|word| word[0] == term[0] || (self.allow_typos && may_be_mistyped(term, word)))
+            || (0..words.count()).any(may_start)
             || service.edges.iter().any(|edge| edge.start == 0)
             || self.query.expansions.iter().any(|expansion| expansion.span.start == 0)
     }

@@ -55,7 +55,7 @@ impl Geometry {
         let (main, detail) = split_view(app, rest);
         let head_height = match main.is_empty() {
             true => 0,
-            false => present::view(app).head(text_area(main).width.into()).len() as u16,
+            false => present::view(app).head_height(text_area(main).width.into()) as u16,
         };
         let [head, rows] = split_rows(inside(main), [head_height.min(inside(main).height.saturating_sub(3)), u16::MAX]);
         Self { header, search, query, results, main, head, rows, detail, footer }

@@ -1,5 +1,7 @@
 //! One row per point, and the changes behind a row.
 
+use std::ops::Range;
+
 use itertools::Itertools;
 
 use super::{CATALOG_SHAPE, View};
@@ -15,8 +17,8 @@ const NAMES_PER_ROW: usize = 6;
 type Cells = [Line<'static>; 4];
 
 impl View<'_, '_> {
-    /// The headings, then one row per point. The cursor is left to the caller.
-    pub fn table(&self, width: usize) -> (Line<'static>, Vec<Line<'static>>) {
+    /// The headings, then a row for each wanted point. The cursor is left to the caller.
+    pub fn table(&self, width: usize, wanted: Range<usize>) -> (Line<'static>, Vec<Line<'static>>) {
         let positions = 0..self.timeline.point_count(self.axis);
         let subject = if self.trace.is_some() { "PROPERTY" } else { "CHANGES" };
         let headings = match self.axis {
@@ -36,8 +38,8 @@ impl View<'_, '_> {
             line.extend(remarks.spans);
             layout::truncate(line, width)
         };
-        let rows =
-            rows.into_iter().zip(positions).map(|(cells, position)| join(cells, self.remarks(position))).collect();
+        let rows = rows.into_iter().zip(positions).filter(|(_, position)| wanted.contains(position));
+        let rows = rows.map(|(cells, position)| join(cells, self.remarks(position))).collect();
         (join(headings, Line::default()), rows)
     }
 

@@ -75,7 +75,7 @@ impl Names {
         let is_consistent = names.count() == stored.entries.len()
             && stored.releases.len() == release_count
             && stored.entries.iter().all(in_range);
-        ensure!(is_consistent && names.iter().all(is_token_part), "the name index is inconsistent");
+        ensure!(is_consistent && (names.count() == 0 || is_token_part(names.text())), "the name index is inconsistent");
         Ok(Self { names, details, entries: stored.entries, releases: stored.releases })
     }
 

@@ -41,11 +41,11 @@ impl<'a> DiffView<'a> {
         lines
     }
 
-    fn list_head(&self, diff: &Diff, width: usize) -> Vec<Line<'static>> {
+    fn list_head(&self, width: usize) -> Vec<Line<'static>> {
         let view = &self.comparison.view;
         let mut lines = match self.comparison.level {
             Level::Namespaces => {
-                let mut summary = render::summary(diff);
+                let mut summary = self.comparison.summary.clone();
                 if self.app.size.height < WHOLE_SUMMARY_FROM {
                     summary.truncate(1);
                 }
@@ -125,7 +125,7 @@ impl Presenter for DiffView<'_> {
         match (error, member, filtered) {
             (Some(error), ..) => paragraph(&format!("{error:#}"), width),
             (_, Some(member), _) => self.member_head(member, width),
-            (_, _, Some(diff)) if !self.comparison.is_at_member() => self.list_head(diff, width),
+            (_, _, Some(_)) if !self.comparison.is_at_member() => self.list_head(width),
             _ => paragraph("Comparing…", width),
         }
     }

@@ -23,6 +23,9 @@ pub trait Presenter {
     fn title(&self) -> Line<'static>;
     /// Lines that stay above the rows.
     fn head(&self, width: usize) -> Vec<Line<'static>>;
+    fn head_height(&self, width: usize) -> usize {
+        self.head(width).len()
+    }
     fn row_count(&self) -> usize;
     fn cursor(&self) -> Option<Cursor>;
     fn rows(&self, window: Range<usize>, width: usize) -> Vec<Line<'static>>;

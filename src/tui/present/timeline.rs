@@ -37,18 +37,29 @@ pub fn history_of(page: &Page, path: &str) -> Option<Line<'static>> {
     (!since.is_empty()).then(|| Line::styled(since, style::KEYWORD))
 }
 
+impl TimelineView<'_> {
+    fn above_table(&self, width: usize) -> Vec<Line<'static>> {
+        let mut lines = layout::wrap(&self.view.summary(), width, 2);
+        if self.row_count() > 0 {
+            lines.extend(self.view.axis(width).into_iter().chain(self.view.legend(width)));
+        }
+        lines
+    }
+}
+
 impl Presenter for TimelineView<'_> {
     fn title(&self) -> Line<'static> {
         title(self.page.member.token().short(), self.view.trace.map(|trace| trace.path.clone()))
     }
 
     fn head(&self, width: usize) -> Vec<Line<'static>> {
-        let mut lines = layout::wrap(&self.view.summary(), width, 2);
-        if self.row_count() > 0 {
-            lines.extend(self.view.axis(width).into_iter().chain(self.view.legend(width)));
-            lines.push(self.view.table(width).0);
-        }
+        let mut lines = self.above_table(width);
+        lines.extend((self.row_count() > 0).then(|| self.view.table(width, 0..0).0));
         lines
+    }
+
+    fn head_height(&self, width: usize) -> usize {
+        self.above_table(width).len() + self.row_count().min(1)
     }
 
     fn row_count(&self) -> usize {
@@ -60,7 +71,7 @@ impl Presenter for TimelineView<'_> {
     }
 
     fn rows(&self, window: Range<usize>, width: usize) -> Vec<Line<'static>> {
-        self.view.table(width).1.drain(window).collect()
+        self.view.table(width, window).1
     }
 
     fn detail(&self, width: usize, scroll: usize, height: usize) -> Detail {

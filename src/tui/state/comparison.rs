@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use crate::diff::{Alignment, Diff, Entry, ModuleDiff, NamespaceDiff, Options, Scope, View};
+use crate::render::Line;
 use crate::schema::text::holds;
 use crate::schema::{ApiVersion, Token};
 use crate::store::Release;
@@ -44,6 +45,8 @@ pub struct Comparison {
     /// All of `scope`, and that as the view's filters leave it. Each is `None` until worked out.
     pub whole: Option<Arc<Diff<'static>>>,
     pub filtered: Option<Arc<Diff<'static>>>,
+    /// Of `filtered`. It counts every change, which is too slow for each frame.
+    pub summary: Vec<Line<'static>>,
     pub is_filter_stale: bool,
     pub member: Option<MemberDiff>,
     pub error: Option<anyhow::Error>,
@@ -80,6 +83,7 @@ impl Comparison {
             cursor: Cursor::default(),
             whole: None,
             filtered: None,
+            summary: Vec::new(),
             is_filter_stale: false,
             member: None,
             error: None,

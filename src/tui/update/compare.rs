@@ -5,7 +5,7 @@ use std::sync::Arc;
 use anyhow::{Result, bail};
 
 use crate::diff::{self, Diff, Options, Scope};
-use crate::render::{Line, style};
+use crate::render::{self, Line, style};
 use crate::schema::{Member, Token};
 use crate::store::Release;
 use crate::timeline::{self, Axis, Timeline};
@@ -104,10 +104,11 @@ impl App {
                 comparison.is_filter_stale = false;
                 let job = move || {
                     let whole = whole.map_or_else(|| diff::releases(old, new, &scope, options).map(Arc::new), Ok)?;
-                    Ok((filtered(&whole, &view), whole))
+                    let filtered = filtered(&whole, &view);
+                    Ok((render::diff::summary(&filtered), filtered, whole))
                 };
-                self.work_on_diff(job, |comparison, (filtered, whole)| {
-                    (comparison.filtered, comparison.whole) = (Some(filtered), Some(whole))
+                self.work_on_diff(job, |comparison, (summary, filtered, whole)| {
+                    (comparison.summary, comparison.filtered, comparison.whole) = (summary, Some(filtered), Some(whole))
                 });
             }
             _ => {

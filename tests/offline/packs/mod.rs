@@ -7,6 +7,7 @@ mod round_trip;
 
 use azx::schema::Schema;
 
+use crate::support::command::Sandbox;
 use crate::support::fixture;
 
 fn kitchen(release: &str) -> Schema {

@@ -126,7 +126,13 @@ fn every_point_has_a_column_at_any_width() {
         let lines = view.axis(width);
         let text: String = lines.iter().map(ToString::to_string).collect();
         assert_eq!(text.matches(['○', 'A', 'B']).count(), 113, "{width}");
-        assert!(lines.iter().chain(&view.table(width).1).chain(&view.legend(width)).all(|line| line.width() <= width));
+        assert!(
+            lines
+                .iter()
+                .chain(&view.table(width, 0..usize::MAX).1)
+                .chain(&view.legend(width))
+                .all(|line| line.width() <= width)
+        );
     }
     assert_eq!(view.axis(80).len(), 6);
 }
