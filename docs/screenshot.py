@@ -17,7 +17,7 @@ CELL_WIDTH, CELL_HEIGHT, PADDING = 9, 18, 12
 # Background, foreground, then red, green, yellow, blue, magenta and cyan.
 DARK = ["#1b1e24", "#d8dee9", "#f47067", "#8ddb8c", "#e3b341", "#6cb6ff", "#dcbdfb", "#56d4dd"]
 LIGHT = ["#ffffff", "#1f2328", "#cf222e", "#116329", "#9a6700", "#0969da", "#8250df", "#1b7c83"]
-README_KEYS = ["web app", "Enter", "f", "clientaff", "Enter", "n", "2", "a", "n"]
+README_KEYS = ["storage account", "Enter", "f", "defaultaction", "Enter", "Escape", "C-d", "C-u"]
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use foldhash::HashMap;
 use rayon::prelude::*;
-use serde::Deserialize;
+use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
 
 use super::given::Given;
@@ -77,7 +77,7 @@ impl Stack {
             _ => refuse(&format!("line {} is not JSON", error.line())),
         })?;
         let deployment = match (document.deployment, document.checkpoint) {
-            (Some(deployment), _) => deployment,
+            (Some(deployment), _) => deployment.unwrap_or_default(),
             (None, Some(checkpoint)) => checkpoint.latest.unwrap_or_default(),
             (None, None) => return Err(refuse("it has no deployment")),
         };
@@ -172,15 +172,21 @@ fn release_of_default_provider(urn: &str) -> Option<Version> {
 
 #[derive(Deserialize)]
 struct Document<'a> {
-    #[serde(borrow)]
-    deployment: Option<Deployment<'a>>,
+    /// Null until the first update.
+    #[serde(borrow, default, deserialize_with = "present")]
+    deployment: Option<Option<Deployment<'a>>>,
     checkpoint: Option<Checkpoint<'a>>,
+}
+
+/// Tells a field that is null from one that is missing.
+fn present<'de, D: Deserializer<'de>, T: Deserialize<'de>>(field: D) -> Result<Option<T>, D::Error> {
+    T::deserialize(field).map(Some)
 }
 
 #[derive(Deserialize)]
 struct Checkpoint<'a> {
-    /// Missing until the first update.
-    #[serde(borrow)]
+    /// Missing until the first update. `pulumi stack import` writes it with a capital.
+    #[serde(borrow, alias = "Latest")]
     latest: Option<Deployment<'a>>,
 }
 

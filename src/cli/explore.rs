@@ -9,7 +9,7 @@ use super::{Context, Outcome, Output};
 use crate::check::Stack;
 use crate::render::Look;
 use crate::schema::ReleaseId;
-use crate::tui::{self, App, Session};
+use crate::tui::{self, App, Setup};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -19,6 +19,10 @@ pub struct Args {
     /// Open the release diff, narrowed to the resources in this output of `pulumi stack export`
     #[arg(long, value_name = "FILE", conflicts_with = "query")]
     stack: Option<PathBuf>,
+
+    /// The stack's current release [default: the one that the file names]
+    #[arg(long, value_name = "RELEASE", requires = "stack")]
+    from: Option<ReleaseId>,
 
     /// The release to compare the stack with [default: the newest stable one]
     #[arg(long, value_name = "RELEASE", requires = "stack")]
@@ -36,7 +40,7 @@ pub fn run(args: Args, context: &'static Context, output: &mut Output) -> Result
         "the explorer needs a terminal; in a script or a pipe use `azx search QUERY`, and see `azx --help` for the other commands"
     );
     let store = &context.store;
-    let session = Session {
+    let setup = Setup {
         store,
         release: context.release_or_newest()?,
         locations: context.locations.clone(),
@@ -44,11 +48,15 @@ pub fn run(args: Args, context: &'static Context, output: &mut Output) -> Result
         look: Look::from_env(),
         captures_mouse: !args.no_mouse,
     };
-    let mut app = App::new(session, &args.query.join(" "));
+    let mut app = App::new(setup, &args.query.join(" "));
     if let Some(path) = &args.stack {
         let to = args.to.map_or_else(|| store.newest(), |id| store.get(&id))?;
-        ensure!(!to.is_catalog(), "--to takes a release of the provider, such as 3.29.0");
-        app.open_stack(Stack::open(path)?, to)?;
+        let from = args.from.map(|id| store.get(&id)).transpose()?;
+        ensure!(
+            !to.is_catalog() && from.is_none_or(|from| !from.is_catalog()),
+            "--from and --to take releases of the provider, such as 3.29.0"
+        );
+        app.open_stack(Stack::open(path)?, from, to)?;
     }
     let exit = tui::run(app)?;
     if let Some(text) = exit.text {

@@ -34,8 +34,6 @@ pub struct Look {
 }
 
 impl Look {
-    pub const FULL: Self = Self { color: true, unicode: true };
-
     /// Follows `NO_COLOR`, `AZX_ASCII` and the locale.
     pub fn from_env() -> Self {
         let variable = |name| env::var(name).ok().filter(|value| !value.is_empty());

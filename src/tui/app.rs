@@ -18,7 +18,7 @@ use crate::store::{Locations, Release, Store};
 
 /// What the explorer starts from. The store lives as long as the process, so that views and
 /// workers can hold its members freely.
-pub struct Session {
+pub struct Setup {
     pub store: &'static Store,
     pub release: &'static Release,
     pub locations: Locations,
@@ -34,7 +34,7 @@ pub(super) enum Focus {
 }
 
 pub struct App {
-    pub(super) session: Session,
+    pub(super) setup: Setup,
     pub(super) size: Size,
     pub(super) focus: Focus,
     pub(super) view: View,
@@ -44,8 +44,8 @@ pub struct App {
     /// The resource or function in sight.
     pub(super) page: Option<Page>,
     pub(super) comparison: Option<Comparison>,
-    /// The stack that release diffs are narrowed to.
-    pub(super) stack: Option<Arc<Stack>>,
+    /// The stack that release diffs are narrowed to, and the release to take it for instead of its own.
+    pub(super) stack: Option<(Arc<Stack>, Option<&'static Release>)>,
     /// The release that the user last chose to compare with.
     pub(super) baseline: Option<ReleaseId>,
     pub(super) language: Language,
@@ -65,10 +65,10 @@ pub struct App {
 }
 
 impl App {
-    pub fn new(session: Session, query: &str) -> Self {
+    pub fn new(setup: Setup, query: &str) -> Self {
         let mut app = Self {
-            language: session.project.as_ref().and_then(|project| project.language).unwrap_or(Language::Python),
-            session,
+            language: setup.project.as_ref().and_then(|project| project.language).unwrap_or(Language::Python),
+            setup,
             size: Size::default(),
             focus: Focus::Search,
             view: View::Properties,
@@ -96,7 +96,7 @@ impl App {
 
     /// Capture is off while bare text is shown, since that is for selecting with the mouse.
     pub fn captures_mouse(&self) -> bool {
-        self.session.captures_mouse && !matches!(self.overlay, Some(Overlay::Pager { text: Paged::Bare(_), .. }))
+        self.setup.captures_mouse && !matches!(self.overlay, Some(Overlay::Pager { text: Paged::Bare(_), .. }))
     }
 
     /// Whether a result that belongs in the next frame may arrive at any moment.
@@ -128,7 +128,7 @@ impl App {
 
     /// The chosen language, unless the catalog is in sight, which has only its own two.
     pub(super) fn language(&self) -> Language {
-        if self.session.release.is_catalog() && self.language.is_pulumi() { Language::Bicep } else { self.language }
+        if self.setup.release.is_catalog() && self.language.is_pulumi() { Language::Bicep } else { self.language }
     }
 
     pub(super) fn say(&mut self, message: impl AsRef<str>) {

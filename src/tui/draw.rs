@@ -32,7 +32,7 @@ pub fn draw(app: &App, frame: &mut Frame) {
         }
         None => {}
     }
-    adapt(frame.buffer_mut(), app.session.look);
+    adapt(frame.buffer_mut(), app.setup.look);
 }
 
 fn search(app: &App, frame: &mut Frame, panes: &Geometry) {

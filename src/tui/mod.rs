@@ -18,7 +18,7 @@ mod terminal;
 mod update;
 mod worker;
 
-pub use app::{App, Session};
+pub use app::{App, Setup};
 pub use draw::draw;
 pub use event::{Effect, Event, Exit, Message};
 pub use runtime::run;

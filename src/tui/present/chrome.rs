@@ -25,8 +25,8 @@ pub fn tab_at(column: usize, width: usize) -> Option<View> {
 }
 
 pub fn header(app: &App, width: usize) -> Line<'static> {
-    let (release, room) = (app.session.release, tabs_start(width).unwrap_or(width));
-    let from_project = app.session.project.as_ref().and_then(|project| project.release.as_ref());
+    let (release, room) = (app.setup.release, tabs_start(width).unwrap_or(width));
+    let from_project = app.setup.project.as_ref().and_then(|project| project.release.as_ref());
     let remark = match from_project {
         _ if release.is_catalog() => release.date().map(|date| format!("catalog of {date}")),
         Some(used) if Some(used.version) == release.id().version() => Some(used.to_string()),

@@ -18,7 +18,7 @@ pub struct NamespaceView {
 impl NamespaceView {
     pub fn new(app: &App) -> Self {
         let name = app.search.selected_namespace();
-        let members = app.session.release.names().into_iter().flatten().filter(|member| Some(member.namespace) == name);
+        let members = app.setup.release.names().into_iter().flatten().filter(|member| Some(member.namespace) == name);
         let (resources, functions): (Vec<_>, Vec<_>) = members.partition(|member| member.kind == Kind::Resource);
         Self { name, resources: resources.iter().map(|resource| resource.name).collect(), functions: functions.len() }
     }

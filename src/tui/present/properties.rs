@@ -96,7 +96,7 @@ impl PropertiesView<'_> {
     /// One line on how to get descriptions, where the release has none.
     fn missing_descriptions(&self) -> Option<Line<'static>> {
         let release = self.page.shape_release;
-        let project = self.app.session.project.as_ref();
+        let project = self.app.setup.project.as_ref();
         let is_installed = project.is_some_and(|it| {
             it.python_sdk.is_some() && it.release.as_ref().map(|it| it.version) == release.id().version()
         });

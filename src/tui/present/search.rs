@@ -58,9 +58,9 @@ pub fn advice(app: &App, width: usize) -> Vec<Line<'static>> {
         (Mode::Properties, "") => {
             ("Type a property's name to find it in every resource, at any depth.".to_owned(), "searches names")
         }
-        (Mode::Properties, _) => (format!("No property of {} matches.", app.session.release), "searches names"),
+        (Mode::Properties, _) => (format!("No property of {} matches.", app.setup.release), "searches names"),
         (Mode::Members, _) => {
-            (format!("No resource or function of {} matches.", app.session.release), "searches properties")
+            (format!("No resource or function of {} matches.", app.setup.release), "searches properties")
         }
     };
     let hints = [key_hint(key_for(Action::ToggleProperties), other_mode), key_hint("ctrl-r", "picks another release")];

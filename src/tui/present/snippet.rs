@@ -3,11 +3,12 @@
 use std::ops::Range;
 
 use super::properties::{page_title, tree_rows};
-use super::{Detail, Presenter, paragraph, title};
+use super::{Detail, Presenter, key_hint, paragraph, title};
 use crate::render::snippet::highlight;
 use crate::render::{Line, Span, layout, style};
 use crate::tui::app::App;
 use crate::tui::cursor::Cursor;
+use crate::tui::keys::{Action, key_for};
 use crate::tui::state::Page;
 
 pub struct SnippetView<'a> {
@@ -50,8 +51,8 @@ impl Presenter for SnippetView<'_> {
         ];
         let title =
             title(self.app.language().title().to_owned(), remarks.into_iter().flatten().take(1).map(str::to_owned));
-        let code = match &self.page.code {
-            Some(Ok(code)) => &code.text,
+        let (code, examples) = match &self.page.code {
+            Some(Ok(code)) => (&code.text, &code.examples),
             Some(Err(error)) => return Detail::of(title, paragraph(&format!("{error:#}"), width), scroll, height),
             None => return Detail { title, ..Detail::default() },
         };
@@ -67,9 +68,17 @@ impl Presenter for SnippetView<'_> {
             .rev()
             .take_while(|line| room.checked_sub(wrapped(line).len()).inspect(|rest| room = *rest).is_some())
             .count();
+        let below = examples.iter().flat_map(|examples| {
+            let rule = [Span::styled("── upstream's examples · ", style::FAINT)]
+                .into_iter()
+                .chain(key_hint(key_for(Action::Examples), "shows them all"));
+            [Line::default(), Line::from_iter(rule)]
+                .into_iter()
+                .chain(examples.lines().flat_map(wrapped).map(|line| line.style(style::FAINT)))
+        });
         Detail {
             title,
-            lines: code.lines().skip(scroll).flat_map(wrapped).take(height).collect(),
+            lines: code.lines().skip(scroll).flat_map(wrapped).chain(below).take(height).collect(),
             max_scroll: code.lines().count().saturating_sub(last_page.max(1)),
         }
     }

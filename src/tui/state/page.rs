@@ -65,7 +65,10 @@ self_cell::self_cell!(
 );
 
 pub struct Code {
+    /// What is copied: the snippet, or upstream's examples.
     pub text: String,
+    /// Upstream's examples, while `text` is the snippet.
+    pub examples: Option<String>,
     pub drafted: Drafted,
 }
 

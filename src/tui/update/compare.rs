@@ -17,24 +17,20 @@ use crate::tui::state::{Choice, Comparison, Level, MemberDiff, Page, Pair, Picke
 
 impl App {
     pub(super) fn compare(&mut self, mut comparison: Comparison) {
-        comparison.scope = self.stack.as_ref().map_or(Scope::All, |stack| Scope::Members(stack.tokens()));
+        comparison.scope = self.stack.as_ref().map_or(Scope::All, |(stack, _)| Scope::Members(stack.tokens()));
         self.comparison = Some(comparison);
         (self.view, self.focus, self.detail_scroll) = (View::Diff, Focus::View, 0);
         self.abandon(Lane::Diff);
     }
 
     pub(super) fn pick_two_releases(&mut self) {
-        let current = self.session.release.to_string();
+        let current = self.setup.release.to_string();
         let pick_new = move |app: &mut Self, old: &'static Release| {
             let choices = app.release_choices(move |app, new| {
                 app.baseline = Some(old.id().clone());
                 app.compare(Comparison::new(Pair::Releases(old, new), Level::Namespaces));
             });
-            app.open_picker(Picker::new(
-                format!("Diff from {old} to"),
-                choices,
-                Some(&app.session.release.to_string()),
-            ));
+            app.open_picker(Picker::new(format!("Diff from {old} to"), choices, Some(&app.setup.release.to_string())));
         };
         let choices = self.release_choices(pick_new);
         let before_current =
@@ -48,10 +44,10 @@ impl App {
         let timeline = self.page.as_ref().and_then(Page::timeline).filter(|_| comparison.is_at_member());
         let own_level = self.page.as_ref().map(|page| Level::Member(page.member.token(), None));
         let (new, level) = match comparison.pair {
-            Pair::Releases(_, new) if new != self.session.release || !comparison.is_at_member() => {
+            Pair::Releases(_, new) if new != self.setup.release || !comparison.is_at_member() => {
                 (new, comparison.level.clone())
             }
-            _ => (self.session.release, own_level.unwrap_or(Level::Namespaces)),
+            _ => (self.setup.release, own_level.unwrap_or(Level::Namespaces)),
         };
         let mut choices = match new.is_catalog() {
             true => Vec::new(),
@@ -138,7 +134,7 @@ impl App {
 
     fn choose_first_pair(&mut self) {
         let Some(&Page { release, member, api, .. }) = self.page.as_ref() else { return self.view = View::Properties };
-        let store = self.session.store;
+        let store = self.setup.store;
         let baseline =
             self.baseline.as_ref().and_then(|id| store.find(id)).filter(|&old| old != release && !release.is_catalog());
         let job = move |_: &_| match (api.zip(member.api_version()), baseline) {

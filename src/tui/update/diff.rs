@@ -101,8 +101,8 @@ impl App {
         if let (Item::Entry(entry), Pair::Releases(old, new)) = (item, &comparison.pair) {
             let (member, home) = entry.new.map_or((entry.old, old), |member| (Some(member), new));
             let here =
-                member.and_then(|member| diff::counterparts(member, home, self.session.release).ok()?.first().copied());
-            self.page = here.map(|member| Page::new(self.session.release, member));
+                member.and_then(|member| diff::counterparts(member, home, self.setup.release).ok()?.first().copied());
+            self.page = here.map(|member| Page::new(self.setup.release, member));
         }
         (comparison.level, comparison.cursor) = (item.level(), Cursor::default());
         self.abandon(Lane::Timeline);

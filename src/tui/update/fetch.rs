@@ -19,15 +19,12 @@ impl App {
     /// Gets what the view in sight lacks: the catalog for a timeline, and otherwise descriptions.
     pub(super) fn fetch_descriptions(&mut self) {
         let compared = self.comparison.as_ref().filter(|_| self.view == View::Diff).map(Comparison::sources);
-        let shown = self.page.as_ref().map_or(self.session.release, |page| page.shape_release);
+        let shown = self.page.as_ref().map_or(self.setup.release, |page| page.shape_release);
         let bare = compared.unwrap_or([shown; 2]).into_iter().find(|release| !release.has_descriptions());
-        match (self.missing_project_release(), bare.map(Release::id)) {
-            _ if self.view == View::Timeline && self.session.store.catalog().is_none() => {
-                self.fetch(Target::Arm, false)
-            }
-            (Some(wanted), _) => self.fetch(wanted, true),
-            (_, Some(ReleaseId::Arm)) => self.fetch(Target::Arm, false),
-            (_, Some(&ReleaseId::Provider(version))) => self.fetch(Target::Release(version), false),
+        match bare.map(Release::id) {
+            _ if self.view == View::Timeline && self.setup.store.catalog().is_none() => self.fetch(Target::Arm, false),
+            Some(ReleaseId::Arm) => self.fetch(Target::Arm, false),
+            Some(&ReleaseId::Provider(version)) => self.fetch(Target::Release(version), false),
             _ => self.say(format!(
                 "The descriptions are already held; {} fetches other releases.",
                 key_for(Action::PickRelease)
@@ -36,7 +33,7 @@ impl App {
     }
 
     pub(super) fn fetch(&mut self, target: Target, then_switch: bool) {
-        let project = self.session.project.as_ref().filter(|project| project.python_sdk.is_some());
+        let project = self.setup.project.as_ref().filter(|project| project.python_sdk.is_some());
         if project
             .and_then(|project| project.release.as_ref())
             .is_some_and(|used| target == Target::Release(used.version))
@@ -49,7 +46,7 @@ impl App {
     }
 
     pub(super) fn import_installed(&mut self) {
-        match self.session.project.as_ref().and_then(|project| project.python_sdk.clone()) {
+        match self.setup.project.as_ref().and_then(|project| project.python_sdk.clone()) {
             Some(sdk) => self.obtain("Importing the project's SDK".to_owned(), true, move |cache, _, _| {
                 cache.save(&import::read(&sdk, None)?)
             }),
@@ -72,7 +69,7 @@ impl App {
                 key_for(Action::CancelFetch)
             ));
         }
-        let (locations, cancel) = (self.session.locations.clone(), Arc::new(AtomicBool::new(false)));
+        let (locations, cancel) = (self.setup.locations.clone(), Arc::new(AtomicBool::new(false)));
         self.fetching = Some(Fetching { progress: first_step, cancel: Arc::clone(&cancel) });
         let job = move |messages: &Sender<Message>| {
             let report = |progress| drop(messages.send(Message::Event(Event::FetchProgress(progress_line(progress)))));
@@ -97,7 +94,7 @@ impl App {
     /// Moves every view over to a store that was opened after a fetch.
     fn adopt(&mut self, store: &'static Store, saved: &[Saved], then_switch: bool) {
         let again = |release: &'static Release| store.find(release.id()).unwrap_or(release);
-        (self.session.store, self.session.release) = (store, again(self.session.release));
+        (self.setup.store, self.setup.release) = (store, again(self.setup.release));
         let (old_page, comparison) = (self.page.take(), self.comparison.take());
         let page = old_page.map(|old| match self.page_of_place(&old.place()) {
             Ok(page) => Page { axis: old.axis, followed_path: old.followed_path, selection: old.selection, ..page },
@@ -113,7 +110,7 @@ impl App {
         });
         if let Some(release) = saved.first().and_then(|saved| store.find(&saved.info.id)) {
             self.say(format!("{release} is now held, with its descriptions."));
-            if then_switch && release != self.session.release {
+            if then_switch && release != self.setup.release {
                 self.switch_release(release);
             }
         }

@@ -102,8 +102,8 @@ impl App {
             Action::Quit => self.quit(None),
             Action::Help => self.open_pager(Paged::Help),
             Action::ToggleMouse => {
-                self.session.captures_mouse ^= true;
-                self.say(if self.session.captures_mouse {
+                self.setup.captures_mouse ^= true;
+                self.say(if self.setup.captures_mouse {
                     "The mouse scrolls and clicks."
                 } else {
                     "The mouse selects text."

@@ -22,8 +22,8 @@ impl App {
 
     /// Enters a page, in its own release.
     pub(super) fn go_to(&mut self, page: Page) {
-        if !std::ptr::eq(page.release, self.session.release) {
-            self.session.release = page.release;
+        if !std::ptr::eq(page.release, self.setup.release) {
+            self.setup.release = page.release;
             self.refresh_listing(Self::select_page_in_listing);
         }
         self.set_page(Some(page));
@@ -40,7 +40,7 @@ impl App {
         let Some(page) = &mut self.page else {
             return self.say(format!(
                 "Open a resource first; it is not in release {}, or none is selected.",
-                self.session.release
+                self.setup.release
             ));
         };
         if view == View::Timeline && matches!(self.view, View::Properties | View::Snippet) {
@@ -59,7 +59,7 @@ impl App {
     ) -> Result<Page> {
         let mut page = Page::new(release, member);
         if let Some(version) = version.filter(|&version| member.api_version() != Some(version)) {
-            match timeline::shape_at(self.session.store, release, member, version)? {
+            match timeline::shape_at(self.setup.store, release, member, version)? {
                 ShapeAt::Known { member, origin, note } => page.set_shape(version, member, origin.release(), note),
                 ShapeAt::Unknown { message, .. } => bail!(message),
             }
@@ -68,7 +68,7 @@ impl App {
     }
 
     pub(super) fn page_of_place(&self, place: &Place) -> Result<Page> {
-        let release = self.session.store.get(&place.release)?;
+        let release = self.setup.store.get(&place.release)?;
         let member =
             release.member(&place.token)?.with_context(|| format!("release {release} has no {}", place.token))?;
         let mut page = self.page_at(member, release, place.api)?;

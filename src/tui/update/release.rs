@@ -46,16 +46,16 @@ impl App {
             let choose = Rc::clone(&choose);
             Choice::new(release, describe(release), move |app| choose(app, release))
         };
-        self.session.store.releases().iter().rev().map(choice).collect()
+        self.setup.store.releases().iter().rev().map(choice).collect()
     }
 
     pub(super) fn pick_release(&mut self) {
-        let catalog = match self.session.store.catalog() {
+        let catalog = match self.setup.store.catalog() {
             Some(catalog) => Choice::new(catalog, describe(catalog), move |app| app.switch_release(catalog)),
             None => fetch_choice(Target::Arm),
         };
         let wanted = self.missing_project_release().map(fetch_choice);
-        let selected = wanted.as_ref().map_or(self.session.release.to_string(), |wanted| wanted.name.clone());
+        let selected = wanted.as_ref().map_or(self.setup.release.to_string(), |wanted| wanted.name.clone());
         let choices = wanted
             .into_iter()
             .chain([fetch_choice(Target::Latest), catalog])
@@ -68,7 +68,7 @@ impl App {
     pub(super) fn switch_release(&mut self, to: &'static Release) {
         self.search.namespace = None;
         let Some(page) = self.page.as_ref().filter(|_| self.focus == Focus::View) else {
-            (self.session.release, self.focus) = (to, Focus::Search);
+            (self.setup.release, self.focus) = (to, Focus::Search);
             return self.run_search();
         };
         let (place, name) = (page.place(), page.member.token().short());
@@ -82,7 +82,7 @@ impl App {
                 }
             }
             absent => {
-                (self.session.release, self.focus) = (to, Focus::Search);
+                (self.setup.release, self.focus) = (to, Focus::Search);
                 self.run_search();
                 match absent {
                     Err(error) => self.warn(error),
@@ -93,7 +93,7 @@ impl App {
     }
 
     fn same_in(&self, page: &Page, to: &'static Release) -> Result<Vec<Member<'static>>> {
-        let store = self.session.store;
+        let store = self.setup.store;
         match (page.release.is_catalog(), to.is_catalog()) {
             (false, false) => diff::counterparts(page.member, page.release, to),
             _ => link::arm_type(store, page.release, page.member)?
@@ -101,21 +101,21 @@ impl App {
         }
     }
 
-    pub(super) fn missing_project_release(&self) -> Option<Target> {
-        let version = self.session.project.as_ref()?.release.as_ref()?.version;
-        self.session.store.find(&ReleaseId::Provider(version)).is_none().then_some(Target::Release(version))
+    fn missing_project_release(&self) -> Option<Target> {
+        let version = self.setup.project.as_ref()?.release.as_ref()?.version;
+        self.setup.store.find(&ReleaseId::Provider(version)).is_none().then_some(Target::Release(version))
     }
 
     /// Tells of a project whose release is not held, and of damaged packs.
     pub(in crate::tui) fn report_start(&mut self) {
         if let Some(wanted) = self.missing_project_release() {
-            let has_sdk = self.session.project.as_ref().is_some_and(|project| project.python_sdk.is_some());
+            let has_sdk = self.setup.project.as_ref().is_some_and(|project| project.python_sdk.is_some());
             let how = if has_sdk { "import it from the project's virtual environment" } else { "fetch it" };
-            let shown = self.session.release;
+            let shown = self.setup.release;
             self.warn(format_args!(
                 "This project uses {wanted}, which is not held, so this is {shown}. Press ctrl-r to {how}."
             ));
-        } else if let Some(problem) = self.session.store.problems().first() {
+        } else if let Some(problem) = self.setup.store.problems().first() {
             self.warn(problem);
         }
     }

@@ -69,7 +69,7 @@ impl App {
 
     /// Lists what the query finds in the current release, and then calls `then`.
     pub(super) fn refresh_listing(&mut self, then: fn(&mut Self)) {
-        let (release, mode, query) = (self.session.release, self.search.mode, self.search.query().to_owned());
+        let (release, mode, query) = (self.setup.release, self.search.mode, self.search.query().to_owned());
         self.abandon(Lane::Search);
         self.abandon(Lane::Elsewhere);
         if query.is_empty() {
@@ -81,7 +81,7 @@ impl App {
             self.set_listing(listing);
             return then(self);
         }
-        let searcher = Searcher::new(self.session.store, release);
+        let searcher = Searcher::new(self.setup.store, release);
         let job = move |_: &_| searcher.search(&query, mode, MAX_HITS).map(|results| Listing::Hits(results, query));
         self.work(Lane::Search, job, move |app, listing| {
             app.set_listing(listing);
@@ -122,7 +122,7 @@ impl App {
 
     /// Shows the selected hit beside the list.
     pub(super) fn preview(&mut self) {
-        let page = self.search.selected_hit().map(|hit| self.page_of(self.session.release, hit)).transpose();
+        let page = self.search.selected_hit().map(|hit| self.page_of(self.setup.release, hit)).transpose();
         let page = page.unwrap_or_else(|error| {
             self.warn(error);
             None
@@ -136,7 +136,7 @@ impl App {
         let mut page = Page::new(release, member);
         if let Some(property) = &hit.property {
             if let Some(other) = &property.only_in {
-                let source = self.session.store.get(&other.source)?;
+                let source = self.setup.store.get(&other.source)?;
                 let shape = source.member(&other.token)?.with_context(|| format!("{source} has no {}", other.token))?;
                 let origin =
                     if source.is_catalog() { "Azure's catalog".to_owned() } else { format!("release {source}") };
@@ -166,7 +166,7 @@ impl App {
 
     fn go_elsewhere(&mut self) {
         let Some(found) = self.search.elsewhere.take() else { return };
-        match self.session.store.get(&found.release).and_then(|release| self.page_of(release, &found.hit)) {
+        match self.setup.store.get(&found.release).and_then(|release| self.page_of(release, &found.hit)) {
             Ok(page) => self.go_to(page),
             Err(error) => self.warn(error),
         }

@@ -33,15 +33,17 @@ impl App {
     }
 
     pub(super) fn settle_snippet(&mut self) {
-        let (store, language) = (self.session.store, self.language());
+        let (store, language) = (self.setup.store, self.language());
         let Some(page) = self.page.as_mut().filter(|page| self.view == View::Snippet && page.code.is_none()) else {
             return;
         };
         let write = |page: &Page| {
             let subject = Subject::new(store, page.release, page.member, page.api, language)?;
             let drafted = Drafted::try_new(subject, |subject| subject.draft(&page.selection))?;
-            let text = if page.shows_examples { examples(page, language)? } else { drafted.borrow_dependent().code() };
-            Ok(Code { text, drafted })
+            Ok(match (page.shows_examples, examples(page, language)) {
+                (true, examples) => Code { text: examples?, examples: None, drafted },
+                (false, examples) => Code { text: drafted.borrow_dependent().code(), examples: examples.ok(), drafted },
+            })
         };
         page.code = Some(write(page));
     }

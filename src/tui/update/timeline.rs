@@ -111,7 +111,7 @@ impl App {
     }
 
     pub(super) fn settle_timeline(&mut self) {
-        let (store, is_busy) = (self.session.store, self.is_busy(Lane::Timeline));
+        let (store, is_busy) = (self.setup.store, self.is_busy(Lane::Timeline));
         let Some(page) = self.page.as_mut().filter(|_| self.focus == Focus::View && !is_busy) else { return };
         let (release, member, axis) = (page.release, page.member, page.axis);
         match &page.timeline {

@@ -60,7 +60,7 @@ impl Server {
             for socket in listener.incoming().flatten() {
                 let (tls, answer) = (tls.clone(), Arc::clone(&log_and_answer));
                 thread::spawn(move || match tls.map(|config| rustls::ServerConnection::new(config).unwrap()) {
-                    Some(mut session) => serve(rustls::Stream::new(&mut session, &mut &socket), &socket, &*answer),
+                    Some(mut tls) => serve(rustls::Stream::new(&mut tls, &mut &socket), &socket, &*answer),
                     None => serve(&socket, &socket, &*answer),
                 });
             }

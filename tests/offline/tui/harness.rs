@@ -5,7 +5,7 @@ use std::sync::mpsc;
 
 use azx::render::Look;
 use azx::store::{Locations, Store};
-use azx::tui::{self, App, Effect, Event, Exit, Message, Session};
+use azx::tui::{self, App, Effect, Event, Exit, Message, Setup};
 use ratatui::Terminal;
 use ratatui::backend::TestBackend;
 use ratatui::buffer::Buffer;
@@ -67,19 +67,19 @@ impl Explorer {
         Self::with(store, columns, rows, |_| {})
     }
 
-    pub fn with(store: Store, columns: u16, rows: u16, adjust: impl FnOnce(&mut Session)) -> Self {
+    pub fn with(store: Store, columns: u16, rows: u16, adjust: impl FnOnce(&mut Setup)) -> Self {
         let store: &'static Store = Box::leak(Box::new(store));
         let release = store.newest().unwrap();
-        let mut session = Session {
+        let mut setup = Setup {
             store,
             release,
             locations: Locations::default(),
             project: None,
-            look: Look::FULL,
+            look: Look { color: true, unicode: true },
             captures_mouse: true,
         };
-        adjust(&mut session);
-        let mut explorer = Self { app: App::new(session, ""), size: (columns, rows), exit: None };
+        adjust(&mut setup);
+        let mut explorer = Self { app: App::new(setup, ""), size: (columns, rows), exit: None };
         explorer.resize(columns, rows);
         explorer
     }

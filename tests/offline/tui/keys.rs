@@ -170,9 +170,9 @@ fn a_project_sets_the_language_and_is_named_in_the_header() {
         }),
         python_sdk: None,
     };
-    let mut explorer = Explorer::with(kitchen(), 80, 24, |session| session.project = Some(project(2)));
+    let mut explorer = Explorer::with(kitchen(), 80, 24, |setup| setup.project = Some(project(2)));
     explorer.shows("pinned in go.mod").press("kettle<enter>4").shows("╭ Go");
-    let mut explorer = Explorer::with(kitchen(), 80, 24, |session| session.project = Some(project(7)));
+    let mut explorer = Explorer::with(kitchen(), 80, 24, |setup| setup.project = Some(project(7)));
     explorer.shows("uses 3.7.0, which is not held").press("<ctrl-r>").selects("3.7.0");
 }
 
@@ -195,4 +195,13 @@ fn a_stack_narrows_the_release_diff() {
         .selects("galley")
         .hides("pantry");
     explorer.press("S").shows("tea").shows("whistle").hides("hush");
+}
+
+#[test]
+fn upstream_examples_stand_below_the_snippet_and_are_copied_only_on_request() {
+    let schema = crate::sources::read(crate::sources::samples::SCHEMA.as_bytes()).unwrap();
+    let mut explorer = Explorer::new(Store::of(&[schema]).unwrap(), 120, 40);
+    explorer.press("kettle<enter>").shows("pulumi import").press("4").shows("upstream's examples").shows("boil()");
+    assert!(!explorer.printed().contains("boil()"));
+    assert_eq!(explorer.press("X").printed(), "# Boil\nboil()\n");
 }

@@ -51,7 +51,7 @@ fn each_view_survives_any_size_and_comes_back_whole() {
 fn a_plain_terminal_gets_ascii_without_colour_and_still_sees_the_selection() {
     for (name, keys) in SCENES {
         let mut explorer =
-            Explorer::with(kitchen(), 80, 24, |session| session.look = Look { color: false, unicode: false });
+            Explorer::with(kitchen(), 80, 24, |setup| setup.look = Look { color: false, unicode: false });
         let buffer = explorer.press(keys).buffer();
         assert!(buffer.content.iter().all(|cell| cell.symbol().is_ascii() && cell.fg == Color::Reset), "{name}");
         let unknown = |screen: String| screen.matches('?').count();

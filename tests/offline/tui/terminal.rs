@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use base64::Engine;
 use rustix::process::{Pid, Signal, kill_process};
 
+use crate::sources::samples;
 use crate::support::command::{BINARY, Sandbox};
 use crate::support::fixture;
 use crate::support::pty::{self, Pty};
@@ -231,4 +232,20 @@ fn removing_the_open_release_does_not_disturb_it() {
     sandbox.ok(&["remove", "4.0.0"]);
     pty.send("jar");
     pty.wait_for("Holds jam.");
+}
+
+#[test]
+fn one_key_imports_the_sdk_that_the_project_has_installed() {
+    let sandbox = Sandbox::new();
+    sandbox.write("Pulumi.yaml", "name: shop\nruntime: python\n");
+    for (path, content) in samples::sdk_files(samples::SDK, "3.90.0") {
+        sandbox.write(&format!(".venv/lib/python3.12/site-packages/{path}"), content);
+    }
+    let mut pty = Pty::azx(&sandbox, &["vault"]);
+    pty.wait_for("uses 3.90.0, which is not held");
+    pty.send("\rI");
+    pty.wait_for("3.90.0 · installed in .venv");
+    pty.send("\x15kettle");
+    pty.wait_for("kitchen:Kettle");
+    assert!(sandbox.store().newest().unwrap().has_descriptions());
 }

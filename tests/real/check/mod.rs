@@ -1,4 +1,4 @@
-//! A stack that holds every resource of 2.92.3, checked against the diff of the same upgrade.
+//! `azx check` on the files that Pulumi itself writes, and on a stack of every resource.
 
 use std::collections::BTreeSet;
 
@@ -7,6 +7,40 @@ use azx::diff::{self, Options, Rule, Scope};
 use azx::schema::{Kind, Side};
 use azx::store::Store;
 use serde_json::{Map, Value, json};
+
+use crate::inputs;
+use crate::sources::pulumi;
+use crate::support::command::Sandbox;
+
+#[test]
+fn the_export_and_the_checkpoint_of_a_real_backend_give_the_same_findings() {
+    let sandbox = Sandbox::new();
+    let run = |args: &[&str]| inputs::run(&mut pulumi(&sandbox, args));
+    let findings = |file: &str| {
+        let report: Value =
+            serde_json::from_str(&sandbox.run(&["check", file, "--to", "3.16.0", "--json"]).stdout).unwrap();
+        let breaking = report["findings"].as_array().unwrap().iter().filter(|finding| finding["breaking"] == true);
+        breaking.map(|finding| finding["path"].as_str().unwrap().to_owned()).collect::<Vec<_>>()
+    };
+    let assert_both_give = |expected: &[&str]| {
+        run(&["stack", "export", "--file", "export.json"]);
+        assert_eq!(findings("export.json"), expected);
+        assert_eq!(findings(".pulumi/stacks/shop/dev.json"), expected);
+    };
+    sandbox.write("Pulumi.yaml", "name: shop\nruntime: yaml\n");
+    run(&["stack", "init", "dev"]);
+    assert_both_give(&[]);
+
+    let provider = "urn:pulumi:dev::shop::pulumi:providers:azure-native::default";
+    let resources = json!([
+        {"urn": provider, "id": "1", "custom": true, "type": "pulumi:providers:azure-native", "inputs": {"version": "3.15.0"}},
+        {"urn": "urn:pulumi:dev::shop::azure-native:web:WebApp::site", "id": "2", "custom": true, "type": "azure-native:web:WebApp",
+         "provider": format!("{provider}::1"), "inputs": {"resourceGroupName": "shop", "vnetRouteAllEnabled": true}},
+    ]);
+    sandbox.write("state.json", json!({"version": 3, "deployment": {"resources": resources}}).to_string());
+    run(&["stack", "import", "--file", "state.json"]);
+    assert_both_give(&["vnetRouteAllEnabled"]);
+}
 
 #[test]
 fn with_every_input_set_a_check_finds_what_the_diff_calls_gone() {

@@ -78,15 +78,10 @@ fn a_schema_and_the_sdk_generated_from_it_diff_as_empty() {
     }
     let sandbox = Sandbox::new();
     sandbox.write("schema.json", part.to_string());
-    let tools = crate::sdk::tools().join("conda/bin");
-    let path = std::env::var_os("PATH").unwrap_or_default();
-    let mut pulumi = Command::new(tools.join("pulumi"));
-    pulumi
-        .args(["package", "gen-sdk", "./schema.json", "--language", "python", "--out", "sdk"])
-        .current_dir(sandbox.path());
-    pulumi.env("PATH", std::env::join_paths([tools].into_iter().chain(std::env::split_paths(&path))).unwrap());
-    pulumi.envs([("PULUMI_SKIP_UPDATE_CHECK", "true"), ("PULUMI_DISABLE_AUTOMATIC_PLUGIN_ACQUISITION", "true")]);
-    inputs::run(pulumi.env("PULUMI_HOME", sandbox.path().join("pulumi")));
+    inputs::run(&mut pulumi(
+        &sandbox,
+        &["package", "gen-sdk", "./schema.json", "--language", "python", "--out", "sdk"],
+    ));
 
     // One required input less shows that an empty diff is no accident.
     part["resources"]["azure-native:storage:StorageAccount"]["requiredInputs"].as_array_mut().unwrap().pop();
@@ -98,4 +93,18 @@ fn a_schema_and_the_sdk_generated_from_it_diff_as_empty() {
     assert_eq!(changes("2.900.0", "2.901.0"), Value::Array(Vec::new()));
     assert_eq!(changes("2.901.0", "2.900.0"), Value::Array(Vec::new()));
     assert_eq!(changes("2.901.0", "2.902.0")[0]["kind"], "now-optional");
+}
+
+/// The real Pulumi, with its home and its state in the sandbox and no reason to use the network.
+pub fn pulumi(sandbox: &Sandbox, args: &[&str]) -> Command {
+    let tools = crate::sdk::tools().join("conda/bin");
+    let path = std::env::var_os("PATH").unwrap_or_default();
+    let mut pulumi = Command::new(tools.join("pulumi"));
+    pulumi.args(args).current_dir(sandbox.path()).env("PULUMI_HOME", sandbox.path().join("pulumi"));
+    pulumi.env("PATH", std::env::join_paths([tools].into_iter().chain(std::env::split_paths(&path))).unwrap());
+    pulumi.envs([("PULUMI_SKIP_UPDATE_CHECK", "true"), ("PULUMI_DISABLE_AUTOMATIC_PLUGIN_ACQUISITION", "true")]);
+    pulumi
+        .env("PULUMI_BACKEND_URL", format!("file://{}", sandbox.path().display()))
+        .env("PULUMI_CONFIG_PASSPHRASE", "");
+    pulumi
 }
