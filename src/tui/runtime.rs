@@ -15,7 +15,7 @@ use super::worker::Workers;
 use super::{draw, listen};
 
 /// How long a frame waits for quick work, so that a key costs one frame rather than two.
-const PATIENCE: Duration = Duration::from_millis(4);
+const PATIENCE: Duration = Duration::from_millis(3);
 /// How long a cancelled fetch gets to stop pip and remove its files.
 const FETCH_GRACE: Duration = Duration::from_millis(800);
 
@@ -111,7 +111,6 @@ impl Runtime {
     /// Forgets what is on the screen, so that the next frame is drawn in full.
     fn start_afresh(&mut self) -> Result<Option<Exit>> {
         self.captures_mouse = false;
-        terminal::capture_mouse(false)?;
         self.terminal.resize(self.terminal.size()?.into())?;
         self.handle(self.resize()?)
     }

@@ -4,13 +4,11 @@ use azx::store::Store;
 use azx::store::pack::Pack;
 use proptest::prelude::*;
 
+use super::exercise;
 use super::kitchen;
 use crate::sources::samples::{assert_says, names_in};
 use crate::support::command::Sandbox;
 use crate::support::seeded;
-
-#[path = "../../../fuzz/src/exercise.rs"]
-mod exercise;
 
 /// format-1.azx without its compression and checksums.
 const UNSEALED: &[u8] = include_bytes!("format-1.unsealed");

@@ -1,6 +1,7 @@
 //! Packs, and the folders that hold them.
 
 mod damage;
+mod exercise;
 mod folders;
 pub mod outline;
 mod round_trip;

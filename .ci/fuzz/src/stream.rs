@@ -1,5 +1,6 @@
 #![no_main]
 
+#[path = "../../../tests/offline/packs/exercise.rs"]
 mod exercise;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
