@@ -22,7 +22,12 @@ impl<'a> Alignment<'a> {
         if let Some(pair) = pair.map(|pair| &self.comparer[pair]) {
             // An added or removed variant has a row of its own.
             let is_own = |change: &&Change| !matches!(change.rule, Rule::VariantAdded | Rule::VariantRemoved);
-            row.changes.extend(pair.changes_to("").iter().filter(is_own).cloned());
+            // The parent's type already knows of a nameless enum's values.
+            let is_new = |change: &&Change| {
+                row.changes.iter().all(|it| (it.rule, &it.old, &it.new) != (change.rule, &change.old, &change.new))
+            };
+            let own: Vec<_> = pair.changes_to("").iter().filter(is_own).filter(is_new).cloned().collect();
+            row.changes.extend(own);
             row.breaks = pair.breaks();
         }
         row.changes.iter_mut().for_each(|change| change.path.clone_from(&row.path));

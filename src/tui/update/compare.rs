@@ -56,6 +56,8 @@ impl App {
                 app.compare(Comparison::new(Pair::Releases(old, new), level.clone()));
             }),
         };
+        choices.retain(|choice| choice.name != new.to_string());
+        let release_count = choices.len();
         if let Some((timeline, new)) =
             timeline.and_then(|timeline| Some((timeline, timeline.current(Axis::ApiVersions)?)))
         {
@@ -70,6 +72,9 @@ impl App {
                     app.compare(Comparison::new(Pair::Shapes(pair.clone()), level.clone()))
                 })
             }));
+        }
+        if matches!(comparison.pair, Pair::Shapes(_)) {
+            choices.rotate_left(release_count);
         }
         let [old, _] = comparison.labels();
         self.open_picker(Picker::new("Compare with", choices, Some(&old)));

@@ -72,7 +72,7 @@ impl App {
         let (trail, path) = (page.tree.trail(page.tree.cursor.row), page.tree.selected_path());
         let is_in = page.includes(&trail);
         match trail.last() {
-            None => self.act_on_tree(Action::Toggle),
+            None => self.act_on_snippet(Action::TickAll),
             Some(Node::Property(property)) if is_in && property.is_required() => {
                 self.say(format!("{} is required, so it stays.", property.name()))
             }

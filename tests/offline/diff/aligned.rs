@@ -78,3 +78,20 @@ fn views_narrow_the_rows_and_keep_the_selection() {
     alignment.set_view(View { filter: "VENT".into(), ..View::default() }, 0);
     assert_eq!(paths(&alignment), ["lid", "lid.vent"]);
 }
+
+#[test]
+fn a_value_of_a_nameless_enum_is_listed_once() {
+    use azx::schema::{EnumValueSpec, GraphBuilder, MemberSpec, Naming, PropertySpec};
+    let graphs = [&["Hot"][..], &["Hot", "Cold"]].map(|values| {
+        let mut builder = GraphBuilder::new("Example.Kitchen");
+        let values: Vec<_> =
+            values.iter().map(|&value| EnumValueSpec { value: value.into(), ..Default::default() }).collect();
+        let ty = builder.enumeration(Naming::default(), true, &values);
+        let tier = builder.property(&PropertySpec { name: "tier", ty, ..Default::default() });
+        let inputs = builder.object(Naming::default(), &[tier]);
+        builder.member(&MemberSpec { name: "taps", inputs, ..Default::default() });
+        builder.finish().unwrap()
+    });
+    let alignment = azx::diff::align(graphs[0].members().next(), graphs[1].members().next(), DOCS);
+    assert_eq!(alignment.rows().map(|row| row.changes.len()).sum::<usize>(), 1);
+}
