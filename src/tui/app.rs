@@ -13,6 +13,7 @@ use crate::check::Stack;
 use crate::project::Project;
 use crate::render::{Line, Look, Span, style};
 use crate::schema::{ReleaseId, text};
+use crate::search::Mode;
 use crate::snippet::Language;
 use crate::store::{Locations, Release, Store};
 
@@ -99,9 +100,11 @@ impl App {
         self.setup.captures_mouse && !matches!(self.overlay, Some(Overlay::Pager { text: Paged::Bare(_), .. }))
     }
 
-    /// Whether a result that belongs in the next frame may arrive at any moment.
+    /// Whether a result that belongs in the next frame may arrive at any moment. A property search
+    /// takes longer than a frame can wait, and every core.
     pub fn is_waiting(&self) -> bool {
-        [Lane::Search, Lane::Timeline, Lane::Diff].into_iter().any(|lane| self.is_busy(lane))
+        let is_searching_names = self.is_busy(Lane::Search) && self.search.mode == Mode::Members;
+        is_searching_names || self.is_busy(Lane::Timeline) || self.is_busy(Lane::Diff)
     }
 
     /// The scopes whose keys apply now, the most specific first.
