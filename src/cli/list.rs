@@ -3,7 +3,7 @@
 use anyhow::Result;
 use serde::Serialize;
 
-use super::{Context, Outcome, Output, output};
+use super::{Context, Outcome, Output};
 use crate::render::layout::thousands;
 use crate::render::{Line, style};
 use crate::schema::ReleaseId;
@@ -32,7 +32,8 @@ struct Row<'a> {
 fn row(release: &Release) -> Result<Row<'_>> {
     let (info, origin, (resources, functions)) = (release.info()?, release.origin()?, release.counts()?);
     if origin != Origin::BuiltIn {
-        release.verify().unwrap_or_else(|error| output::warn(&error.to_string()));
+        // Damage is reported with the store's other problems.
+        let _ = release.verify();
     }
     Ok(Row {
         release: release.id(),
@@ -46,7 +47,6 @@ fn row(release: &Release) -> Result<Row<'_>> {
 }
 
 pub fn run(args: Args, context: &Context, output: &mut Output) -> Result<Outcome> {
-    // A release that does not open is reported with the store's other problems.
     let rows: Vec<Row> = context.store.held().iter().filter_map(|release| row(release).ok()).collect();
     if args.json {
         output.json(&rows)?;

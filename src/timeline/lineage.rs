@@ -42,13 +42,13 @@ impl<'a> Holding<'a> {
 /// among them. One that does not open is left to the store's list of problems.
 pub(super) fn trace<'a>(store: &'a Store, release: &'a Release, member: Member<'a>) -> Result<Vec<Holding<'a>>> {
     let token = member.token().unversioned();
+    // A pack decodes its explicit versions together with all the rest, so asking for them first saves work.
+    let opens = |other: &Release| other.explicit_members(&token.namespace).and(other.members(&token.namespace)).is_ok();
     let (mut earlier, later): (Vec<_>, Vec<_>) = store
         .releases()
         .iter()
-        .filter(|other| *other != release && other.info().is_ok())
+        .filter(|other| *other != release && opens(other))
         .partition(|it| it.id().version() < release.id().version());
-    // A pack decodes its explicit versions together with all the rest, so asking for them first saves work.
-    earlier.iter().take(1).try_for_each(|oldest| oldest.explicit_members(&token.namespace).map(drop))?;
     let twins = release.twins(&token.namespace, &token.name)?;
     let own = Holding { release, twins, defaults: Vec::from_iter(release.member(&token)?), is_namesake: false };
     let start = own.default().unwrap_or(member);

@@ -101,8 +101,11 @@ impl Blocks {
         Ok(strings)
     }
 
+    /// Also remembers the damage, for a caller that goes on without this pack.
     pub fn damaged(&self, cause: &anyhow::Error) -> anyhow::Error {
-        damaged(&self.label, &self.remedy, cause)
+        let error = damaged(&self.label, &self.remedy, cause);
+        self.late_problem.get_or_init(|| error.to_string());
+        error
     }
 }
 

@@ -167,7 +167,7 @@ impl Pack {
         })
     }
 
-    /// Damage that was met while loading descriptions, which then show as missing.
+    /// The first damage that was met after opening. Damaged descriptions just show as missing.
     pub fn late_problem(&self) -> Option<&str> {
         self.blocks.late_problem.get().map(String::as_str)
     }
@@ -230,7 +230,7 @@ impl Pack {
         let blocks = Arc::clone(&self.blocks);
         prose(move || {
             blocks.prose(block).unwrap_or_else(|cause| {
-                blocks.late_problem.get_or_init(|| blocks.damaged(&cause).to_string());
+                blocks.damaged(&cause);
                 Strings::default()
             })
         })

@@ -96,3 +96,23 @@ fn a_pack_from_a_newer_azx_is_refused_and_left_alone() {
     assert_says(&sandbox.error(&["import", "current.azx"]), "from a newer azx");
     assert!(fs::read(cached).unwrap() == newer);
 }
+
+#[test]
+fn damage_anywhere_in_one_release_leaves_the_timeline_of_the_others() {
+    let sandbox = Sandbox::holding(&[crate::support::fixture::schema(
+        "1.0.0",
+        "resource storage:StorageAccount\n in size: integer",
+    )]);
+    let path = sandbox.cache().join("1.0.0.azx");
+    let whole = std::fs::read(&path).unwrap();
+    let warnings = (20..whole.len()).step_by(15).filter(|&position| {
+        let mut bytes = whole.clone();
+        bytes[position] ^= 1;
+        std::fs::write(&path, bytes).unwrap();
+        let ran = sandbox.run(&["timeline", "storage:StorageAccount", "--json"]);
+        assert!(ran.code == 0 && ran.stdout.contains("3.29.0"), "{}", ran.stderr);
+        assert_eq!(ran.stdout.contains(r#""release":"1.0.0""#), ran.stderr.is_empty());
+        ran.stderr.contains("azx remove 1.0.0")
+    });
+    assert!(warnings.count() > 5);
+}
