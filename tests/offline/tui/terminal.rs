@@ -188,6 +188,14 @@ fn it_follows_resizes_and_lets_go_of_the_mouse_on_request() {
 }
 
 #[test]
+fn a_long_burst_of_keys_is_read_to_its_end() {
+    let sandbox = Sandbox::new();
+    let mut pty = started(&sandbox);
+    pty.send(&format!("{}aks\r4", "\x05".repeat(3000)));
+    pty.wait_for("containerservice.ManagedCluster(");
+}
+
+#[test]
 fn under_no_color_the_selection_stays_reversed() {
     let sandbox = Sandbox::new();
     let mut command = pty::command(&sandbox, BINARY, &["aks"]);
