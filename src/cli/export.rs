@@ -1,13 +1,13 @@
 //! `azx export`
 
 use std::fs::File;
-use std::io::Read;
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use itertools::Itertools;
 
 use super::{Context, Outcome, Output};
+use crate::import::peek;
 use crate::render::layout::count;
 use crate::schema::ReleaseId;
 use crate::store::{Origin, Store, pack, write_atomically};
@@ -43,11 +43,10 @@ pub fn run(args: Args, context: &Context, output: &mut Output) -> Result<Outcome
         !releases.is_empty(),
         "nothing has been fetched or imported; run `azx fetch latest` first, or name built-in releases"
     );
-    let (path, mut start) = (args.file.display(), Vec::new());
+    let path = args.file.display();
     ensure!(args.file.is_file() || !args.file.exists(), "{path} is not a regular file; choose another name");
-    let has_content =
-        File::open(&args.file).and_then(|file| file.take(16).read_to_end(&mut start)).is_ok_and(|length| length > 0);
-    ensure!(!has_content || pack::is_pack(&start), "{path} exists and is not a pack; choose another name");
+    let start = File::open(&args.file).and_then(peek).map(|(start, _)| start).unwrap_or_default();
+    ensure!(start.is_empty() || pack::is_pack(&start), "{path} exists and is not a pack; choose another name");
     let bytes = Store::export(&releases, !args.no_descriptions)?;
     write_atomically(&args.file, &bytes)?;
     output.line(format!(

@@ -5,7 +5,9 @@ use itertools::{EitherOrBoth, Itertools};
 
 use super::outline::{core, pair_variants, type_change};
 use super::{Change, Detail, Options, Rule};
-use crate::schema::{EnumValue, Flags, Kind, Member, Object, Property, Shape, Side, Type, Value, Variant};
+use crate::schema::{
+    EnumValue, Flags, Kind, Member, Object, Property, Shape, Side, Type, Value, Variant, is_arm_provider,
+};
 
 /// What a comparison looks for, and how it judges what it finds.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -19,7 +21,7 @@ pub(crate) struct Lens {
 
 impl Lens {
     pub(crate) fn new(old: Member, new: Member, side: Side, options: Options) -> Self {
-        let is_catalog = old.namespace().contains('.') || new.namespace().contains('.');
+        let is_catalog = is_arm_provider(old.namespace()) || is_arm_provider(new.namespace());
         Self {
             side,
             has_docs: compares_docs(old, new, options),

@@ -3,6 +3,7 @@
 use itertools::{EitherOrBoth, Itertools};
 
 use super::words::{Words, stem};
+use crate::schema::text::compare_caseless;
 use crate::schema::{ApiVersion, Member, Object, Property, Shape};
 
 /// Properties that nearly everything has, and so tell nothing apart.
@@ -223,19 +224,16 @@ pub(super) fn names_in<'a>(objects: impl IntoIterator<Item = Object<'a>>) -> Vec
         }
     }
     names.retain(|name| !COMMON.contains(name));
-    names.sort_unstable_by(|a, b| caseless(a, b));
+    // Pulumi lowers a name's first letter.
+    names.sort_unstable_by(|a, b| compare_caseless(a, b));
     names.dedup();
     names
 }
 
-/// Pulumi lowers a name's first letter.
-fn caseless(a: &str, b: &str) -> std::cmp::Ordering {
-    a.bytes().map(|byte| byte.to_ascii_lowercase()).cmp(b.bytes().map(|byte| byte.to_ascii_lowercase()))
-}
-
 /// Of two sorted lists. The catalog's default version is often the newer, so what it adds counts less.
 pub(super) fn overlap(ours: &[&str], theirs: &[&str]) -> f32 {
-    let shared = ours.iter().merge_join_by(theirs, |a, b| caseless(a, b)).filter(EitherOrBoth::is_both).count() as f32;
+    let shared =
+        ours.iter().merge_join_by(theirs, |a, b| compare_caseless(a, b)).filter(EitherOrBoth::is_both).count() as f32;
     let share = |of: &[&str]| (shared + 0.25) / (of.len() as f32 + 0.5);
     0.65 * share(ours) + 0.35 * share(theirs)
 }

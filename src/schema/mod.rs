@@ -26,7 +26,7 @@ pub use property::{Flags, Property};
 pub use release::{ReleaseId, ReleaseInfo, Source, Version};
 pub use tables::{PropertyId, TypeId};
 pub(crate) use token::is_token_part;
-pub use token::{PACKAGE, Token};
+pub use token::{PACKAGE, Token, is_arm_provider};
 pub use types::{Enum, EnumValue, Object, Shape, Type, TypeKey, Union, Variant};
 pub use value::Value;
 

@@ -37,6 +37,11 @@ impl Version {
         Self { major, minor, patch, pre: None }
     }
 
+    /// Whether the release's SDK has a module for each API version. From 3.0.0 on it does not.
+    pub fn has_explicit_modules(&self) -> bool {
+        self.major < 3
+    }
+
     /// Reads `3.29.0`, `v3.29`, `3.6.0a1749688449` or `3.6.0-alpha.1749688449+abc123`.
     pub fn parse(text: &str) -> Option<Self> {
         let text = text.strip_prefix(['v', 'V']).unwrap_or(text);

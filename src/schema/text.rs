@@ -3,6 +3,11 @@
 use std::borrow::Cow;
 use std::fmt::Write;
 
+/// Orders two names as their ASCII lower case would be ordered.
+pub fn compare_caseless(a: &str, b: &str) -> std::cmp::Ordering {
+    a.bytes().map(|byte| byte.to_ascii_lowercase()).cmp(b.bytes().map(|byte| byte.to_ascii_lowercase()))
+}
+
 /// Control characters, and the invisible ones that reorder or break a line.
 pub fn is_unsafe(c: char) -> bool {
     c.is_control()

@@ -35,15 +35,14 @@ impl Token {
             None => {
                 let (arm_type, version) = split_version(text, '@')?;
                 let (provider, name) = arm_type.split_once('/')?;
-                (provider.contains('.').then_some(provider)?, name, version)
+                (is_arm_provider(provider).then_some(provider)?, name, version)
             }
         };
         (is_token_part(namespace) && is_token_part(name)).then(|| Self::new(namespace, name, version))
     }
 
-    /// Only Azure's providers have a dot in their name.
     pub fn is_arm(&self) -> bool {
-        self.namespace.contains('.')
+        is_arm_provider(&self.namespace)
     }
 
     /// The same name in the default module.
@@ -83,6 +82,11 @@ pub(crate) fn is_token_part(text: &str) -> bool {
     let is_allowed = |byte: u8| byte.is_ascii_alphanumeric() | matches!(byte, b'_' | b'.' | b'-' | b'/');
     // No early exit, so that a whole index of names is checked with vector instructions.
     text.bytes().fold(!text.is_empty(), |all, byte| all & is_allowed(byte))
+}
+
+/// Only Azure's providers have a dot in their name.
+pub fn is_arm_provider(namespace: &str) -> bool {
+    namespace.contains('.')
 }
 
 impl fmt::Display for Token {

@@ -74,14 +74,19 @@ impl<'a> Type<'a> {
         }
     }
 
-    /// The objects inside any arrays, maps and unions.
-    pub fn objects(self) -> Vec<Object<'a>> {
-        let mut objects = Vec::new();
+    /// Visits the objects inside any arrays, maps and unions.
+    pub fn for_each_object(self, mut visit: impl FnMut(Object<'a>)) {
         self.for_each_leaf(&mut |leaf| {
             if let Shape::Object(object) = leaf {
-                objects.push(object);
+                visit(object);
             }
         });
+    }
+
+    /// The objects that [`Self::for_each_object`] visits.
+    pub fn objects(self) -> Vec<Object<'a>> {
+        let mut objects = Vec::new();
+        self.for_each_object(|object| objects.push(object));
         objects
     }
 

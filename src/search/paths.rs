@@ -4,18 +4,10 @@ use foldhash::HashSet;
 
 use super::Cost;
 use super::needles::{Needles, Terms};
-use crate::schema::{Member, Object, Property, Shape, Side, Type};
+use crate::schema::{Member, Object, Property, Side};
 
 const PARENT: Cost = 2;
 const OUTPUT: Cost = 3;
-
-fn for_each_object<'a>(ty: Type<'a>, mut visit: impl FnMut(Object<'a>)) {
-    ty.for_each_leaf(&mut |leaf| {
-        if let Shape::Object(object) = leaf {
-            visit(object);
-        }
-    });
-}
 
 /// An object that the walk has entered, and the way there.
 struct Visit<'a> {
@@ -81,7 +73,7 @@ impl<'n, 'a> Walker<'n, 'a> {
         let (mut pending, mut parents) = (Vec::new(), Vec::<(u32, u32)>::new());
         for member in members {
             self.below.resize(self.below.len().max(member.graph().type_count()), None);
-            Side::BOTH.into_iter().for_each(|side| for_each_object(member.side(side), |object| pending.push(object)));
+            Side::BOTH.into_iter().for_each(|side| member.side(side).for_each_object(|object| pending.push(object)));
         }
         let mut grown = Vec::new();
         while let Some(object) = pending.pop() {
@@ -92,7 +84,7 @@ impl<'n, 'a> Walker<'n, 'a> {
             let mut terms = 0;
             for property in object.properties() {
                 terms |= self.terms_of(property).0;
-                for_each_object(property.ty(), |child| {
+                property.ty().for_each_object(|child| {
                     parents.push((child.ty().index() as u32, index as u32));
                     pending.push(child);
                 });
@@ -124,7 +116,7 @@ impl<'n, 'a> Walker<'n, 'a> {
             self.visits.clear();
             self.entered.clear();
             let cost = if side == Side::Output { OUTPUT } else { 0 };
-            for_each_object(member.side(side), |object| {
+            member.side(side).for_each_object(|object| {
                 self.enter(Visit { object, from: None, path_hash: 0, terms: 0, cost }, wanted);
             });
             let mut next = 0;
@@ -145,7 +137,7 @@ impl<'n, 'a> Walker<'n, 'a> {
                         });
                     }
                     let cost = cost + PARENT + if terms != above { own_cost } else { 0 };
-                    for_each_object(property.ty(), |object| {
+                    property.ty().for_each_object(|object| {
                         // Below a whole match, the words are looked for afresh.
                         let terms = if terms == wanted { 0 } else { terms };
                         self.enter(

@@ -8,7 +8,7 @@ use super::Cost;
 use super::facts::{self, Word};
 use super::spelling::Spelling;
 use super::words::{Letters, Words};
-use crate::schema::{ApiVersion, PACKAGE};
+use crate::schema::{ApiVersion, PACKAGE, is_arm_provider};
 
 /// Longer than any name with its namespace. A longer query matches nothing by its words.
 pub(super) const MOST_LETTERS: usize = 126;
@@ -217,7 +217,7 @@ impl Query {
         if self.filters.is_empty() {
             return true;
         }
-        let whole = match namespace.contains('.') {
+        let whole = match is_arm_provider(namespace) {
             true => format!("{namespace}/{name}"),
             false => format!("{PACKAGE}:{namespace}:{name}"),
         };

@@ -1,6 +1,6 @@
 //! The ways in which people and SDKs write a member's name.
 
-use crate::schema::{ApiVersion, PACKAGE, Token};
+use crate::schema::{ApiVersion, PACKAGE, Token, is_arm_provider};
 
 /// What may stand before the namespace, without punctuation.
 const PACKAGE_PARTS: [&str; 6] = ["com", "pulumi", "azurenative", "pulumiazurenative", "azure", "native"];
@@ -38,7 +38,7 @@ impl Spelling {
     }
 
     pub fn is_arm(&self) -> bool {
-        self.namespace.as_ref().is_some_and(|namespace| namespace.contains('.'))
+        self.namespace.as_ref().is_some_and(|namespace| is_arm_provider(namespace))
     }
 
     pub fn matches(&self, namespace: &str, name: &str) -> bool {

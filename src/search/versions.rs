@@ -80,7 +80,7 @@ fn sources<'a>(store: &'a Store, release: &'a Release) -> Vec<&'a Release> {
     if release.is_catalog() {
         return vec![release];
     }
-    let has_twins = |release: &Release| release.id().version().is_some_and(|version| version.major < 3);
+    let has_twins = |release: &Release| release.id().version().is_some_and(|version| version.has_explicit_modules());
     let last_with_twins = store.releases().iter().rfind(|other| has_twins(other)).filter(|_| !has_twins(release));
     let supplements = store.supplements().filter(|supplement| *supplement != release);
     [release].into_iter().chain(supplements).chain(last_with_twins).chain(store.catalog()).collect()

@@ -10,9 +10,9 @@ use crate::store::Release;
 /// on, for a version that it names and that is not the default.
 pub fn package_add_line(release: &Release, member: Member, version: ApiVersion) -> Option<String> {
     let is_default = member.explicit_version().is_none() && member.api_version() == Some(version);
-    (release.id().version()?.major >= 3 && !is_default && member.api_versions().contains(&version)).then(|| {
-        format!("pulumi package add {PACKAGE} {} {}", member.namespace().to_ascii_lowercase(), version.module())
-    })
+    (!release.id().version()?.has_explicit_modules() && !is_default && member.api_versions().contains(&version)).then(
+        || format!("pulumi package add {PACKAGE} {} {}", member.namespace().to_ascii_lowercase(), version.module()),
+    )
 }
 
 /// The `pulumi import` line, where the source gave the form of the resource's ID.

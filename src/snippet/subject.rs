@@ -90,7 +90,7 @@ fn locate<'a>(
     let default = release.member(&named.token().unversioned())?;
     let (member, shape, home, local) = match version {
         None => (named, named, release, None),
-        Some(version) if number.major < 3 && language == Language::Java => {
+        Some(version) if number.has_explicit_modules() && language == Language::Java => {
             let Some(default) = default.filter(|default| default.api_version() == Some(version)) else {
                 bail!(
                     "before 3.0.0 the Java SDK has only default API versions; leave out {version}, or use -r 3.0.0 or later"
@@ -98,7 +98,7 @@ fn locate<'a>(
             };
             (default, default, release, None)
         }
-        Some(version) if number.major < 3 => {
+        Some(version) if number.has_explicit_modules() => {
             let twins = release.twins(named.namespace(), named.name())?;
             // The sub-module comes first even for the default version, as only it stays at that version.
             let offered = twins.into_iter().chain(default).collect_vec();

@@ -12,8 +12,6 @@ use super::{Locations, PACK_EXTENSION};
 use crate::import;
 use crate::schema::{ReleaseId, ReleaseInfo, Schema, Source, Version};
 
-/// From this major release on, the SDK has no explicit-version modules.
-const FIRST_MAJOR_WITHOUT_EXPLICIT: u32 = 3;
 /// A pack of every release there is takes under 20 MB.
 const MAX_PIPED_PACK_BYTES: u64 = 200 << 20;
 const COPY_AGAIN: &str = "export and copy it again";
@@ -92,7 +90,7 @@ impl Cache {
         let whole = Contents::from(schema);
         let parts = match schema.info {
             ReleaseInfo { id: ReleaseId::Provider(version), source: Source::SchemaJson, .. }
-                if version.major >= FIRST_MAJOR_WITHOUT_EXPLICIT && whole.explicit.has_explicit() =>
+                if !version.has_explicit_modules() && whole.explicit.has_explicit() =>
             {
                 let info = ReleaseInfo { id: ReleaseId::Supplement(version, "explicit".into()), ..whole.info.clone() };
                 vec![

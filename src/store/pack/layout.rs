@@ -101,5 +101,5 @@ impl Header<'_> {
 
 /// The order of namespaces. Azure spells one provider in several letter cases.
 pub fn compare_namespaces(a: &str, b: &str) -> std::cmp::Ordering {
-    a.bytes().map(|byte| byte.to_ascii_lowercase()).cmp(b.bytes().map(|byte| byte.to_ascii_lowercase()))
+    crate::schema::text::compare_caseless(a, b)
 }
