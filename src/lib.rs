@@ -7,20 +7,17 @@
 pub mod schema;
 
 pub mod import;
-
 pub mod store;
 
+pub mod arm;
 pub mod check;
 pub mod diff;
-pub mod link;
+pub mod lineage;
 pub mod search;
 pub mod snippet;
 pub mod timeline;
-pub mod tree;
 
-pub mod clipboard;
-pub mod fetch;
-pub mod project;
+pub mod host;
 pub mod render;
 
 pub mod cli;

@@ -5,8 +5,8 @@ use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use azx::schema::tree::{self, Branch, Node};
 use azx::store::{Release, Store};
-use azx::tree::{self, Branch, Node};
 use serde_json::value::RawValue;
 
 use crate::inputs;

@@ -8,8 +8,8 @@ use super::given::Given;
 use super::plan::Route;
 use super::{Advice, Affected, Finding, Unchecked, Why};
 use crate::diff::{Change, Comparer, Detail, Lens, Options, Rule, Step, VariantPair, pair_variants};
+use crate::schema::tree::join_path;
 use crate::schema::{Object, Property, Shape, Side, Token, Type, TypeKey, Variant};
-use crate::tree::join_path;
 
 /// Remembers what it has compared, since most resources of a stack share their types.
 #[derive(Default)]

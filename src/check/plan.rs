@@ -5,11 +5,11 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::{Advice, Affected, Finding, Resource, Unchecked, Why};
-use crate::diff::{self, Change, Detail, Moves, Options, Rule};
+use crate::diff::{self, Change, Detail, Options, Rule};
+use crate::lineage::{self, Moves, ShapeAt};
 use crate::schema::{ApiVersion, Member, Side, Token};
 use crate::snippet::package_add_line;
 use crate::store::{Release, Store};
-use crate::timeline::{self, ShapeAt};
 
 /// The shape that a resource has, and one that it will have.
 pub struct Route<'a> {
@@ -125,7 +125,7 @@ impl<'a> Plan<'a> {
                 self.findings.push(Finding { change: Change { breaking: true, ..change }, to: None, advice: None });
             }
             if is_dropped {
-                let shape = match old.map(|old| timeline::shape_at(store, from, old, version)).transpose()? {
+                let shape = match old.map(|old| lineage::shape_at(store, from, old, version)).transpose()? {
                     Some(ShapeAt::Known { member, origin, .. }) if !origin.is_catalog() => Some(member),
                     _ => None,
                 };

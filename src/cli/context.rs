@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use anyhow::Result;
 
 use super::output;
-use crate::project::{self, Project};
+use crate::host::project::{self, Project};
 use crate::schema::{Member, ReleaseId};
 use crate::snippet::Language;
 use crate::store::{Cache, Locations, Release, Store};

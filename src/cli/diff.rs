@@ -8,7 +8,7 @@ use crate::diff::{self, Diff, Options, Scope};
 use crate::render::diff::{Layout, markdown, text};
 use crate::schema::{ApiVersion, Member, ReleaseId, Token};
 use crate::store::{Release, Store};
-use crate::{search, timeline};
+use crate::{lineage, search};
 
 /// GitHub refuses a longer comment or description.
 const PULL_REQUEST_LIMIT: usize = 65_536;
@@ -142,7 +142,7 @@ fn heir_of_explicit_version(diff: &Diff, old: &Release, new: &Release) -> Result
             false => format!("In {new}, {name} takes its place; see `azx diff -r {new} {version} {default} {name}`."),
         })
     };
-    Ok(diff::counterparts(gone, old, new)?.first().and_then(hint))
+    Ok(lineage::counterparts(gone, old, new)?.first().and_then(hint))
 }
 
 fn of_api_versions<'a>(
@@ -154,7 +154,7 @@ fn of_api_versions<'a>(
         format!("API versions belong to a resource; name one, as in `azx diff {old} {new} storage:StorageAccount`")
     })?;
     let (release, member) = context.member(name)?;
-    let pair = timeline::shape_pair(&context.store, release, member, old, new)?;
+    let pair = lineage::shape_pair(&context.store, release, member, old, new)?;
     // An empty answer would read as "nothing breaks".
     ensure!(
         !(args.breaking && pair.is_from_catalog()),

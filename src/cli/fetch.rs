@@ -11,7 +11,7 @@ use signal_hook::consts::{SIGINT, SIGTERM};
 
 use super::import::{each_in_turn, report};
 use super::{Context, Outcome, Output, output};
-use crate::fetch::{Progress, Source, Target, fetch};
+use crate::host::fetch::{Progress, Source, Target, fetch};
 
 /// Download releases, with their descriptions, or Azure's catalog into the cache
 #[derive(clap::Args)]

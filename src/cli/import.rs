@@ -48,11 +48,8 @@ pub fn run(args: Args, context: &Context, output: &mut Output) -> Result<Outcome
 pub(super) fn each_in_turn<T>(items: &[T], mut work: impl FnMut(&T) -> Result<()>) -> Result<Outcome> {
     let mut failure = None;
     for item in items {
-        match work(item) {
-            Err(error)
-                if error.downcast_ref::<io::Error>().is_some_and(|it| it.kind() == io::ErrorKind::BrokenPipe) => {}
-            Err(error) => failure.replace(error).iter().for_each(output::error),
-            Ok(()) => {}
+        if let Err(error) = work(item) {
+            failure.replace(error).iter().for_each(output::error);
         }
     }
     failure.map_or(Ok(Outcome::Success), Err)

@@ -16,7 +16,6 @@ mod show;
 mod snippet;
 mod timeline;
 
-use std::io;
 use std::process::ExitCode;
 #[cfg(unix)]
 use std::sync::{Arc, atomic::AtomicBool};
@@ -90,7 +89,7 @@ enum Outcome {
 }
 
 pub fn main() -> ExitCode {
-    if let Some(code) = crate::clipboard::serve_if_asked() {
+    if let Some(code) = crate::host::clipboard::serve_if_asked() {
         return code;
     }
     // A write past `ulimit -f` then fails with an error that can be explained, instead of killing azx.
@@ -106,11 +105,6 @@ pub fn main() -> ExitCode {
         Ok(Outcome::Success) => ExitCode::SUCCESS,
         Ok(Outcome::Negative) => ExitCode::from(1),
         Ok(Outcome::Exit(code)) => ExitCode::from(code),
-        Err(error)
-            if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) =>
-        {
-            ExitCode::SUCCESS
-        }
         Err(error) => {
             output::error(&error);
             ExitCode::from(2)

@@ -4,7 +4,7 @@ use anyhow::{Context as _, Result, anyhow};
 use itertools::Itertools;
 
 use super::{Context, Outcome, Output};
-use crate::clipboard;
+use crate::host::clipboard;
 use crate::render::snippet::pieces;
 use crate::render::{Line, Span};
 use crate::schema::ApiVersion;

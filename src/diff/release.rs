@@ -9,7 +9,8 @@ use rayon::prelude::*;
 
 use super::comparer::Comparer;
 use super::report::{Diff, Entry, ModuleDiff, NamespaceDiff};
-use super::{Change, Moves, Options, Rule};
+use super::{Change, Options, Rule};
+use crate::lineage::Moves;
 use crate::schema::{ApiVersion, Kind, Member, Token, Version};
 use crate::store::Release;
 

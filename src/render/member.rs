@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::{Line, Span, layout, markdown, style};
-use crate::link::Link;
+use crate::arm::Link;
 use crate::schema::{Kind, Member, Side};
 
 /// A function's inputs are its arguments, and its outputs its result.

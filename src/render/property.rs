@@ -3,8 +3,8 @@
 use itertools::Itertools;
 
 use super::{Line, Span, layout, markdown, style};
+use crate::schema::tree::Node;
 use crate::schema::{Flags, Property, Shape, Type};
-use crate::tree::Node;
 
 /// The name, with `*` if it is required. A variant shows the constant that selects it.
 pub fn name(node: &Node) -> Vec<Span<'static>> {

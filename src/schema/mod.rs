@@ -13,6 +13,7 @@ mod release;
 pub(crate) mod tables;
 pub mod text;
 mod token;
+pub mod tree;
 mod types;
 mod value;
 

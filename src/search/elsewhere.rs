@@ -12,7 +12,7 @@ use super::query::Query;
 use super::resolve::{holders, look_up};
 use super::spelling::Spelling;
 use super::{Cost, Hit, Mode, Searcher, pinned};
-use crate::diff::Moves;
+use crate::lineage::Moves;
 use crate::schema::ReleaseId;
 use crate::store::{Name, Release, Store};
 

@@ -8,7 +8,7 @@ use super::members::Candidate;
 use super::resolve::{holders, look_up, moves};
 use super::spelling::Spelling;
 use super::{Hit, Reason, Searcher};
-use crate::link;
+use crate::arm;
 use crate::schema::{Member, PACKAGE, Source};
 
 pub(super) fn hit(member: Member, reason: Option<Reason>) -> Hit {
@@ -77,6 +77,6 @@ pub(super) fn by_arm_type(
         return Ok(Vec::new());
     }
     let arm_type = format!("{provider}/{}", spelling.name);
-    let resources = link::resources_of(store, release, &arm_type)?;
+    let resources = arm::resources_of(store, release, &arm_type)?;
     Ok(resources.into_iter().map(|resource| hit(resource, Some(Reason::ArmType(arm_type.clone())))).collect())
 }

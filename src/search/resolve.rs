@@ -7,7 +7,7 @@ use super::spelling::{Spelling, is_same_name};
 use super::{Mode, Searcher};
 use crate::schema::{Member, Token, text};
 use crate::store::{Origin, Release, Store};
-use crate::{diff, link};
+use crate::{arm, lineage};
 
 const MOST_CANDIDATES: usize = 20;
 const MOST_SUGGESTIONS: usize = 5;
@@ -36,7 +36,7 @@ pub fn resolve_anywhere<'a>(store: &'a Store, release: &'a Release, name: &str) 
 fn find<'a>(store: &'a Store, release: &'a Release, name: &str) -> Result<Option<(&'a Release, Member<'a>)>> {
     let Some(spelling) = Spelling::parse(name) else { return Ok(None) };
     let mut members = match spelling.is_arm() && !release.is_catalog() {
-        true if spelling.version.is_none() => link::resources_of(store, release, name.trim())?,
+        true if spelling.version.is_none() => arm::resources_of(store, release, name.trim())?,
         _ => look_up(release, &spelling)?,
     };
     if members.is_empty() && spelling.version.is_some() && !release.is_catalog() {
@@ -129,7 +129,7 @@ pub(super) fn moves<'a>(
 ) -> Result<Vec<(Token, Member<'a>)>> {
     let mut moves = Vec::new();
     for old in look_up(holder, spelling)? {
-        moves.extend(diff::counterparts(old, holder, release)?.into_iter().map(|new| (old.token(), new)));
+        moves.extend(lineage::counterparts(old, holder, release)?.into_iter().map(|new| (old.token(), new)));
     }
     Ok(moves)
 }

@@ -14,7 +14,7 @@ use super::shortlist::Shortlist;
 use super::{Cost, Hit, OtherVersion, PropertyHit};
 use crate::schema::{ApiVersion, Kind, Member, ReleaseId, Side, Token};
 use crate::store::{Release, Store};
-use crate::{diff, link};
+use crate::{arm, lineage};
 
 const IN_ANOTHER_VERSION: Cost = 6;
 /// Tracing a shape back to its resources is slow, so it is done for this many of the best.
@@ -101,12 +101,12 @@ fn named_in<'a>(store: &Store, query: &'a PropertyQuery, source: &'a Release) ->
         let tokens: Vec<Token> = if shares_names(source, query.release) {
             vec![token]
         } else if source.is_catalog() {
-            link::arm_type(store, query.release, resource)?
+            arm::arm_type(store, query.release, resource)?
                 .and_then(|it| Token::parse(&it.arm_type))
                 .into_iter()
                 .collect()
         } else {
-            diff::counterparts(resource, query.release, source)?.iter().map(|it| it.token().unversioned()).collect()
+            lineage::counterparts(resource, query.release, source)?.iter().map(|it| it.token().unversioned()).collect()
         };
         named.extend(tokens.into_iter().map(|token| Named { resource, reading, token }));
     }
@@ -124,10 +124,10 @@ fn owners_of<'a>(
         return Ok(release.member(&sighting.token)?.or(release.member(&newest)?).into_iter().collect());
     }
     if source.is_catalog() {
-        return link::resources_of(store, release, &sighting.token.to_string());
+        return arm::resources_of(store, release, &sighting.token.to_string());
     }
     match source.member(&sighting.token)? {
-        Some(member) => diff::counterparts(member, source, release),
+        Some(member) => lineage::counterparts(member, source, release),
         None => Ok(Vec::new()),
     }
 }

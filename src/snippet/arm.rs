@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::value::text_of;
 use super::{names, placeholder};
-use crate::link;
+use crate::arm;
 use crate::schema::{ApiVersion, Kind, Member, ReleaseId};
 use crate::store::{Release, Store};
 
@@ -67,13 +67,13 @@ impl<'a> ArmType<'a> {
         let name = member.token().short();
         ensure!(member.kind() == Kind::Resource, "{name} is a function; bicep and azapi snippets are for resources");
         let catalog = store.get(&ReleaseId::Arm)?;
-        let link = link::arm_type(store, release, member)?.with_context(|| {
+        let link = arm::arm_type(store, release, member)?.with_context(|| {
             format!("the ARM type of {name} is not known; find it with `azx search -r arm {}`", member.name())
         })?;
         if link.is_inferred {
             remarks.push(format!("The ARM type was inferred from {name}."));
         }
-        let versions = link::catalog_versions(catalog, &link.arm_type, member)?;
+        let versions = arm::catalog_versions(catalog, &link.arm_type, member)?;
         let wanted = asked.or(member.api_version());
         let Some((shape, version)) = nearest(&versions, wanted) else {
             bail!("{} is not in the catalog; `azx fetch arm` gets a newer one", link.arm_type);
@@ -111,7 +111,7 @@ fn ancestors(catalog: &Release, shape: Member, version: ApiVersion, scope_bit: u
     let ancestor = |(end, _): (usize, &str)| {
         let name = &shape.name()[..end];
         let arm_type = format!("{}/{name}", shape.namespace());
-        let found = nearest(&link::catalog_versions(catalog, &arm_type, shape)?, Some(version));
+        let found = nearest(&arm::catalog_versions(catalog, &arm_type, shape)?, Some(version));
         let property = found.iter().flat_map(|(parent, _)| parent.inputs().find("name")).exactly_one().ok();
         let fixed = property.and_then(|name| name.ty().enum_values().into_iter().exactly_one().ok());
         let words = names::singular(name.rsplit('/').next().unwrap_or_default()).to_kebab_case() + "-name";

@@ -7,8 +7,8 @@ use anyhow::{Result, bail};
 use super::Selection;
 use super::placeholder::{self, Slot};
 use super::value::{Field, Node, Record, Value};
+use crate::schema::tree::join_path;
 use crate::schema::{Flags, Member, Object, Property, Shape, Type, TypeKey, Variant};
-use crate::tree::join_path;
 
 /// How many path segments "all" goes down.
 pub const ALL_DEPTH: usize = 8;

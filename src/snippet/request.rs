@@ -4,9 +4,9 @@ use anyhow::{Result, bail, ensure};
 use itertools::Itertools;
 
 use super::{Selection, Subject, placeholder};
+use crate::schema::tree::join_path;
 use crate::schema::{Flags, Object, Property, Type};
 use crate::timeline;
-use crate::tree::join_path;
 
 const MOST_LISTED: usize = 12;
 

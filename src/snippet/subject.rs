@@ -7,9 +7,9 @@ use super::arm::ArmType;
 use super::print::{self, Printer};
 use super::sdk::{LOCAL_GO_MODULE, Module, Sdk};
 use super::{Draft, Language, Selection, build, package_add_line};
+use crate::lineage::{self, ShapeAt};
 use crate::schema::{ApiVersion, Member};
 use crate::store::{Release, Store};
-use crate::timeline::{self, ShapeAt};
 
 /// A member at one API version, in one language.
 pub struct Subject<'a> {
@@ -117,7 +117,7 @@ fn locate<'a>(
                 if language == Language::Go {
                     remarks.push(format!("Then replace {LOCAL_GO_MODULE} with the import path that it prints."));
                 }
-                match timeline::shape_at(store, release, named, version)? {
+                match lineage::shape_at(store, release, named, version)? {
                     ShapeAt::Known { member: shape, origin, note } if !origin.is_catalog() => {
                         remarks.extend(note);
                         (named, shape, origin.release(), Some(version))

@@ -2,10 +2,8 @@
 //!
 //! Making a [`Timeline`] compares no shapes. [`Timeline::steps`] and [`Timeline::trace`] do.
 
-mod lineage;
 mod path;
 mod rename;
-mod shapes;
 mod step;
 mod trace;
 
@@ -13,12 +11,11 @@ use std::collections::BTreeMap;
 
 use anyhow::{Context, Result};
 
-use crate::link::Link;
+use crate::arm::Link;
+use crate::lineage::{Known, Origin, ShapePair, Shapes, Unknown};
 use crate::schema::{ApiVersion, Member};
 use crate::store::{Release, Store};
 pub use rename::respell;
-use shapes::Shapes;
-pub use shapes::{Known, Origin, ShapeAt, ShapePair, Unknown, shape_at, shape_pair};
 pub use step::Step;
 pub use trace::{Event, Presence, Sighting, Trace};
 

@@ -4,8 +4,8 @@ use std::collections::VecDeque;
 
 use foldhash::HashSet;
 
+use crate::schema::tree::join_path;
 use crate::schema::{Flags, Member, Object, Property, Shape, Side, Type};
-use crate::tree::join_path;
 
 /// ARM keeps most of a resource in an object of this name, which Pulumi often flattens away.
 pub(super) const BAG: &str = "properties";

@@ -10,7 +10,7 @@ use super::event::{Effect, Event, Exit, Lane, Message};
 use super::keys::{Scope, View};
 use super::state::{Comparison, Fetching, History, Overlay, Page, Paged, Search};
 use crate::check::Stack;
-use crate::project::Project;
+use crate::host::project::Project;
 use crate::render::{Line, Look, Span, style};
 use crate::schema::{ReleaseId, text};
 use crate::search::Mode;

@@ -3,10 +3,10 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod arm;
 mod check;
 mod clipboard;
 mod diff;
-mod link;
 mod manual;
 mod packs;
 mod project;

@@ -4,10 +4,10 @@ mod inputs;
 #[path = "../support/mod.rs"]
 mod support;
 
+mod arm;
 mod check;
 mod clipboard;
 mod diff;
-mod link;
 mod sdk;
 mod snippet;
 mod sources;

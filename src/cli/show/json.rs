@@ -7,8 +7,8 @@ use itertools::Itertools;
 use serde::Serialize;
 
 use super::Shown;
+use crate::schema::tree::{Below, Branch, Node};
 use crate::schema::{ApiVersion, Constraints, Flags, Kind, Property, ReleaseId, Token, Value, Variant};
-use crate::tree::{Below, Branch, Node};
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]

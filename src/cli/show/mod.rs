@@ -6,12 +6,12 @@ mod text;
 use anyhow::{Result, bail};
 
 use super::{Context, Outcome, Output, output};
-use crate::link::{self, Link};
+use crate::arm::{self, Link};
+use crate::lineage::{self, ShapeAt};
 use crate::render::layout::thousands;
+use crate::schema::tree::{self, Outline};
 use crate::schema::{ApiVersion, Member};
 use crate::store::Release;
-use crate::timeline::{self, ShapeAt};
-use crate::tree::{self, Outline};
 
 /// Without `--depth`, a tree goes as deep as these many properties allow.
 const READABLE_PROPERTIES: usize = 600;
@@ -56,7 +56,7 @@ struct Shown<'a> {
 pub fn run(args: Args, context: &Context, output: &mut Output) -> Result<Outcome> {
     let (release, member) = context.member(&args.name)?;
     let (shape, shape_release, shape_note) =
-        match args.api.map(|version| timeline::shape_at(&context.store, release, member, version)).transpose()? {
+        match args.api.map(|version| lineage::shape_at(&context.store, release, member, version)).transpose()? {
             None => (member, release, None),
             Some(ShapeAt::Known { member, origin, note }) => (member, origin.release(), note),
             Some(ShapeAt::Unknown { message, .. }) => bail!(message),
@@ -79,7 +79,7 @@ pub fn run(args: Args, context: &Context, output: &mut Output) -> Result<Outcome
         shape,
         shape_release,
         shape_note,
-        link: link::arm_type(&context.store, release, member)?,
+        link: arm::arm_type(&context.store, release, member)?,
         outline,
     };
     match args.json {

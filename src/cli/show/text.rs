@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::{Output, Shown};
 use crate::render::{Line, Span, layout, member, property, style};
 use crate::schema::Side;
-use crate::tree::{Below, Branch};
+use crate::schema::tree::{Below, Branch};
 
 /// Longer names push their own row's type to the right, rather than every row's.
 const MAX_NAME_WIDTH: usize = 44;

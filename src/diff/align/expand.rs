@@ -5,8 +5,8 @@ use itertools::{EitherOrBoth, Itertools};
 
 use super::{Alignment, Row, RowKind, Slot, Status};
 use crate::diff::{Change, Effect, Lens, Rule, pair_variants, paths};
+use crate::schema::tree::{self, Node};
 use crate::schema::{Type, Variant};
-use crate::tree::{self, Node};
 
 impl<'a> Alignment<'a> {
     /// `row.changes` comes with those that the parent's type knows of.

@@ -10,8 +10,8 @@ use itertools::Itertools;
 use super::comparer::{Comparer, PairId};
 use super::pair::Lens;
 use super::{Change, Options};
+use crate::schema::tree::Node;
 use crate::schema::{Member, Side, Type};
-use crate::tree::Node;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Status {

@@ -7,7 +7,7 @@ use crate::diff::{Effect, Row, RowKind, Status};
 use crate::render::layout::{self, count};
 use crate::render::{Line, Span, property, style};
 use crate::schema::Side;
-use crate::tree::Node;
+use crate::schema::tree::Node;
 
 const GUTTER: usize = 4;
 const DIVIDER: &str = " │ ";

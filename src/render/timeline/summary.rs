@@ -3,9 +3,10 @@
 use itertools::Itertools;
 
 use super::{CATALOG_SHAPE, View};
+use crate::lineage::Unknown;
 use crate::render::layout::{self, count};
 use crate::render::{Line, Span, style};
-use crate::timeline::{Axis, Event, Presence, Sighting, Unknown};
+use crate::timeline::{Axis, Event, Presence, Sighting};
 
 /// A property that comes and goes more often than this has only its first and last turns named.
 const TURNS_NAMED: usize = 4;

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use super::{Detail, Presenter, key_hint, paragraph, title};
 use crate::render::{self, Line, Span, layout, member, property, style};
+use crate::schema::tree::Node;
 use crate::snippet::package_add_line;
-use crate::tree::Node;
 use crate::tui::app::{App, Focus};
 use crate::tui::cursor::Cursor;
 use crate::tui::keys::{Action, key_for};

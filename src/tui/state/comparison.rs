@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use crate::diff::{Alignment, Diff, Entry, ModuleDiff, NamespaceDiff, Options, Scope, View};
+use crate::lineage::ShapePair;
 use crate::render::Line;
 use crate::schema::text::holds;
 use crate::schema::{ApiVersion, Token};
 use crate::store::Release;
-use crate::timeline::ShapePair;
 use crate::tui::cursor::Cursor;
 
 #[derive(Clone)]

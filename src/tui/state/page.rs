@@ -5,11 +5,11 @@ use std::sync::Arc;
 use anyhow::{Context, Result, anyhow};
 
 use super::Tree;
+use crate::schema::tree::{self, Node};
 use crate::schema::{ApiVersion, Member, ReleaseId, Side, Token};
 use crate::snippet::{Draft, Selection, Subject};
 use crate::store::Release;
 use crate::timeline::{Axis, Step, Timeline, Trace};
-use crate::tree::{self, Node};
 use crate::tui::cursor::Cursor;
 
 pub struct Page {

@@ -8,8 +8,8 @@ use std::ops::Range;
 use foldhash::HashSet;
 
 use crate::schema::text::holds;
+use crate::schema::tree::{self, Node};
 use crate::schema::{Member, Side};
-use crate::tree::{self, Node};
 use crate::tui::cursor::Cursor;
 
 /// When the whole tree is wanted, every path is followed until this many entries exist. After

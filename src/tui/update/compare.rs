@@ -5,10 +5,11 @@ use std::sync::Arc;
 use anyhow::{Result, bail};
 
 use crate::diff::{self, Diff, Options, Scope};
+use crate::lineage;
 use crate::render::{self, Line, style};
 use crate::schema::{Member, Token};
 use crate::store::Release;
-use crate::timeline::{self, Axis, Timeline};
+use crate::timeline::{Axis, Timeline};
 use crate::tui::app::{App, Focus};
 use crate::tui::cursor::Cursor;
 use crate::tui::event::Lane;
@@ -144,7 +145,7 @@ impl App {
             self.baseline.as_ref().and_then(|id| store.find(id)).filter(|&old| old != release && !release.is_catalog());
         let job = move |_: &_| match (api.zip(member.api_version()), baseline) {
             (Some((shown, own)), _) => {
-                timeline::shape_pair(store, release, member, shown.min(own), shown.max(own)).map(Pair::Shapes)
+                lineage::shape_pair(store, release, member, shown.min(own), shown.max(own)).map(Pair::Shapes)
             }
             (None, Some(old)) => Ok(Pair::Releases(old, release)),
             (None, None) => latest_change(&Timeline::new(store, release, member)?),

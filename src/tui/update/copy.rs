@@ -7,7 +7,7 @@ use std::sync::mpsc::Sender;
 
 use anyhow::{Context, Result, bail};
 
-use crate::clipboard;
+use crate::host::clipboard;
 use crate::render::layout::count;
 use crate::render::{self, Line};
 use crate::schema::{ApiVersion, Token};

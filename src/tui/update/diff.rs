@@ -1,6 +1,7 @@
 //! The diff view's keys: drilling from namespaces down to one member's trees.
 
 use crate::diff::{self, Scope};
+use crate::lineage;
 use crate::schema::Token;
 use crate::tui::app::{App, Focus};
 use crate::tui::cursor::Cursor;
@@ -100,8 +101,8 @@ impl App {
         // The other views then show this member, as the current release has it.
         if let (Item::Entry(entry), Pair::Releases(old, new)) = (item, &comparison.pair) {
             let (member, home) = entry.new.map_or((entry.old, old), |member| (Some(member), new));
-            let here =
-                member.and_then(|member| diff::counterparts(member, home, self.setup.release).ok()?.first().copied());
+            let here = member
+                .and_then(|member| lineage::counterparts(member, home, self.setup.release).ok()?.first().copied());
             self.page = here.map(|member| Page::new(self.setup.release, member));
         }
         (comparison.level, comparison.cursor) = (item.level(), Cursor::default());

@@ -6,7 +6,7 @@ use std::sync::mpsc::Sender;
 
 use anyhow::Result;
 
-use crate::fetch::{self, Progress, Source, Target};
+use crate::host::fetch::{self, Progress, Source, Target};
 use crate::import;
 use crate::schema::ReleaseId;
 use crate::store::{Cache, Release, Saved, Store};

@@ -2,11 +2,11 @@
 
 use anyhow::{Context, Result, bail};
 
+use crate::lineage::{self, ShapeAt};
 use crate::render::{Line, style};
 use crate::schema::{ApiVersion, Member};
 use crate::search;
 use crate::store::Release;
-use crate::timeline::{self, ShapeAt};
 use crate::tui::app::{App, Focus};
 use crate::tui::event::Lane;
 use crate::tui::keys::View;
@@ -59,7 +59,7 @@ impl App {
     ) -> Result<Page> {
         let mut page = Page::new(release, member);
         if let Some(version) = version.filter(|&version| member.api_version() != Some(version)) {
-            match timeline::shape_at(self.setup.store, release, member, version)? {
+            match lineage::shape_at(self.setup.store, release, member, version)? {
                 ShapeAt::Known { member, origin, note } => page.set_shape(version, member, origin.release(), note),
                 ShapeAt::Unknown { message, .. } => bail!(message),
             }

@@ -4,14 +4,14 @@ use std::rc::Rc;
 
 use anyhow::Result;
 
-use crate::fetch::Target;
+use crate::host::fetch::Target;
 use crate::render::layout::thousands;
 use crate::render::{Line, Span, style};
 use crate::schema::{Member, ReleaseId};
 use crate::store::Release;
 use crate::tui::app::{App, Focus};
 use crate::tui::state::{Choice, Page, Picker};
-use crate::{diff, link};
+use crate::{arm, lineage};
 
 fn describe(release: &Release) -> Line<'static> {
     let (Ok((resources, _)), Ok(origin)) = (release.counts(), release.origin()) else {
@@ -95,9 +95,9 @@ impl App {
     fn same_in(&self, page: &Page, to: &'static Release) -> Result<Vec<Member<'static>>> {
         let store = self.setup.store;
         match (page.release.is_catalog(), to.is_catalog()) {
-            (false, false) => diff::counterparts(page.member, page.release, to),
-            _ => link::arm_type(store, page.release, page.member)?
-                .map_or(Ok(Vec::new()), |link| link::resources_of(store, to, &link.arm_type)),
+            (false, false) => lineage::counterparts(page.member, page.release, to),
+            _ => arm::arm_type(store, page.release, page.member)?
+                .map_or(Ok(Vec::new()), |link| arm::resources_of(store, to, &link.arm_type)),
         }
     }
 

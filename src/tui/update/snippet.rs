@@ -5,8 +5,8 @@ use itertools::Itertools;
 
 use crate::render::{Line, markdown, style};
 use crate::schema::Shape;
+use crate::schema::tree::{self, Node};
 use crate::snippet::{self, Language, Selection, Subject};
-use crate::tree::{self, Node};
 use crate::tui::app::App;
 use crate::tui::geometry::{Geometry, text_area};
 use crate::tui::keys::{Action, View};

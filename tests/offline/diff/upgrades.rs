@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use azx::diff::{Fate, Tally};
+use azx::lineage;
 use azx::schema::Kind;
 
 use super::*;
@@ -25,7 +26,7 @@ fn assert_reports(old: &str, new: &str, name: &str, expected: &[&str]) -> Vec<St
 fn counterparts(name: &str, from: &str, to: &str) -> Vec<String> {
     let (from, to) = (release(&ATLAS, from), release(&ATLAS, to));
     let member = from.member(&token(name)).unwrap().unwrap();
-    diff::counterparts(member, from, to).unwrap().iter().map(|it| it.token().short()).collect()
+    lineage::counterparts(member, from, to).unwrap().iter().map(|it| it.token().short()).collect()
 }
 
 #[test]

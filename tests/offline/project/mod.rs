@@ -1,6 +1,6 @@
 //! Which release and language a project's files name.
 
-use azx::project::{Project, detect};
+use azx::host::project::{Project, detect};
 use azx::snippet::Language;
 
 use crate::support::command::Sandbox;

@@ -1,6 +1,6 @@
 //! The table of facts in `assets`.
 
-use azx::diff::Moves;
+use azx::lineage::Moves;
 use azx::schema::Token;
 use azx::search::facts::{Entry, Section, sections};
 use itertools::Itertools;

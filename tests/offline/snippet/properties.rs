@@ -2,9 +2,9 @@
 
 use azx::render::snippet::highlight;
 use azx::schema::text;
+use azx::schema::tree::join_path;
 use azx::snippet::{Language, Selection, Subject};
 use azx::store::Store;
-use azx::tree::join_path;
 use itertools::Itertools;
 
 #[test]

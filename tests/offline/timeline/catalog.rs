@@ -1,9 +1,10 @@
 //! Timelines with a catalog held.
 
+use azx::lineage::shape_pair;
 use azx::render::timeline::View;
 use azx::store::Store;
 use azx::timeline::Axis::{ApiVersions, Releases};
-use azx::timeline::{respell, shape_pair};
+use azx::timeline::respell;
 
 use super::{member, strip, timeline};
 use crate::support::fixture;

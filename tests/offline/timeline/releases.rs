@@ -1,9 +1,10 @@
 //! What Pulumi's own releases tell.
 
 use azx::diff::ChangeKind;
+use azx::lineage::{Origin, ShapeAt, Unknown, shape_at, shape_pair};
 use azx::store::Store;
 use azx::timeline::Axis::{ApiVersions, Releases};
-use azx::timeline::{Event, Origin, ShapeAt, Timeline, Unknown, shape_at, shape_pair};
+use azx::timeline::{Event, Timeline};
 use proptest::prelude::*;
 
 use super::{member, position, strip, timeline};

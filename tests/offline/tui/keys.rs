@@ -1,6 +1,6 @@
 //! What the keys and the mouse do.
 
-use azx::project::{Evidence, Project, ProjectRelease};
+use azx::host::project::{Evidence, Project, ProjectRelease};
 use azx::schema::Version;
 use azx::snippet::Language;
 use azx::store::Store;

@@ -3,10 +3,10 @@
 use std::collections::HashSet;
 use std::collections::VecDeque;
 
+use azx::schema::tree::join_path;
 use azx::schema::{Kind, Member, Object, TypeKey};
 use azx::snippet::Selection;
 use azx::store::Release;
-use azx::tree::join_path;
 use itertools::Itertools;
 
 const SEED: u64 = 5;

@@ -4,8 +4,8 @@ use azx::store::Store;
 use azx::timeline::{Axis, Timeline};
 use serde_json::Value;
 
+use crate::arm::{resources, with_catalog};
 use crate::inputs;
-use crate::link::{resources, with_catalog};
 use crate::support::command::Sandbox;
 
 /// Each API version, and whether it has the path.

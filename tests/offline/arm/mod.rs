@@ -1,6 +1,6 @@
 //! Links to a made-up catalog.
 
-use azx::link::{self, Link};
+use azx::arm::{self, Link};
 use azx::schema::{Member, Token};
 use azx::store::Store;
 
@@ -84,7 +84,7 @@ fn resource<'a>(store: &'a Store, name: &str) -> Member<'a> {
 }
 
 fn link_of(store: &Store, name: &str) -> Option<Link> {
-    link::arm_type(store, store.newest().unwrap(), resource(store, name)).unwrap()
+    arm::arm_type(store, store.newest().unwrap(), resource(store, name)).unwrap()
 }
 
 #[test]
@@ -98,7 +98,7 @@ fn links_are_inferred_in_both_directions() {
         ("pantry:Jar", "Microsoft.Kitchen/jars"),
     ] {
         assert_eq!(link_of(&store, name), Some(Link { arm_type: arm_type.to_owned(), is_inferred: true }), "{name}");
-        let found = link::resources_of(&store, store.newest().unwrap(), &arm_type.to_uppercase()).unwrap();
+        let found = arm::resources_of(&store, store.newest().unwrap(), &arm_type.to_uppercase()).unwrap();
         assert!(found.contains(&resource(&store, name)), "{name}: {found:?}");
     }
 }
@@ -125,7 +125,7 @@ fn a_shared_body_is_narrowed_to_the_resources_variant() {
     let store = store();
     let bodies = |name: &str| {
         let arm_type = link_of(&store, name).unwrap().arm_type;
-        let versions = link::catalog_versions(store.catalog().unwrap(), &arm_type, resource(&store, name)).unwrap();
+        let versions = arm::catalog_versions(store.catalog().unwrap(), &arm_type, resource(&store, name)).unwrap();
         versions.iter().map(|version| version.inputs().to_string()).collect::<Vec<_>>()
     };
     assert_eq!(bodies("kitchen:GasKettle"), ["Gas"]);

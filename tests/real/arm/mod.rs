@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
-use azx::link::{self, Linker};
+use azx::arm::{self, Linker};
 use azx::schema::{Kind, Member, Token};
 use azx::store::Release;
 
@@ -71,8 +71,8 @@ fn hard_cases_are_linked_or_refused() {
         ("storage:Blob", None),
     ] {
         let member = release.member(&Token::parse(name).unwrap()).unwrap().unwrap();
-        let found = link::arm_type(&store, release, member).unwrap();
+        let found = arm::arm_type(&store, release, member).unwrap();
         assert_eq!(found.as_ref().map(|link| &*link.arm_type), expected, "{name}");
-        assert!(expected.is_none_or(|it| link::resources_of(&store, release, it).unwrap().contains(&member)), "{name}");
+        assert!(expected.is_none_or(|it| arm::resources_of(&store, release, it).unwrap().contains(&member)), "{name}");
     }
 }

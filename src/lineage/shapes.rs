@@ -5,8 +5,8 @@ use std::fmt;
 use anyhow::{Result, anyhow, bail};
 use itertools::Itertools;
 
-use super::lineage::{self, Holding};
-use crate::link::{self, Link};
+use super::history::{self, Holding};
+use crate::arm::{self, Link};
 use crate::schema::{ApiVersion, Kind, Member};
 use crate::store::{Release, Store};
 
@@ -144,7 +144,7 @@ pub fn shape_pair<'a>(
 }
 
 /// Every shape that is held of one resource.
-pub(super) struct Shapes<'a> {
+pub(crate) struct Shapes<'a> {
     pub release: &'a Release,
     pub member: Member<'a>,
     pub holdings: Vec<Holding<'a>>,
@@ -159,15 +159,15 @@ pub(super) struct Shapes<'a> {
 
 impl<'a> Shapes<'a> {
     pub fn gather(store: &'a Store, release: &'a Release, member: Member<'a>) -> Result<Self> {
-        let holdings = if release.is_catalog() { Vec::new() } else { lineage::trace(store, release, member)? };
-        let link = link::arm_type(store, release, member)?;
+        let holdings = if release.is_catalog() { Vec::new() } else { history::trace(store, release, member)? };
+        let link = arm::arm_type(store, release, member)?;
         let own_type = release.is_catalog().then(|| member.token().unversioned().to_string());
-        let (catalog, gap) = match (link::readable_catalog(store), own_type.or_else(|| Some(link.clone()?.arm_type))) {
+        let (catalog, gap) = match (arm::readable_catalog(store), own_type.or_else(|| Some(link.clone()?.arm_type))) {
             (_, None) if member.kind() == Kind::Function => (Vec::new(), Unknown::Function),
             (None, _) => (Vec::new(), Unknown::NoCatalog),
             (Some(_), None) => (Vec::new(), Unknown::NotLinked),
             (Some(catalog), Some(arm_type)) => {
-                let versions = link::catalog_versions(catalog, &arm_type, member)?;
+                let versions = arm::catalog_versions(catalog, &arm_type, member)?;
                 (dated(versions, Origin::Catalog(catalog)).collect(), Unknown::NotInCatalog)
             }
         };

@@ -2,12 +2,12 @@
 
 use anyhow::Result;
 
-use crate::diff;
+use crate::lineage;
 use crate::schema::{ApiVersion, Kind, Member};
 use crate::store::{Release, Store};
 
 /// What one release has of a resource.
-pub(super) struct Holding<'a> {
+pub(crate) struct Holding<'a> {
     pub release: &'a Release,
     /// Its default-version member: several where the aliases leave a move open.
     pub defaults: Vec<Member<'a>>,
@@ -73,10 +73,10 @@ fn follow<'a>(
     for &release in releases {
         let mut defaults = Vec::from_iter(release.member(&last.0.token().unversioned())?);
         if defaults.is_empty() {
-            defaults = diff::counterparts(last.0, last.1, release)?;
+            defaults = lineage::counterparts(last.0, last.1, release)?;
         }
         if defaults.is_empty() && last.0 != start {
-            defaults = diff::counterparts(start, from, release)?;
+            defaults = lineage::counterparts(start, from, release)?;
         }
         defaults.retain(|found| found.explicit_version().is_none());
         let is_namesake = defaults.iter().any(|&found| claims.is_rivals(found));

@@ -5,6 +5,7 @@
 
 mod evidence;
 mod infer;
+mod url;
 mod variant;
 mod words;
 
@@ -14,6 +15,7 @@ use itertools::Itertools;
 use crate::schema::{Kind, Member};
 use crate::store::{Release, Store};
 pub use infer::Linker;
+pub use url::url_parameters;
 
 /// The ARM type that a resource stands for.
 #[derive(Clone, Debug, PartialEq)]

@@ -1,0 +1,9 @@
+//! What a resource or function is in another release, and its shape at any API version.
+
+mod history;
+mod moves;
+mod shapes;
+
+pub use moves::{Moves, counterparts};
+pub(crate) use shapes::Shapes;
+pub use shapes::{Known, Origin, ShapeAt, ShapePair, Unknown, shape_at, shape_pair};
