@@ -1,6 +1,6 @@
 //! Results go to standard output; notes, warnings and errors to standard error.
 
-use std::io::{self, BufWriter, IsTerminal, StdoutLock, Write};
+use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
 
 use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Effects};
@@ -10,15 +10,41 @@ use ratatui::style::{Color, Modifier, Style};
 use crate::render::{Line, Look, Span, style};
 use crate::schema::text;
 
+/// Wider than any screen. Rows are padded to the width, so `COLUMNS` must not ask for gigabytes.
+const MAX_WIDTH: usize = 1000;
+
 pub struct Output {
-    stdout: BufWriter<StdoutLock<'static>>,
+    stdout: BufWriter<UntilClosed>,
     look: Look,
+}
+
+/// Standard output, which discards whatever is written once its reader has gone. A command then
+/// runs to its end, so `azx check … | head` still exits with the verdict.
+///
+/// It holds no lock between writes: the explorer's panic hook writes from any thread.
+struct UntilClosed(Stdout);
+
+impl Write for UntilClosed {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        unless_closed(self.0.write(bytes), bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        unless_closed(self.0.flush(), ())
+    }
+}
+
+fn unless_closed<T>(result: io::Result<T>, if_closed: T) -> io::Result<T> {
+    match result {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(if_closed),
+        result => result,
+    }
 }
 
 impl Output {
     pub fn new() -> Self {
         let stdout = io::stdout();
-        Self { look: look_of(&stdout), stdout: BufWriter::with_capacity(1 << 16, stdout.lock()) }
+        Self { look: look_of(&stdout), stdout: BufWriter::with_capacity(1 << 16, UntilClosed(stdout)) }
     }
 
     /// The width to lay text out for: the terminal's, or `COLUMNS`. A pipe has none.
@@ -26,11 +52,8 @@ impl Output {
         let measured = || {
             io::stdout().is_terminal().then(crossterm::terminal::size)?.ok().map(|(columns, _)| usize::from(columns))
         };
-        std::env::var("COLUMNS")
-            .ok()
-            .and_then(|columns| columns.parse().ok())
-            .or_else(measured)
-            .filter(|&width| width > 0)
+        let columns = std::env::var("COLUMNS").ok().and_then(|columns| columns.parse().ok());
+        columns.or_else(measured).filter(|&width| width > 0).map(|width| width.min(MAX_WIDTH))
     }
 
     /// Whether styles reach the reader.
