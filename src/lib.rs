@@ -17,6 +17,8 @@ pub mod search;
 pub mod snippet;
 pub mod timeline;
 
+pub mod query;
+
 pub mod host;
 pub mod render;
 

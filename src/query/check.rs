@@ -1,0 +1,1 @@
+//! What does an upgrade do to this stack?

@@ -1,0 +1,1 @@
+//! What does this resource or function look like?

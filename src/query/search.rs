@@ -1,0 +1,1 @@
+//! What does this text find, and which member does this name mean?

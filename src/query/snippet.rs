@@ -1,0 +1,1 @@
+//! What code creates this resource?

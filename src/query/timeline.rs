@@ -1,0 +1,1 @@
+//! Which API versions and releases have this?

@@ -1,0 +1,1 @@
+//! Projects as real package managers write them.

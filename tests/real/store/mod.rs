@@ -1,0 +1,1 @@
+//! Imports of real releases, in any order.
