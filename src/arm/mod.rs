@@ -15,7 +15,7 @@ use itertools::Itertools;
 use crate::schema::{Kind, Member};
 use crate::store::{Release, Store};
 pub use infer::Linker;
-pub use url::url_parameters;
+pub use url::*;
 
 /// The ARM type that a resource stands for.
 #[derive(Clone, Debug, PartialEq)]

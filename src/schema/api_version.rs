@@ -27,8 +27,7 @@ impl ApiVersion {
                     "" => rest,
                     _ => rest.strip_prefix('-').filter(|suffix| !suffix.is_empty())?,
                 };
-                (&date[4..5] == "-" && &date[7..8] == "-").then_some(())?;
-                (&date[..4], &date[5..7], &date[8..], suffix)
+                (&date[..4], date[4..7].strip_prefix('-')?, date[7..].strip_prefix('-')?, suffix)
             }
         };
         let is_number = |part: &&str| part.bytes().all(|byte| byte.is_ascii_digit());

@@ -5,7 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::tables::{AliasRecord, MemberRecord};
-use super::{ApiVersion, Graph, MemberExtras, Property, Token, Type, TypeId, extras};
+use super::{ApiVersion, Graph, MemberExtras, PathError, Property, Resolved, Token, Type, TypeId, extras};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -141,7 +141,19 @@ impl<'a> Member<'a> {
         self.side(Side::Output)
     }
 
-    /// The property at a dotted path, among the inputs or else the outputs.
+    /// The inputs, then the outputs.
+    pub fn sides(self) -> [Type<'a>; 2] {
+        Side::BOTH.map(|side| self.side(side))
+    }
+
+    /// What a path names, in the wire's spelling, any SDK's or ARM's, and the first side that has it.
+    pub fn resolve(self, typed: &str) -> Result<(Side, Resolved<'a>), PathError> {
+        let resolved = super::resolve(&self.sides(), typed)?;
+        let side = if resolved.root().key() == self.inputs().key() { Side::Input } else { Side::Output };
+        Ok((side, resolved))
+    }
+
+    /// The property at a path of exact wire names, among the inputs or else the outputs.
     pub fn find(self, path: &str) -> Option<(Side, Property<'a>)> {
         Side::BOTH.into_iter().find_map(|side| Some((side, *self.side(side).find(path).first()?)))
     }

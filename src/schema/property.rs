@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::tables::PropertyRecord;
-use super::{Graph, PropertyExtras, Type, Value, extras};
+use super::{ENVELOPE, Graph, PropertyExtras, Shape, Type, Value, extras};
 
 bitflags::bitflags! {
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -57,6 +57,27 @@ impl<'a> Property<'a> {
 
     pub fn is_required(self) -> bool {
         self.flags().contains(Flags::REQUIRED)
+    }
+
+    /// Whether it is ARM's `properties` object, rather than a list or a map of that name.
+    pub fn is_envelope(self) -> bool {
+        self.name() == ENVELOPE && matches!(self.ty().shape(), Shape::Object(_) | Shape::Union(_))
+    }
+
+    /// Whether it may have properties that the source does not show.
+    pub fn is_vague(self) -> bool {
+        let is_loose = self.flags().contains(Flags::LOOSE_TYPE);
+        let mut is_vague = false;
+        self.ty().for_each_leaf(&mut |leaf| {
+            is_vague |= matches!(leaf, Shape::Unknown) || (is_loose && matches!(leaf, Shape::Any));
+        });
+        is_vague
+    }
+
+    /// Its name in C#, where that is not the usual one.
+    pub fn csharp_name(self) -> Option<String> {
+        // Most extras are the catalog's constraints, which are not worth decoding for this.
+        self.extras_json().contains("csharp_name").then(|| self.extras().csharp_name)?
     }
 
     /// Whether a change forces a replacement, or `None` if the source cannot tell.

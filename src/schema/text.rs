@@ -3,6 +3,46 @@
 use std::borrow::Cow;
 use std::fmt::Write;
 
+use itertools::Itertools;
+
+/// How many names or paths a "did you mean" offers.
+pub const MOST_SUGGESTED: usize = 3;
+
+/// A name's letters and digits, in lower case.
+fn letters(name: &str) -> impl Iterator<Item = char> {
+    name.chars().filter(|c| c.is_alphanumeric()).map(|c| c.to_ascii_lowercase())
+}
+
+/// A name without its letter case and punctuation: `ip_rules`, `IPRules` and `ip-rules` are all `iprules`.
+pub fn fold_name(name: &str) -> String {
+    letters(name).collect()
+}
+
+/// Whether two names are equal but for letter case and punctuation.
+pub fn is_same_name(a: &str, b: &str) -> bool {
+    letters(a).eq(letters(b))
+}
+
+/// The number of slips between two names, letter case and punctuation aside.
+pub fn distance(a: &str, b: &str) -> usize {
+    strsim::osa_distance(&fold_name(a), &fold_name(b))
+}
+
+/// The few candidates that may have been meant, best first: those a slip or two away, then those
+/// that hold what was typed or are most of it. Ties keep their order.
+pub fn nearest<T>(typed: &str, candidates: impl IntoIterator<Item = T>, name_of: impl Fn(&T) -> &str) -> Vec<T> {
+    let typed = fold_name(typed);
+    let allowed = (typed.len() / 4).clamp(1, 3);
+    let rate = |name: String| {
+        let gap = name.len().abs_diff(typed.len());
+        let slips = (gap <= allowed).then(|| strsim::osa_distance(&name, &typed)).filter(|&slips| slips <= allowed);
+        let is_part = (typed.len() > 2 && name.contains(&typed)) || (name.len() > gap && typed.contains(&name));
+        slips.or(is_part.then_some(allowed + gap))
+    };
+    let rated = candidates.into_iter().filter_map(|candidate| Some((rate(fold_name(name_of(&candidate)))?, candidate)));
+    rated.sorted_by_key(|(rating, _)| *rating).take(MOST_SUGGESTED).map(|(_, candidate)| candidate).collect()
+}
+
 /// Orders two names as their ASCII lower case would be ordered.
 pub fn compare_caseless(a: &str, b: &str) -> std::cmp::Ordering {
     a.bytes().map(|byte| byte.to_ascii_lowercase()).cmp(b.bytes().map(|byte| byte.to_ascii_lowercase()))
@@ -26,10 +66,7 @@ pub fn is_clean(text: &str, allow_line_feeds: bool) -> bool {
 
 /// Text fit for one line: white space becomes a blank, and anything else unsafe becomes U+FFFD.
 pub fn clean_line(text: &str) -> Cow<'_, str> {
-    match is_clean(text, false) {
-        true => text.into(),
-        false => text.chars().map(defuse).collect(),
-    }
+    if is_clean(text, false) { text.into() } else { text.chars().map(defuse).collect() }
 }
 
 /// As [`clean_line`], but line ends of any style become line feeds.
@@ -61,9 +98,10 @@ pub fn escape_json(json: String) -> String {
     }
     let mut escaped = String::with_capacity(json.len());
     for c in json.chars() {
-        match is_unsafe(c) && c != '\n' {
-            true => write!(escaped, "\\u{:04x}", u32::from(c)).expect("a String takes any write"),
-            false => escaped.push(c),
+        if is_unsafe(c) && c != '\n' {
+            write!(escaped, "\\u{:04x}", u32::from(c)).expect("a String takes any write");
+        } else {
+            escaped.push(c);
         }
     }
     escaped

@@ -91,10 +91,7 @@ pub fn is_arm_provider(namespace: &str) -> bool {
 
 impl fmt::Display for Token {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        match self.is_arm() {
-            true => formatter.pad(&self.short()),
-            false => formatter.pad(&format!("{PACKAGE}:{}", self.short())),
-        }
+        formatter.pad(&if self.is_arm() { self.short() } else { format!("{PACKAGE}:{}", self.short()) })
     }
 }
 

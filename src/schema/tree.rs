@@ -1,7 +1,16 @@
 //! A member's types seen as a tree of properties and variants, expanded one level at a time.
 
-use crate::schema::{Object, Property, Type, TypeKey, Variant};
+use std::collections::VecDeque;
 
+use foldhash::HashMap;
+
+pub use super::join_path;
+use super::{Object, Property, PropertyPath, Type, TypeKey, Variant};
+
+/// The most names that a path can have. No real type is this deep without a cycle.
+pub const MAX_DEPTH: usize = 64;
+
+/// A row of the tree.
 #[derive(Clone, Copy)]
 pub enum Node<'a> {
     Property(Property<'a>),
@@ -55,11 +64,6 @@ pub fn children(ty: Type<'_>) -> Vec<Node<'_>> {
     }
 }
 
-/// The path of a property below `parent`, which is empty at the top.
-pub fn join_path(parent: &str, name: &str) -> String {
-    if parent.is_empty() { name.to_owned() } else { format!("{parent}.{name}") }
-}
-
 /// Each node on a way down from the top, with its path.
 pub fn paths_along<'t, 'a>(trail: &'t [Node<'a>]) -> impl Iterator<Item = (String, &'t Node<'a>)> {
     trail.iter().scan(String::new(), |path, node| {
@@ -70,8 +74,60 @@ pub fn paths_along<'t, 'a>(trail: &'t [Node<'a>]) -> impl Iterator<Item = (Strin
     })
 }
 
-/// No real type is this deep without a cycle.
-const MAX_DEPTH: usize = 64;
+/// The cycle guard: the objects that a walk has entered on its way down, and not yet left.
+#[derive(Clone, Default)]
+pub struct OpenObjects(Vec<TypeKey>);
+
+impl OpenObjects {
+    /// The objects that are open below the last of these nodes.
+    pub fn along<'a>(trail: impl IntoIterator<Item = Node<'a>>) -> Self {
+        Self(trail.into_iter().filter_map(|node| Some(node.enters()?.ty().key())).collect())
+    }
+
+    pub fn enter(&mut self, object: Object) {
+        self.0.push(object.ty().key());
+    }
+
+    pub fn leave(&mut self) {
+        self.0.pop();
+    }
+
+    pub fn depth(&self) -> usize {
+        self.0.len()
+    }
+
+    pub fn contains(&self, object: Object) -> bool {
+        self.0.contains(&object.ty().key())
+    }
+
+    /// Whether unfolding the node would enter an object that is already open.
+    pub fn is_cycle(&self, node: Node) -> bool {
+        node.enters().is_some_and(|object| self.contains(object))
+    }
+}
+
+/// Every object at or below `roots`, nearest first, with the path that leads to it. An object that
+/// is used in several places is listed at up to `paths_each` of them.
+pub fn reachable<'a>(roots: &[Type<'a>], paths_each: usize) -> Vec<(PropertyPath, Object<'a>)> {
+    let mut found: Vec<(PropertyPath, Object)> = Vec::new();
+    let mut listed_at: HashMap<TypeKey, Vec<usize>> = HashMap::default();
+    let mut pending: VecDeque<(Type, Option<(usize, &str)>)> = roots.iter().map(|&root| (root, None)).collect();
+    while let Some((ty, via)) = pending.pop_front() {
+        ty.for_each_object(|object| {
+            let earlier = listed_at.entry(object.ty().key()).or_default();
+            if earlier.len() == paths_each {
+                return;
+            }
+            let path = via.map(|(parent, name)| found[parent].0.child(name)).unwrap_or_default();
+            if earlier.iter().all(|&position| found[position].0 != path) {
+                earlier.push(found.len());
+                pending.extend(object.properties().map(|inner| (inner.ty(), Some((found.len(), inner.name())))));
+                found.push((path, object));
+            }
+        });
+    }
+    found
+}
 
 /// A node with as much of what lies below it as a depth allows.
 pub struct Branch<'a> {
@@ -79,6 +135,7 @@ pub struct Branch<'a> {
     pub below: Below<'a>,
 }
 
+/// What an [`Outline`] has below a node.
 pub enum Below<'a> {
     Branches(Vec<Branch<'a>>),
     /// Its type is already open on the path.
@@ -108,7 +165,7 @@ pub struct Outline<'a> {
 pub fn outline<'a>(roots: &[Type<'a>], depth: Option<usize>, max_nodes: usize) -> Outline<'a> {
     let wanted = depth.unwrap_or(MAX_DEPTH).clamp(1, MAX_DEPTH);
     let attempt = |depth, budget| {
-        let mut walk = Walk { open: Vec::new(), budget };
+        let mut walk = Walk { open: OpenObjects::default(), budget };
         roots.iter().map(|&root| walk.enter(root, depth)).collect::<Option<Vec<_>>>()
     };
     if let Some(roots) = attempt(wanted, max_nodes) {
@@ -120,18 +177,20 @@ pub fn outline<'a>(roots: &[Type<'a>], depth: Option<usize>, max_nodes: usize) -
 }
 
 struct Walk {
-    open: Vec<TypeKey>,
+    open: OpenObjects,
+    /// How many more nodes may be listed.
     budget: usize,
 }
 
 impl Walk {
     fn enter<'a>(&mut self, ty: Type<'a>, depth: usize) -> Option<Vec<Branch<'a>>> {
-        let already_open = self.open.len();
-        self.open.extend(only_object(ty).map(|object| object.ty().key()));
         let nodes = children(ty);
         self.budget = self.budget.checked_sub(nodes.len())?;
+        let object = only_object(ty).inspect(|&object| self.open.enter(object));
         let branches = nodes.into_iter().map(|node| self.branch(node, depth)).collect();
-        self.open.truncate(already_open);
+        if object.is_some() {
+            self.open.leave();
+        }
         branches
     }
 
@@ -139,7 +198,7 @@ impl Walk {
         let depth = depth - usize::from(matches!(node, Node::Property(_)));
         let below = if !node.has_children() {
             Below::Branches(Vec::new())
-        } else if node.enters().is_some_and(|object| self.open.contains(&object.ty().key())) {
+        } else if self.open.is_cycle(node) {
             Below::Cycle
         } else if depth == 0 {
             Below::Cut

@@ -5,7 +5,7 @@ use std::fmt;
 use itertools::Itertools;
 
 use super::tables::{EnumValueRecord, NamedRecord, TypeRecord};
-use super::{Family, Graph, Property, TypeId, Value};
+use super::{Family, Graph, PathError, PathSearch, Property, Resolved, Spelling, TypeId, Value};
 
 /// Types with equal keys are alike all the way down. Types of different packs can be alike without that.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -112,7 +112,7 @@ impl<'a> Type<'a> {
     pub fn variants(self) -> Vec<Variant<'a>> {
         let objects = self.objects();
         let tag_of = |object: &Object<'a>, name| object.property(name).filter(|tag| tag.constant().is_some());
-        let constants = objects.iter().flat_map(|object| object.properties()).filter(|it| it.constant().is_some());
+        let constants = objects.iter().flat_map(|object| object.properties()).filter(|tag| tag.constant().is_some());
         let discriminator = constants.map(Property::name).unique().min_by_key(|name| {
             let distinct = objects.iter().filter_map(|object| tag_of(object, name)?.constant()).unique().count();
             std::cmp::Reverse(distinct)
@@ -123,25 +123,14 @@ impl<'a> Type<'a> {
             .collect()
     }
 
-    /// The properties at a dotted path: several where it passes through a union.
-    ///
-    /// A name that holds a dot, such as `odata.type`, is found too.
+    /// The properties at a path of exact wire names: several where it passes through a union.
     pub fn find(self, path: &str) -> Vec<Property<'a>> {
-        let mut found = Vec::new();
-        let mut pending = std::collections::VecDeque::from([(self, path)]);
-        let mut seen = foldhash::HashSet::default();
-        while let Some((ty, rest)) = pending.pop_front() {
-            for property in ty.objects().into_iter().flat_map(Object::properties) {
-                match rest.strip_prefix(property.name()) {
-                    Some("") if !found.contains(&property) => found.push(property),
-                    Some(deeper) if deeper.starts_with('.') && seen.insert((property.ty().id, deeper.len())) => {
-                        pending.push_back((property.ty(), &deeper[1..]));
-                    }
-                    _ => {}
-                }
-            }
-        }
-        found
+        PathSearch::new(&[self], path, Spelling::Exact).found().map(|found| found.properties).unwrap_or_default()
+    }
+
+    /// What a path names, in the wire's spelling, any SDK's or ARM's.
+    pub fn resolve(self, typed: &str) -> Result<Resolved<'a>, PathError> {
+        super::resolve(&[self], typed)
     }
 }
 
@@ -242,6 +231,14 @@ impl<'a> Object<'a> {
     /// Sorted by name, in byte order.
     pub fn properties(self) -> impl ExactSizeIterator<Item = Property<'a>> + DoubleEndedIterator + Clone {
         self.ids().iter().map(move |&id| Property { graph: self.ty.graph, id })
+    }
+
+    /// The properties, with those inside an [envelope](Property::is_envelope) in its place.
+    pub fn flattened(self) -> impl Iterator<Item = Property<'a>> {
+        self.properties().flat_map(|property| {
+            let inside = if property.is_envelope() { property.ty().objects() } else { Vec::new() };
+            inside.is_empty().then_some(property).into_iter().chain(inside.into_iter().flat_map(Self::properties))
+        })
     }
 
     pub fn property(self, name: &str) -> Option<Property<'a>> {

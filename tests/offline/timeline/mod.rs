@@ -2,6 +2,7 @@
 
 mod catalog;
 mod command;
+mod paths;
 mod releases;
 
 use azx::schema::{Member, Token};

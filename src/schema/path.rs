@@ -1,0 +1,136 @@
+//! The way from a member's inputs or outputs down to one property.
+
+use std::borrow::Borrow;
+use std::cmp::Ordering;
+use std::fmt;
+use std::hash::{Hash, Hasher};
+use std::ops::Deref;
+
+use itertools::Itertools;
+
+/// The object in which ARM keeps most of a resource, and which Pulumi often flattens away.
+pub const ENVELOPE: &str = "properties";
+
+/// Wire names from the top down, such as `networkRuleSet.ipRules.action`. Lists, maps and unions
+/// add no name, and the default is the empty path of the top itself.
+///
+/// It reads, compares and serializes as its dotted text. Unlike that text, it knows where each
+/// name ends, which matters because a name such as `odata.type` holds a dot.
+#[derive(Clone, Default)]
+pub struct PropertyPath {
+    dotted: String,
+    name_ends: Vec<usize>,
+}
+
+impl PropertyPath {
+    /// The path of a property of the object at this path.
+    pub fn child(&self, name: &str) -> Self {
+        self.names().chain([name]).collect()
+    }
+
+    pub fn names(&self) -> impl DoubleEndedIterator<Item = &str> + ExactSizeIterator + Clone {
+        (0..self.name_ends.len()).map(|position| {
+            let start = position.checked_sub(1).map_or(0, |previous| self.name_ends[previous] + 1);
+            &self.dotted[start..self.name_ends[position]]
+        })
+    }
+
+    /// The path of each property on the way down, ending with this one.
+    pub fn prefixes(&self) -> impl DoubleEndedIterator<Item = &str> {
+        self.name_ends.iter().map(|&end| &self.dotted[..end])
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.dotted
+    }
+}
+
+/// The dotted path of a property below `parent`, which is empty at the top.
+pub fn join_path(parent: &str, name: &str) -> String {
+    if parent.is_empty() { name.to_owned() } else { format!("{parent}.{name}") }
+}
+
+/// What a dotted path has below `ancestor`: nothing if it is that path, and `None` if it lies elsewhere.
+pub fn path_below<'p>(path: &'p str, ancestor: &str) -> Option<&'p str> {
+    let rest = path.strip_prefix(ancestor)?;
+    if rest.is_empty() || ancestor.is_empty() { Some(rest) } else { rest.strip_prefix('.') }
+}
+
+/// A dotted path without its envelopes: `properties.subnets.properties.nat` is `subnets.nat`.
+pub fn flatten_path(path: &str) -> String {
+    let mut names = path.split('.');
+    let last = names.next_back();
+    names.filter(|&name| name != ENVELOPE).chain(last).join(".")
+}
+
+impl<'n> FromIterator<&'n str> for PropertyPath {
+    fn from_iter<I: IntoIterator<Item = &'n str>>(names: I) -> Self {
+        let mut path = Self::default();
+        for name in names {
+            if !path.name_ends.is_empty() {
+                path.dotted.push('.');
+            }
+            path.dotted.push_str(name);
+            path.name_ends.push(path.dotted.len());
+        }
+        path
+    }
+}
+
+impl Deref for PropertyPath {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        &self.dotted
+    }
+}
+
+impl Borrow<str> for PropertyPath {
+    fn borrow(&self) -> &str {
+        &self.dotted
+    }
+}
+
+impl<T: Borrow<str>> PartialEq<T> for PropertyPath {
+    fn eq(&self, other: &T) -> bool {
+        self.dotted == other.borrow()
+    }
+}
+
+impl Eq for PropertyPath {}
+
+impl Hash for PropertyPath {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.dotted.hash(state);
+    }
+}
+
+impl Ord for PropertyPath {
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.dotted.cmp(&other.dotted)
+    }
+}
+
+impl PartialOrd for PropertyPath {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl fmt::Display for PropertyPath {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.pad(&self.dotted)
+    }
+}
+
+impl fmt::Debug for PropertyPath {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        fmt::Debug::fmt(&self.dotted, formatter)
+    }
+}
+
+impl serde::Serialize for PropertyPath {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(&self.dotted)
+    }
+}
