@@ -10,6 +10,7 @@ mod import;
 mod list;
 mod manual;
 mod output;
+mod remedy;
 mod remove;
 mod search;
 mod show;

@@ -100,7 +100,7 @@ pub fn warn(message: &str) {
 }
 
 pub fn error(error: &anyhow::Error) {
-    tell(Span::styled("error: ", style::ERROR), &format!("{error:#}"));
+    tell(Span::styled("error: ", style::ERROR), &super::remedy::explain(error));
 }
 
 fn tell(label: Span, message: &str) {

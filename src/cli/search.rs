@@ -3,13 +3,12 @@
 use std::num::NonZeroUsize;
 
 use anyhow::Result;
-use serde::Serialize;
 
 use super::{Context, Outcome, Output, output};
+use crate::query::Query;
+use crate::query::search::{Mode, SearchRequest};
 use crate::render::layout::thousands;
 use crate::render::search::{self as render, Rows};
-use crate::schema::{ApiVersion, Kind, ReleaseId, Side, Token};
-use crate::search::{Hit, Mode, Reason, Results, Searcher};
 
 /// Find resources and functions, or property paths, best first
 #[derive(clap::Args)]
@@ -37,67 +36,27 @@ pub struct Args {
     json: bool,
 }
 
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-struct Row<'a> {
-    token: &'a Token,
-    kind: Kind,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    path: Option<&'a str>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    side: Option<Side>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    api_version: Option<ApiVersion>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    source: Option<&'a ReleaseId>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    moved_from: Option<&'a Token>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    why: Option<String>,
-}
-
-fn row(hit: &Hit) -> Row<'_> {
-    let property = hit.property.as_ref();
-    let other = hit.other_version();
-    Row {
-        token: &hit.token,
-        kind: hit.kind,
-        path: property.map(|property| property.path.as_str()),
-        side: property.map(|property| property.side),
-        api_version: other.map(|other| other.version),
-        source: other.map(|other| &other.source),
-        moved_from: match &hit.reason {
-            Some(Reason::MovedFrom(token)) => Some(token),
-            _ => None,
-        },
-        why: hit.reason.as_ref().map(Reason::to_string),
-    }
-}
-
 pub fn run(args: Args, context: &Context, output: &mut Output) -> Result<Outcome> {
-    let (query, release) = (args.query.join(" "), context.release()?);
+    let release = context.release()?;
     let mode = if args.properties { Mode::Properties } else { Mode::Members };
-    let searcher = Searcher::new(&context.store, release);
-    let mut results = searcher.search(&query, mode, args.limit.get())?;
-    let elsewhere = if results.is_doubtful() { searcher.elsewhere(&query, mode)? } else { None };
-    if results.is_loose && elsewhere.as_ref().is_some_and(|found| found.is_sure) {
-        results = Results::default();
-    }
+    let request = SearchRequest { release, text: args.query.join(" "), mode, limit: args.limit.get() };
+    let answer = Query::new(&context.store).search(&request)?;
+    let results = &answer.results;
     if args.json {
-        output.json(&results.hits.iter().map(row).collect::<Vec<_>>())?;
+        output.json(&answer)?;
     } else {
-        let rows = Rows::new(&results.hits, &query, output.width());
+        let rows = Rows::new(&results.hits, &request.text, output.width());
         output.lines(results.hits.iter().map(|hit| rows.line(hit)))?;
     }
     output.flush()?;
     let place = if release.is_catalog() { "Azure's catalog".to_owned() } else { format!("release {release}") };
-    match elsewhere {
+    match &answer.elsewhere {
         Some(found) if results.total > 0 => {
-            output::note(&format!("Also, {}; add `-r {}` to see it.", render::elsewhere(&found), found.release));
+            output::note(&format!("Also, {}; add `-r {}` to see it.", render::elsewhere(found), found.release));
         }
         Some(found) => output::note(&format!(
             "Not in {place}, but {}; add `-r {}` to see it.",
-            render::elsewhere(&found),
+            render::elsewhere(found),
             found.release
         )),
         None if results.total == 0 => {

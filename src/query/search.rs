@@ -1,1 +1,126 @@
 //! What does this text find, and which member does this name mean?
+
+use anyhow::Result;
+use serde::{Serialize, Serializer};
+
+use super::Query;
+use crate::schema::{ApiVersion, Kind, ReleaseId, Side, Token};
+use crate::search::Searcher;
+pub use crate::search::{Elsewhere, Hit, Mode, NameError, NameProblem, Reason, Resolved, Results};
+use crate::store::Release;
+
+/// What to search for, and where.
+#[derive(Clone, Debug)]
+pub struct SearchRequest<'a> {
+    pub release: &'a Release,
+    pub text: String,
+    pub mode: Mode,
+    /// The most hits to return. [`Results::total`] still counts every match.
+    pub limit: usize,
+}
+
+/// The hits in one release, and the match in another where they are poor. Its JSON is the list of hits.
+#[derive(Clone, Debug, Default)]
+pub struct SearchAnswer {
+    pub results: Results,
+    pub elsewhere: Option<Elsewhere>,
+}
+
+impl SearchAnswer {
+    /// Whether another release may answer better, so that [`Query::look_elsewhere`] is worth its time.
+    pub fn is_doubtful(&self) -> bool {
+        self.results.is_doubtful()
+    }
+
+    /// Adds what [`Query::look_elsewhere`] found, and says whether that displaced the hits.
+    ///
+    /// Guesses would mislead where another release plainly has what was meant. Hits that needed no
+    /// guess always stay.
+    pub fn add_elsewhere(&mut self, found: Option<Elsewhere>) -> bool {
+        let displaces = self.results.is_loose && found.as_ref().is_some_and(|found| found.is_sure);
+        if displaces {
+            self.results = Results::default();
+        }
+        self.elsewhere = found;
+        displaces
+    }
+}
+
+impl<'a> Query<'a> {
+    /// The whole answer. A front end that searches at each key takes these steps one by one
+    /// instead, so that it can show the hits before the slow look elsewhere ends.
+    pub fn search(self, request: &SearchRequest) -> Result<SearchAnswer> {
+        let mut answer = self.search_release(request)?;
+        if answer.is_doubtful() {
+            answer.add_elsewhere(self.look_elsewhere(request)?);
+        }
+        Ok(answer)
+    }
+
+    /// The hits in the requested release alone. Empty text lists every member, and no property.
+    pub fn search_release(self, request: &SearchRequest) -> Result<SearchAnswer> {
+        let results = Searcher::new(self.store, request.release).search(&request.text, request.mode, request.limit)?;
+        Ok(SearchAnswer { results, elsewhere: None })
+    }
+
+    /// The nearest other release with a match that the requested one lacks. It may take a tenth of a second.
+    pub fn look_elsewhere(self, request: &SearchRequest) -> Result<Option<Elsewhere>> {
+        Searcher::new(self.store, request.release).elsewhere(&request.text, request.mode)
+    }
+
+    /// The one member that a name means in `release`: a token, any SDK's spelling, a Terraform name or
+    /// an ARM type. It never guesses. A name that means none or several gives a [`NameError`].
+    pub fn resolve(self, release: &'a Release, name: &str) -> Result<Resolved<'a>> {
+        Searcher::new(self.store, release).resolve(name)
+    }
+
+    /// As [`Self::resolve`], but a name that `release` lacks is taken from the newest release that has it.
+    pub fn resolve_anywhere(self, release: &'a Release, name: &str) -> Result<Resolved<'a>> {
+        Searcher::new(self.store, release).resolve_anywhere(name)
+    }
+}
+
+impl Serialize for SearchAnswer {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.results.hits.iter().map(HitJson::of))
+    }
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct HitJson<'a> {
+    token: &'a Token,
+    kind: Kind,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    path: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    side: Option<Side>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    api_version: Option<ApiVersion>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    source: Option<&'a ReleaseId>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    moved_from: Option<&'a Token>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    why: Option<String>,
+}
+
+impl<'a> HitJson<'a> {
+    fn of(hit: &'a Hit) -> Self {
+        let property = hit.property.as_ref();
+        let other = hit.other_version();
+        Self {
+            token: &hit.token,
+            kind: hit.kind,
+            path: property.map(|property| property.path.as_str()),
+            side: property.map(|property| property.side),
+            api_version: other.map(|other| other.version),
+            source: other.map(|other| &other.source),
+            moved_from: match &hit.reason {
+                Some(Reason::MovedFrom(token)) => Some(token),
+                _ => None,
+            },
+            why: hit.reason.as_ref().map(Reason::to_string),
+        }
+    }
+}

@@ -5,6 +5,8 @@ use std::sync::LazyLock;
 
 use memchr::{memchr, memmem};
 
+use crate::store::Release;
+
 const RESOURCES: &str = include_str!("../../assets/search-resources.txt");
 const WORDS: &str = include_str!("../../assets/search-words.txt");
 
@@ -60,7 +62,36 @@ fn read_headers() -> Vec<Section> {
     starts.windows(2).map(parse).collect()
 }
 
+fn entries_where(test: impl Fn(&Section, &Entry) -> bool) -> Vec<(&'static Section, Entry)> {
+    let all = sections().iter().flat_map(|section| section.entries().map(move |entry| (section, entry)));
+    all.filter(|(section, entry)| test(section, entry)).collect()
+}
+
+/// The entries that list an azurerm resource, given without its prefix: by name or, failing that, by a `*`.
+pub(super) fn by_terraform_name(resource: &str) -> Vec<(&'static Section, Entry)> {
+    let exact = entries_where(|_, entry| entry.terraform_names().any(|name| name == resource));
+    if !exact.is_empty() {
+        return exact;
+    }
+    let is_family = |name: &str| name.strip_suffix('*').is_some_and(|stem| resource.starts_with(stem));
+    entries_where(|_, entry| entry.terraform_names().any(is_family))
+}
+
+pub(super) fn by_arm_type(arm_type: &str) -> Vec<(&'static Section, Entry)> {
+    let (provider, name) = arm_type.split_once('/').unwrap_or_default();
+    entries_where(|section, entry| section.provider.eq_ignore_ascii_case(provider) && entry.has_arm_type(name))
+}
+
 impl Section {
+    /// Whether `release` keeps this section's resources in that namespace.
+    pub(super) fn covers(&self, release: &Release, namespace: &str) -> bool {
+        if release.is_catalog() {
+            return self.provider.eq_ignore_ascii_case(namespace);
+        }
+        let is_before_the_split = || release.id().version().is_some_and(|version| version.major < 3);
+        self.namespace == namespace || (self.former_namespace == namespace && is_before_the_split())
+    }
+
     /// What the service is called.
     pub fn names(&self) -> impl Iterator<Item = &'static str> + use<> {
         items(self.names, b',')
@@ -78,6 +109,15 @@ impl Section {
 }
 
 impl Entry {
+    /// Whether this is its name in some release.
+    pub(super) fn is_named(&self, name: &str) -> bool {
+        self.name == name || self.former_name == name
+    }
+
+    pub(super) fn has_arm_type(&self, name: &str) -> bool {
+        self.arm_types().any(|arm_type| arm_type.eq_ignore_ascii_case(name))
+    }
+
     /// Without the section's provider.
     pub fn arm_types(&self) -> impl Iterator<Item = &'static str> + use<> {
         items(self.arm_types, b',')

@@ -103,12 +103,7 @@ impl<'a> Ranker<'a> {
     }
 
     fn sections_of(&self, namespace: &str) -> impl Iterator<Item = &'static Section> {
-        let is_before_the_split = self.release.id().version().is_some_and(|version| version.major < 3);
-        let is_catalog = self.release.is_catalog();
-        self.sections.iter().filter(move |section| match is_catalog {
-            true => section.provider.eq_ignore_ascii_case(namespace),
-            false => section.namespace == namespace || (is_before_the_split && section.former_namespace == namespace),
-        })
+        self.sections.iter().filter(move |section| section.covers(self.release, namespace))
     }
 
     /// How unlikely each member of a namespace is to be the one meant.
@@ -198,10 +193,7 @@ fn spelled_name_in<'q>(query: &'q Query, namespace: &str) -> Option<&'q str> {
 }
 
 fn describes(entry: &Entry, name: &str, is_catalog: bool) -> bool {
-    match is_catalog {
-        true => entry.arm_types().any(|arm_type| arm_type.eq_ignore_ascii_case(name)),
-        false => entry.name == name || entry.former_name == name,
-    }
+    if is_catalog { entry.has_arm_type(name) } else { entry.is_named(name) }
 }
 
 /// How unlikely a member is to be the one meant. `entries` are those of its namespace.

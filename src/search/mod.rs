@@ -1,6 +1,6 @@
 //! Finds resources, functions and properties from what people type.
 //!
-//! [`resolve`] turns a NAME into one member. A [`Searcher`] ranks everything that a query may mean.
+//! A [`Searcher`] ranks everything that a query may mean, or resolves a name to exactly one member.
 
 mod cover;
 mod elsewhere;
@@ -9,6 +9,7 @@ mod highlight;
 mod hit;
 mod judge;
 mod members;
+mod name_error;
 mod needles;
 mod paths;
 mod pinned;
@@ -28,8 +29,9 @@ use anyhow::Result;
 pub use elsewhere::Elsewhere;
 pub use highlight::highlights;
 pub use hit::{Hit, OtherVersion, PropertyHit, Reason, Results};
+pub use name_error::{NameError, NameProblem};
 pub use related::related;
-pub use resolve::{resolve, resolve_anywhere};
+pub use resolve::{Resolved, resolve, resolve_anywhere};
 
 use crate::store::{Release, Store};
 

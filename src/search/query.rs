@@ -6,13 +6,12 @@ use itertools::Itertools;
 
 use super::Cost;
 use super::facts::{self, Word};
-use super::spelling::Spelling;
+use super::spelling::{Spelling, terraform_name};
 use super::words::{Letters, Words};
 use crate::schema::{ApiVersion, PACKAGE, is_arm_provider};
 
 /// Longer than any name with its namespace. A longer query matches nothing by its words.
 pub(super) const MOST_LETTERS: usize = 126;
-const TERRAFORM_PREFIX: &str = "azurerm_";
 const SDK_SUFFIXES: [&str; 3] = ["Args", "Output", "Result"];
 
 const NOISE: Cost = 1;
@@ -59,7 +58,7 @@ pub(super) struct Query {
 impl Query {
     pub fn parse(text: &str) -> Self {
         let text = text.trim().trim_matches(['"', '`']);
-        let spelling = Spelling::parse(type_of_resource_id(text).as_deref().unwrap_or(text));
+        let spelling = Spelling::parse(text);
         let mut query = Self { spelling, ..Self::default() };
         match query.spelling.clone() {
             Some(spelling) if spelling.is_arm() => {
@@ -92,12 +91,9 @@ impl Query {
             self.filters.push(filter);
             return;
         }
-        let lower = piece.to_ascii_lowercase();
-        if let Some((_, resource)) = lower.split_once(TERRAFORM_PREFIX) {
-            // An address goes on with the resource's own label.
-            let name = resource.split(['.', '"']).next().unwrap_or_default();
-            self.push_words(name, None);
-            self.terraform_name = Some(name.to_owned());
+        if let Some(name) = terraform_name(piece) {
+            self.push_words(&name, None);
+            self.terraform_name = Some(name);
             return;
         }
         for part in piece.split(['@', ':', '/', '.']).filter(|part| ApiVersion::parse(part).is_none()) {
@@ -227,12 +223,6 @@ impl Query {
         // Every token holds the package's name, so only a filter that spells it out is tried on it.
         self.filters.iter().all(|filter| filter.admits(&forms[..if filter.text.contains(':') { 3 } else { 2 }]))
     }
-}
-
-/// The `Microsoft.Web/sites` of `/subscriptions/…/providers/Microsoft.Web/sites/shop`.
-fn type_of_resource_id(id: &str) -> Option<String> {
-    let (provider, path) = id.starts_with('/').then(|| id.rsplit_once("/providers/"))??.1.split_once('/')?;
-    Some(format!("{provider}/{}", path.split_terminator('/').step_by(2).join("/")))
 }
 
 /// One of fzf's operators: `'exact`, `^prefix`, `suffix$` or `!not`.

@@ -1,68 +1,146 @@
-//! Turns a NAME into one member, or into an error that says what to type instead.
+//! Turns a name into exactly one member.
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::Result;
 use itertools::Itertools;
 
-use super::spelling::{Spelling, is_same_name};
-use super::{Mode, Searcher};
+use super::spelling::{Spelling, is_same_name, terraform_name};
+use super::{Mode, NameError, NameProblem, Searcher, facts};
 use crate::schema::{Member, Token, text};
 use crate::store::{Origin, Release, Store};
 use crate::{arm, lineage};
 
-const MOST_CANDIDATES: usize = 20;
 const MOST_SUGGESTIONS: usize = 5;
 
-/// The one member that NAME means in `release`.
+/// The member that a name means.
+#[derive(Clone, Copy)]
+pub struct Resolved<'a> {
+    /// What really holds the member. For a name from an added package, that is a supplement.
+    pub release: &'a Release,
+    pub member: Member<'a>,
+}
+
 pub fn resolve<'a>(store: &'a Store, release: &'a Release, name: &str) -> Result<Member<'a>> {
-    match find(store, release, name)? {
-        Some((_, member)) => Ok(member),
-        None => Err(explain_absence(store, release, name)?),
-    }
+    Ok(Searcher::new(store, release).resolve(name)?.member)
 }
 
-/// As [`resolve`], but a name that `release` lacks is taken from the newest release that has it.
 pub fn resolve_anywhere<'a>(store: &'a Store, release: &'a Release, name: &str) -> Result<(&'a Release, Member<'a>)> {
-    if let Some(found) = find(store, release, name)? {
-        return Ok(found);
-    }
-    let holder = Spelling::parse(name).and_then(|spelling| holders(store, release, &spelling).next());
-    match holder.map(|holder| find(store, holder, name)).transpose()?.flatten() {
-        Some(found) => Ok(found),
-        None => Err(explain_absence(store, release, name)?),
-    }
+    Searcher::new(store, release).resolve_anywhere(name).map(|found| (found.release, found.member))
 }
 
-/// The member and what holds it, which is `release` or a supplement. An ambiguous name is an error.
-fn find<'a>(store: &'a Store, release: &'a Release, name: &str) -> Result<Option<(&'a Release, Member<'a>)>> {
-    let Some(spelling) = Spelling::parse(name) else { return Ok(None) };
-    let mut members = match spelling.is_arm() && !release.is_catalog() {
-        true if spelling.version.is_none() => arm::resources_of(store, release, name.trim())?,
-        _ => look_up(release, &spelling)?,
-    };
-    if members.is_empty() && spelling.version.is_some() && !release.is_catalog() {
-        let own_first = store.supplements().sorted_by_key(|it| it.id().version() == release.id().version()).rev();
-        for supplement in own_first {
-            if let [member] = look_up(supplement, &spelling)?[..] {
-                return Ok(Some((supplement, member)));
+impl<'a> Searcher<'a> {
+    /// The one member that `name` means, or a [`NameError`].
+    pub fn resolve(self, name: &str) -> Result<Resolved<'a>> {
+        let spellings = self.spellings(name)?;
+        let found: Vec<_> =
+            spellings.iter().map(|spelling| self.members_spelled(spelling)).flatten_ok().try_collect()?;
+        let problem = match found[..] {
+            [only] => return Ok(only),
+            [] => self.why_absent(name, &spellings)?,
+            _ => NameProblem::Ambiguous { candidates: self.likeliest_first(name, &found)? },
+        };
+        let name = text::clean_line(name.trim()).into();
+        Err(NameError { name, release: self.release.id().clone(), problem }.into())
+    }
+
+    /// As [`Self::resolve`], but a name that the release lacks is taken from the newest one that has it.
+    pub fn resolve_anywhere(self, name: &str) -> Result<Resolved<'a>> {
+        use NameProblem::{Moved, OtherApiVersion, OtherRelease};
+        self.resolve(name).or_else(|error| match error.downcast_ref::<NameError>().map(|error| &error.problem) {
+            Some(Moved { holder, .. } | OtherRelease { holder } | OtherApiVersion { holder: Some(holder), .. }) => {
+                Self::new(self.store, self.store.get(holder)?).resolve(name)
+            }
+            _ => Err(error),
+        })
+    }
+
+    /// `name` in the release's own terms. A Terraform name or an ARM type may stand for several members.
+    fn spellings(self, name: &str) -> Result<Vec<Spelling>> {
+        if let Some(resource) = terraform_name(name.trim()).filter(|_| !name.trim().contains(char::is_whitespace)) {
+            return self.spellings_in_table(facts::by_terraform_name(&resource));
+        }
+        let Some(spelling) = Spelling::parse(name) else { return Ok(Vec::new()) };
+        let Some(arm_type) = spelling.arm_type().filter(|_| !self.release.is_catalog()) else {
+            return Ok(vec![spelling]);
+        };
+        let linked = arm::resources_of(self.store, self.release, &arm_type)?;
+        let mut spellings = linked.iter().map(|member| Spelling::of(member.namespace(), member.name())).collect_vec();
+        if spellings.is_empty() {
+            spellings = self.spellings_in_table(facts::by_arm_type(&arm_type))?;
+        }
+        Ok(spellings.into_iter().map(|own| Spelling { version: spelling.version, ..own }).collect())
+    }
+
+    /// What the release calls these entries of the table. One that it lacks keeps its present name.
+    fn spellings_in_table(self, entries: Vec<(&facts::Section, facts::Entry)>) -> Result<Vec<Spelling>> {
+        let mut spellings = Vec::new();
+        for (section, entry) in entries {
+            if self.release.is_catalog() {
+                spellings.extend(entry.arm_types().map(|name| Spelling::of(section.provider, name)));
+                continue;
+            }
+            let names = self.release.names()?.filter(|name| entry.is_named(name.name));
+            let held = names.filter(|name| section.covers(self.release, name.namespace));
+            // A former name may since have gone to another resource, so the present one comes first.
+            spellings.push(
+                match held.min_by_key(|name| (name.namespace != section.namespace, name.name != entry.name)) {
+                    Some(name) => Spelling::of(name.namespace, name.name),
+                    None => Spelling::of(section.namespace, entry.name),
+                },
+            );
+        }
+        Ok(spellings.into_iter().unique().collect())
+    }
+
+    /// What a spelling fits in the release or, for an API version that it has no module of, in a supplement.
+    fn members_spelled(self, spelling: &Spelling) -> Result<Vec<Resolved<'a>>> {
+        let Self { store, release } = self;
+        let mut members = look_up(release, spelling)?;
+        if members.is_empty() && spelling.version.is_some() && !release.is_catalog() {
+            let is_own = |supplement: &&Release| supplement.id().version() == release.id().version();
+            for supplement in store.supplements().sorted_by_key(is_own).rev() {
+                if let [member] = look_up(supplement, spelling)?[..] {
+                    return Ok(vec![Resolved { release: supplement, member }]);
+                }
+            }
+            // A 3.x release has no explicit-version modules, but its default is one of those versions.
+            members = look_up(release, &spelling.unversioned())?;
+            members.retain(|member| member.api_version() == spelling.version);
+        }
+        Ok(members.into_iter().map(|member| Resolved { release, member }).collect())
+    }
+
+    fn likeliest_first(self, name: &str, found: &[Resolved]) -> Result<Vec<Token>> {
+        let ranked = self.search(name, Mode::Members, usize::MAX)?.hits;
+        let rank = |token: &Token| ranked.iter().position(|hit| hit.token == token.unversioned()).unwrap_or(usize::MAX);
+        Ok(found.iter().map(|found| found.member.token()).sorted_by_cached_key(rank).collect())
+    }
+
+    fn why_absent(self, name: &str, spellings: &[Spelling]) -> Result<NameProblem> {
+        let Self { store, release } = self;
+        for spelling in spellings {
+            let holder = if release.is_catalog() { None } else { holders(store, release, spelling).next() };
+            if let Some(version) = spelling.version
+                && let [member] = look_up(release, &spelling.unversioned())?[..]
+            {
+                let holder = holder.map(|holder| holder.id().clone());
+                return Ok(NameProblem::OtherApiVersion { member: member.token(), version, holder });
+            }
+            if let Some(holder) = holder {
+                let to = moves(holder, release, spelling)?.iter().map(|(_, new)| new.token()).unique().collect_vec();
+                let holder = holder.id().clone();
+                return Ok(if to.is_empty() {
+                    NameProblem::OtherRelease { holder }
+                } else {
+                    NameProblem::Moved { holder, to }
+                });
             }
         }
-        // A 3.x release has no explicit-version modules, but its default is one of those versions.
-        members = look_up(release, &Spelling { version: None, ..spelling.clone() })?;
-        members.retain(|member| member.api_version() == spelling.version);
-    }
-    match members[..] {
-        [] => Ok(None),
-        [member] => Ok(Some((release, member))),
-        _ => {
-            let ranked = Searcher::new(store, release).search(name, Mode::Members, usize::MAX)?.hits;
-            let rank = |token: &Token| ranked.iter().position(|hit| hit.token == token.unversioned());
-            let tokens = members.iter().map(|member| member.token()).sorted_by_key(|it| rank(it).unwrap_or(usize::MAX));
-            let more = match members.len().checked_sub(MOST_CANDIDATES) {
-                Some(more @ 1..) => format!("\n  and {more} more, which `azx search` lists"),
-                _ => String::new(),
-            };
-            bail!("{} is ambiguous; name one of these:{}{more}", name.trim(), listed(tokens.take(MOST_CANDIDATES)))
-        }
+        let is_arm_type = Spelling::parse(name).is_some_and(|spelling| spelling.is_arm());
+        let hits = self.search(name, Mode::Members, MOST_SUGGESTIONS)?.hits;
+        Ok(NameProblem::Unknown {
+            nearest: hits.into_iter().map(|hit| hit.token).collect(),
+            may_be_in_catalog: is_arm_type && !release.is_catalog() && store.catalog().is_some(),
+        })
     }
 }
 
@@ -132,47 +210,4 @@ pub(super) fn moves<'a>(
         moves.extend(lineage::counterparts(old, holder, release)?.into_iter().map(|new| (old.token(), new)));
     }
     Ok(moves)
-}
-
-fn explain_absence(store: &Store, release: &Release, name: &str) -> Result<anyhow::Error> {
-    let shown = text::clean_line(name.trim());
-    let mut message = match release.is_catalog() {
-        true => format!("Azure's catalog has no {shown}"),
-        false => format!("release {release} has no {shown}"),
-    };
-    if let Some(spelling) = Spelling::parse(name) {
-        let default = look_up(release, &Spelling { version: None, ..spelling.clone() })?;
-        let holder = if release.is_catalog() { None } else { holders(store, release, &spelling).next() };
-        if let (Some(version), [member]) = (spelling.version, &default[..]) {
-            message += &match release.is_catalog() {
-                true => format!("; `azx timeline -r arm {}` lists its API versions", member.token()),
-                false => format!("; name {} and add `--api {version}`", member.token()),
-            };
-            message.extend(holder.map(|holder| format!(", or add `-r {holder}`, which has that module")));
-            return Ok(anyhow!(message));
-        }
-        if let Some(holder) = holder {
-            let is_past = holder.id() < release.id();
-            let new = moves(holder, release, &spelling)?.into_iter().map(|(_, new)| new.token()).unique().join(" or ");
-            message += &match (new.is_empty(), is_past) {
-                (false, true) => format!("; it moved to {new}"),
-                (false, false) => format!("; its token there is {new}"),
-                (true, true) => format!("; the last release that has it is {holder}, so add `-r {holder}`"),
-                (true, false) => format!("; release {holder} has it, so add `-r {holder}`"),
-            };
-            return Ok(anyhow!(message));
-        }
-        if spelling.is_arm() && !release.is_catalog() && store.catalog().is_some() {
-            message += " (ARM types are browsed with `-r arm`)";
-        }
-    }
-    let hits = Searcher::new(store, release).search(name, Mode::Members, MOST_SUGGESTIONS)?.hits;
-    Ok(match hits.is_empty() {
-        true => anyhow!("{message}; `azx search WORDS` finds names"),
-        false => anyhow!("{message}; did you mean one of these?{}", listed(hits.into_iter().map(|hit| hit.token))),
-    })
-}
-
-fn listed(tokens: impl Iterator<Item = Token>) -> String {
-    tokens.map(|token| format!("\n  {token}")).collect()
 }

@@ -1,11 +1,14 @@
 //! The ways in which people and SDKs write a member's name.
 
+use itertools::Itertools;
+
 use crate::schema::{ApiVersion, PACKAGE, Token, is_arm_provider};
 
 /// What may stand before the namespace, without punctuation.
 const PACKAGE_PARTS: [&str; 6] = ["com", "pulumi", "azurenative", "pulumiazurenative", "azure", "native"];
 
-#[derive(Clone, Debug, PartialEq)]
+/// A name taken apart. Letter case and punctuation are as they were typed.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Spelling {
     pub namespace: Option<String>,
     pub name: String,
@@ -13,9 +16,14 @@ pub(super) struct Spelling {
 }
 
 impl Spelling {
-    /// Reads a token, a short form, an SDK's qualified name, an ARM type or a bare name.
+    pub fn of(namespace: &str, name: &str) -> Self {
+        Self { namespace: Some(namespace.to_owned()), name: name.to_owned(), version: None }
+    }
+
+    /// Reads a token, a short form, an SDK's qualified name, an ARM type, a resource ID or a bare name.
     pub fn parse(text: &str) -> Option<Self> {
-        let text = text.trim();
+        let type_of_id = type_of_resource_id(text.trim());
+        let text = type_of_id.as_deref().unwrap_or(text.trim());
         if let Some(token) = Token::parse(text).filter(|token| token.is_arm() && !text.contains(':')) {
             return Some(Self { namespace: Some(token.namespace), name: token.name, version: token.version });
         }
@@ -41,9 +49,31 @@ impl Spelling {
         self.namespace.as_ref().is_some_and(|namespace| is_arm_provider(namespace))
     }
 
+    /// `Microsoft.Web/sites`, if this is an ARM type.
+    pub fn arm_type(&self) -> Option<String> {
+        self.namespace.as_ref().filter(|_| self.is_arm()).map(|provider| format!("{provider}/{}", self.name))
+    }
+
+    pub fn unversioned(&self) -> Self {
+        Self { version: None, ..self.clone() }
+    }
+
     pub fn matches(&self, namespace: &str, name: &str) -> bool {
         self.namespace.as_ref().is_none_or(|own| own.eq_ignore_ascii_case(namespace)) && is_same_name(&self.name, name)
     }
+}
+
+/// The `service_plan` of `azurerm_service_plan`, or of an address such as `azurerm_service_plan.main`.
+pub(super) fn terraform_name(text: &str) -> Option<String> {
+    let lower = text.to_ascii_lowercase();
+    lower.split_once("azurerm_")?.1.split(['.', '"']).next().map(str::to_owned)
+}
+
+/// The `Microsoft.Web/sites` of `/subscriptions/…/providers/Microsoft.Web/sites/shop`.
+fn type_of_resource_id(id: &str) -> Option<String> {
+    let (_scope, resource) = id.rsplit_once("/providers/").filter(|_| id.starts_with('/'))?;
+    let (provider, path) = resource.split_once('/')?;
+    Some(format!("{provider}/{}", path.split_terminator('/').step_by(2).join("/")))
 }
 
 /// The API version in the name of an added package, such as `azure-native_storage_v20240101`.

@@ -1,5 +1,7 @@
 //! `azx search`, and the lines that it shares with the TUI.
 
+use azx::query::Query;
+use azx::query::search::SearchRequest;
 use azx::render::search::{Rows, hit};
 use azx::search::Mode;
 use serde_json::json;
@@ -96,4 +98,18 @@ fn no_row_overflows_any_width() {
             assert!(found.iter().all(|hit| rows.line(hit).width() <= width), "{query} at {width}");
         }
     }
+}
+
+#[test]
+fn another_release_displaces_guesses_and_nothing_else() {
+    let answer = |name, mode, text: &str| {
+        let request = SearchRequest { release: super::release(name), text: text.to_owned(), mode, limit: 5 };
+        let query = Query::new(&ATLAS);
+        (query.search_release(&request).unwrap(), query.search(&request).unwrap())
+    };
+    let (first, whole) = answer("2.92.3", Mode::Properties, "aks nodeOSUpgradeChannel");
+    assert!(whole.elsewhere.is_some_and(|found| found.is_sure) && first.results.total > 0);
+    assert_eq!(whole.results.hits, first.results.hits);
+    let (first, whole) = answer("3.29.0", Mode::Members, "servicefabric:Service");
+    assert!(first.results.total > 0 && whole.results.total == 0 && whole.elsewhere.is_some());
 }

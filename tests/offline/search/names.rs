@@ -1,13 +1,17 @@
 //! NAME, and a resource's functions.
 
-use azx::search::{related, resolve, resolve_anywhere};
+use azx::query::Query;
+use azx::query::search::{NameError, NameProblem};
+use azx::search::related;
 use itertools::Itertools;
 
 use super::{ATLAS, release};
+use crate::support::command::Sandbox;
 use crate::support::fixture;
 
 fn resolved(in_release: &str, name: &str) -> String {
-    resolve(&ATLAS, release(in_release), name).map_or_else(|error| error.to_string(), |member| member.token().short())
+    let found = Query::new(&ATLAS).resolve(release(in_release), name);
+    found.map_or_else(|error| error.to_string(), |found| found.member.token().short())
 }
 
 #[test]
@@ -49,15 +53,39 @@ fn an_error_says_what_to_type_instead() {
         ("3.29.0", "storage/v20230101:StorageAccount", "add `--api 2023-01-01`"),
         ("3.29.0", "zzqx\x1b[2J", "zzqx\u{fffd}[2J; `azx search"),
     ] {
-        let message = resolved(in_release, name);
+        let message = Sandbox::new().run(&["show", "-r", in_release, name]).stderr;
         assert!(message.contains(expected), "{name}: {message}");
+        assert!(!resolved(in_release, name).contains('`'), "only the command line words a flag: {name}");
+    }
+}
+
+#[test]
+fn terraform_names_and_arm_types_resolve_without_the_catalog() {
+    for (in_release, name, expected) in [
+        ("3.29.0", "azurerm_service_plan", "web:AppServicePlan"),
+        ("3.29.0", "azurerm_private_dns_zone.internal", "privatedns:PrivateZone"),
+        ("2.92.3", "azurerm_private_dns_zone", "network:PrivateZone"),
+        ("3.29.0", "microsoft.keyvault/VAULTS", "keyvault:Vault"),
+        ("3.29.0", "/subscriptions/0/resourceGroups/shop/providers/Microsoft.Web/sites/shop", "web:WebApp"),
+        ("2.92.3", "Microsoft.Storage/storageAccounts@2023-01-01", "storage/v20230101:StorageAccount"),
+    ] {
+        assert_eq!(resolved(in_release, name), expected, "{name}");
+    }
+}
+
+#[test]
+fn a_near_miss_is_never_taken() {
+    for name in ["azurerm_service_pla", "azurerm_service_plan_extra", "Microsoft.KeyVault/vault", "aks"] {
+        let error = Query::new(&ATLAS).resolve(release("3.29.0"), name).err().expect(name);
+        let problem = &error.downcast_ref::<NameError>().unwrap().problem;
+        assert!(matches!(problem, NameProblem::Unknown { nearest, .. } if !nearest.is_empty()), "{name}: {error}");
     }
 }
 
 #[test]
 fn a_name_may_come_from_another_release() {
-    let (holder, member) = resolve_anywhere(&ATLAS, release("3.29.0"), "MediaService").unwrap();
-    assert_eq!((holder.to_string(), member.token().short()), ("3.5.1".into(), "media:MediaService".into()));
+    let found = Query::new(&ATLAS).resolve_anywhere(release("3.29.0"), "MediaService").unwrap();
+    assert_eq!(format!("{} {}", found.release, found.member.token().short()), "3.5.1 media:MediaService");
 }
 
 #[test]
@@ -67,9 +95,10 @@ fn catalog_types_and_added_packages_resolve() {
         ("3.0.0_kitchen_v20230101", "resource kitchen/v20230101:Kettle"),
         ("arm", "resource Example.Kitchen/kettles api=2024-01-01\nresource Example.Kitchen/kettles@2023-01-01"),
     ]);
-    let token = |release: &str, name| {
-        resolve(&store, store.get(&release.parse().unwrap()).unwrap(), name).unwrap().token().short()
-    };
+    let resolve = |release: &str, name| Query::new(&store).resolve(store.get(&release.parse().unwrap()).unwrap(), name);
+    let token = |release, name| resolve(release, name).unwrap().member.token().short();
+    let added = resolve("3.0.0", "azure-native_kitchen_v20230101:kitchen:Kettle").unwrap();
+    assert_eq!(added.release.to_string(), "3.0.0_kitchen_v20230101");
     assert_eq!(token("arm", "example.kitchen/KETTLES"), "Example.Kitchen/kettles");
     assert_eq!(token("arm", "kettles"), "Example.Kitchen/kettles");
     assert_eq!(token("arm", "Example.Kitchen/kettles@2023-01-01"), "Example.Kitchen/kettles@2023-01-01");
@@ -90,8 +119,13 @@ fn a_function_belongs_to_the_resource_with_the_longest_name() {
     ];
     let store = fixture::store(&[("3.0.0", &members.map(|member| member.replace(' ', " kitchen:")).join("\n"))]);
     let release = store.newest().unwrap();
-    let family =
-        |name| related(release, resolve(&store, release, name).unwrap()).unwrap().iter().map(|it| it.name()).join(" ");
+    let family = |name| {
+        related(release, Query::new(&store).resolve(release, name).unwrap().member)
+            .unwrap()
+            .iter()
+            .map(|it| it.name())
+            .join(" ")
+    };
     assert_eq!(family("listPots"), "Pot getPot getPotKeys listPots");
     assert_eq!(family("PotLid"), "PotLid getPotLid");
     assert_eq!(family("getPottery"), "getPottery");

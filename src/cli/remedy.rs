@@ -1,0 +1,38 @@
+//! The command line's next step for each typed error. The errors themselves name no flag or command.
+
+use crate::query::search::{NameError, NameProblem};
+use crate::schema::ReleaseId;
+
+/// An error with its causes and, where there is one, the next step.
+pub fn explain(error: &anyhow::Error) -> String {
+    format!("{error:#}{}", next_step(error).unwrap_or_default())
+}
+
+/// What follows the error's own words, with the punctuation that joins the two.
+fn next_step(error: &anyhow::Error) -> Option<String> {
+    if let Some(error) = error.downcast_ref() {
+        return for_name(error);
+    }
+    None
+}
+
+fn for_name(error: &NameError) -> Option<String> {
+    Some(match &error.problem {
+        NameProblem::Ambiguous { candidates } if candidates.len() > NameError::MOST_LISTED => {
+            ", which `azx search` lists".to_owned()
+        }
+        NameProblem::OtherApiVersion { member, .. } if error.release == ReleaseId::Arm => {
+            format!("; `azx timeline -r arm {member}` lists its API versions")
+        }
+        NameProblem::OtherApiVersion { member, version, holder } => {
+            let other_way = holder.as_ref().map(|holder| format!(", or add `-r {holder}`, which has that module"));
+            format!("; name {member} and add `--api {version}`{}", other_way.unwrap_or_default())
+        }
+        NameProblem::OtherRelease { holder } => format!(", so add `-r {holder}`"),
+        NameProblem::Unknown { nearest, may_be_in_catalog: true } => {
+            format!("{}ARM types are browsed with `-r arm`", if nearest.is_empty() { "; " } else { "\n" })
+        }
+        NameProblem::Unknown { nearest, .. } if nearest.is_empty() => "; `azx search WORDS` finds names".to_owned(),
+        NameProblem::Ambiguous { .. } | NameProblem::Moved { .. } | NameProblem::Unknown { .. } => return None,
+    })
+}
