@@ -22,4 +22,3 @@ pub use app::{App, Setup};
 pub use draw::draw;
 pub use event::{Effect, Event, Exit, Message};
 pub use runtime::run;
-pub use terminal::Screen;

@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use crossterm::terminal::{self, EnterAlternateScreen, LeaveAlternateScreen};
 use crossterm::{cursor, event, queue};
 
+/// Changed only under the lock of standard output, together with the terminal itself.
 static IS_TAKEN: AtomicBool = AtomicBool::new(false);
 const PANIC_EXIT_CODE: i32 = 101;
 
@@ -16,9 +17,12 @@ impl Screen {
     pub fn take() -> io::Result<Self> {
         let report = std::panic::take_hook();
         std::panic::set_hook(Box::new(move |panic| {
+            // The lock is never released, so no other thread can draw over the message, take the
+            // terminal again, or finish its own `restore` and exit first.
+            let _stdout = io::stdout().lock();
             restore();
             report(panic);
-            // Without its worker the explorer would wait for ever.
+            // Exiting here is the same whether the build unwinds or aborts.
             std::process::exit(PANIC_EXIT_CODE);
         }));
         let screen = Self(());
@@ -28,10 +32,10 @@ impl Screen {
 
     /// Sets the terminal up again, whatever happened to it while the process was stopped.
     pub fn retake(&self) -> io::Result<()> {
-        IS_TAKEN.store(true, Ordering::SeqCst);
+        let mut stdout = io::stdout().lock();
+        IS_TAKEN.store(true, Ordering::Relaxed);
         terminal::disable_raw_mode()?;
         terminal::enable_raw_mode()?;
-        let mut stdout = io::stdout();
         queue!(stdout, EnterAlternateScreen)?;
         // Older Windows consoles lack it, and a paste then arrives as keys.
         let _ = queue!(stdout, event::EnableBracketedPaste);
@@ -70,8 +74,8 @@ pub fn capture_mouse(is_on: bool) -> io::Result<()> {
 
 /// Errors are dropped: they mean that the terminal is gone.
 fn restore() {
-    if IS_TAKEN.swap(false, Ordering::SeqCst) {
-        let mut stdout = io::stdout();
+    let mut stdout = io::stdout().lock();
+    if IS_TAKEN.swap(false, Ordering::Relaxed) {
         let _ = capture_mouse(false);
         let _ = queue!(stdout, event::DisableBracketedPaste);
         let _ = queue!(stdout, LeaveAlternateScreen, cursor::Show).and_then(|()| stdout.flush());
