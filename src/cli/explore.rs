@@ -56,11 +56,13 @@ pub fn run(args: Args, context: &'static Context, output: &mut Output) -> Result
             !to.is_catalog() && from.is_none_or(|from| !from.is_catalog()),
             "--from and --to take releases of the provider, such as 3.29.0"
         );
-        app.open_stack(Stack::open(path)?, from, to)?;
+        app.open_stack(Stack::open(path)?, from, to);
     }
     let exit = tui::run(app)?;
     if let Some(text) = exit.text {
         output.verbatim(&format!("{}\n", text.trim_end()))?;
     }
+    output.flush()?;
+    ensure!(exit.unsaved.is_empty(), exit.unsaved.join("; "));
     Ok(Outcome::Exit(exit.code))
 }

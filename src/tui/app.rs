@@ -60,6 +60,8 @@ pub struct App {
     pub(super) type_ahead: VecDeque<Event>,
     pub(super) pending_exit: Option<Exit>,
     pub(super) effects: Vec<Effect>,
+    /// Each text that could not be saved, and why.
+    pub(super) unsaved: Vec<(String, String)>,
     /// The newest unfinished job of each lane.
     tickets: HashMap<Lane, u64>,
     next_ticket: u64,
@@ -87,6 +89,7 @@ impl App {
             type_ahead: VecDeque::new(),
             pending_exit: None,
             effects: Vec::new(),
+            unsaved: Vec::new(),
             tickets: HashMap::new(),
             next_ticket: 0,
         };
@@ -173,6 +176,7 @@ impl App {
 
     /// Whether a finished job is still wanted.
     pub(super) fn redeem(&mut self, lane: Lane, ticket: u64) -> bool {
-        self.tickets.get(&lane) == Some(&ticket) && self.tickets.remove(&lane).is_some()
+        let is_newest = self.tickets.get(&lane) == Some(&ticket) && self.tickets.remove(&lane).is_some();
+        is_newest || lane == Lane::Save
     }
 }

@@ -64,8 +64,10 @@ pub enum Lane {
     Timeline,
     Diff,
     Clipboard,
-    /// Saving text, and reading or checking a stack.
-    Files,
+    /// Reading or checking a stack.
+    Stack,
+    /// The one lane in which no job replaces another.
+    Save,
     Fetch,
 }
 
@@ -83,4 +85,6 @@ pub struct Exit {
     pub code: u8,
     /// To print once the terminal is restored.
     pub text: Option<String>,
+    /// Why each text that the user asked to save is in no file.
+    pub unsaved: Vec<String>,
 }

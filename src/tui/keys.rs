@@ -88,6 +88,7 @@ pub enum Action {
     PickRelated,
     CompareReleases,
     Stack,
+    CloseStack,
     Help,
 
     ToggleProperties,
@@ -229,6 +230,7 @@ pub static BINDINGS: &[Binding] = {
         key(Views, "r ctrl-r", PickRelease, "release", "Choose or fetch a release"),
         key(Views, "D", CompareReleases, "", "Diff two whole releases"),
         key(Views, "S", Stack, "", "Open a stack export and narrow the diff to it; then, list what breaks for it"),
+        key(Views, "W", CloseStack, "", "Close the stack, to diff everything again or to open another"),
         key(Views, "x", PickRelated, "", "Jump between a resource and its get and list functions"),
         key(Views, "< ctrl-o backspace alt-left", GoBack, "", "Back to the previous resource"),
         key(Views, "> alt-right", GoForward, "", "Forward again"),

@@ -9,7 +9,7 @@ use ratatui::Terminal;
 use ratatui::backend::CrosstermBackend;
 
 use super::app::App;
-use super::event::{Effect, Event, Exit, Message};
+use super::event::{Effect, Event, Exit, Lane, Message};
 use super::terminal::{self, Screen};
 use super::worker::Workers;
 use super::{draw, listen};
@@ -38,6 +38,13 @@ pub fn run(app: App) -> Result<Exit> {
     // Its destructor reports to a terminal that may be gone.
     std::mem::forget(terminal);
     drop(screen);
+    app.type_ahead.clear();
+    app.cancel_fetch();
+    while app.is_busy(Lane::Save) {
+        if let Message::Event(event @ Event::Finished { .. }) = messages.recv()? {
+            app.update(event);
+        }
+    }
     let deadline = Instant::now() + FETCH_GRACE;
     while app.cancel_fetch()
         && let Ok(message) = messages.recv_timeout(deadline.saturating_duration_since(Instant::now()))
@@ -46,7 +53,7 @@ pub fn run(app: App) -> Result<Exit> {
             app.update(event);
         }
     }
-    exit
+    exit.map(|exit| Exit { unsaved: app.unsaved.into_iter().map(|(_, why)| why).collect(), ..exit })
 }
 
 impl Runtime {
@@ -82,7 +89,7 @@ impl Runtime {
 
     fn handle(&mut self, message: Message) -> Result<Option<Exit>> {
         match message {
-            Message::Terminate(code) => return Ok(Some(Exit { code, text: None })),
+            Message::Terminate(code) => return Ok(Some(Exit { code, ..Exit::default() })),
             Message::Write(bytes) => {
                 let mut stdout = io::stdout();
                 stdout.write_all(&bytes).and_then(|()| stdout.flush())?;

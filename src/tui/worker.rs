@@ -1,4 +1,4 @@
-//! Runs slow work off the main thread. In each lane, the newest request replaces any that waits.
+//! Runs slow work off the main thread. Except for saves, the newest request replaces any that waits.
 
 use std::collections::HashMap;
 use std::sync::mpsc::{self, Sender};
@@ -22,7 +22,8 @@ impl Workers {
             let messages = self.messages.clone();
             thread::spawn(move || {
                 while let Ok(job) = queue.recv() {
-                    queue.try_iter().last().unwrap_or(job)(&messages);
+                    let newer = if lane == Lane::Save { None } else { queue.try_iter().last() };
+                    newer.unwrap_or(job)(&messages);
                 }
             });
             jobs

@@ -56,7 +56,8 @@ impl<'a> DiffView<'a> {
             _ => Vec::new(),
         };
         if self.app.stack.is_some() && !lines.is_empty() {
-            lines.push(Line::from_iter(key_hint(key_for(Action::Stack), "lists what breaks for this stack")));
+            let check = key_hint(key_for(Action::Stack), "lists what breaks for this stack  ");
+            lines.push(check.into_iter().chain(key_hint(key_for(Action::CloseStack), "closes it")).collect());
         }
         if self.items.is_empty() {
             lines.push(Line::from_iter(match (view.filter.is_empty(), view.breaking_only) {

@@ -136,10 +136,20 @@ impl App {
             .strip_prefix("~/")
             .and_then(|rest| Some(std::env::home_dir()?.join(rest)))
             .unwrap_or(PathBuf::from(&name));
+        let saved = text.clone();
         let job = move |_: &_| {
             if may_replace { File::create(path) } else { File::create_new(path) }?.write_all(text.as_bytes())
         };
-        self.work(Lane::Files, job, |app, written: io::Result<()>| match written {
+        self.work(Lane::Save, job, |app, written: io::Result<()>| {
+            app.unsaved.retain(|(text, _)| *text != saved);
+            app.unsaved.extend(written.as_ref().err().map(|error| (saved, format!("cannot write {name}: {error}"))));
+            app.report_save(name, written);
+        });
+    }
+
+    fn report_save(&mut self, name: String, written: io::Result<()>) {
+        let app = self;
+        match written {
             Ok(()) => app.say(format!("Saved as {name}.")),
             Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {
                 let (title, taken) = (format!("{name} exists"), name.clone());
@@ -151,7 +161,7 @@ impl App {
             Err(error) => {
                 app.warn(format_args!("cannot write {name}: {error}; {} tries another name", key_for(Action::Save)))
             }
-        });
+        }
     }
 }
 

@@ -48,7 +48,7 @@ impl App {
             self.input(input);
             self.settle();
         }
-        if !self.is_busy(Lane::Clipboard) && !self.is_busy(Lane::Files) {
+        if !self.is_busy(Lane::Clipboard) {
             self.effects.extend(self.pending_exit.take().map(Effect::Quit));
         }
         std::mem::take(&mut self.effects)
@@ -93,7 +93,9 @@ impl App {
 
     fn act(&mut self, action: Action) {
         match action {
-            Action::Interrupt => self.effects.push(Effect::Quit(Exit { code: INTERRUPTED_EXIT_CODE, text: None })),
+            Action::Interrupt => {
+                self.effects.push(Effect::Quit(Exit { code: INTERRUPTED_EXIT_CODE, ..Exit::default() }))
+            }
             Action::Suspend => self.effects.push(Effect::Suspend),
             Action::Redraw => self.effects.push(Effect::Redraw),
             Action::CancelFetch => _ = self.cancel_fetch(),
@@ -129,6 +131,7 @@ impl App {
             Action::PickRelated => self.pick_related(),
             Action::CompareReleases => self.pick_two_releases(),
             Action::Stack => self.stack_key(),
+            Action::CloseStack => self.close_stack(),
             Action::Fetch => self.fetch_descriptions(),
             Action::ImportInstalled => self.import_installed(),
             Action::Copy | Action::CopyProperty | Action::ViewBare | Action::Save | Action::QuitAndPrint => {
@@ -150,11 +153,11 @@ impl App {
         }
     }
 
-    /// A copy or a save that is under way finishes first, unless the user asks twice.
+    /// A copy that is under way finishes first, unless the user asks twice.
     fn quit(&mut self, text: Option<String>) {
         match self.pending_exit.take() {
             Some(exit) => self.effects.push(Effect::Quit(exit)),
-            None => self.pending_exit = Some(Exit { code: 0, text }),
+            None => self.pending_exit = Some(Exit { text, ..Exit::default() }),
         }
     }
 

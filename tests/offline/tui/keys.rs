@@ -7,6 +7,7 @@ use azx::store::Store;
 use azx::tui::Event;
 use azx::tui::keys::Motion;
 use ratatui::layout::Position;
+use serde_json::json;
 
 use super::harness::{Explorer, kitchen, parse};
 use crate::support::command::Sandbox;
@@ -176,25 +177,39 @@ fn a_project_sets_the_language_and_is_named_in_the_header() {
     explorer.shows("uses 3.7.0, which is not held").press("<ctrl-r>").selects("3.7.0");
 }
 
-#[test]
-fn a_stack_narrows_the_release_diff() {
+/// Gives the `S` prompt a stack of one resource, whose provider has these inputs.
+fn open_stack(explorer: &mut Explorer, token: &str, provider_inputs: serde_json::Value) {
     let provider = "urn:pulumi:dev::shop::pulumi:providers:azure-native::default";
-    let resources = serde_json::json!([
-        {"urn": provider, "id": "1", "custom": true, "type": "pulumi:providers:azure-native", "inputs": {"version": "3.1.0"}},
-        {"urn": "urn:pulumi:dev::shop::azure-native:galley:Kettle::tea", "custom": true, "type": "azure-native:galley:Kettle",
-         "provider": format!("{provider}::1"), "inputs": {"name": "hush", "whistle": true}},
+    let resources = json!([
+        {"urn": provider, "id": "1", "custom": true, "type": "pulumi:providers:azure-native", "inputs": provider_inputs},
+        {"urn": format!("urn:pulumi:dev::shop::azure-native:{token}::tea"), "custom": true,
+         "type": format!("azure-native:{token}"), "provider": format!("{provider}::1"),
+         "inputs": {"name": "hush", "whistle": true}},
     ]);
     let sandbox = Sandbox::new();
-    let path = sandbox
-        .write("stack.json", serde_json::json!({"version": 3, "deployment": {"resources": resources}}).to_string());
+    let path = sandbox.write("stack.json", json!({"version": 3, "deployment": {"resources": resources}}).to_string());
+    explorer.press("S").burst([Event::Paste(path.display().to_string())]).press("<enter>");
+}
+
+#[test]
+fn a_stack_narrows_the_release_diff_until_it_is_closed_for_another() {
     let mut explorer = at_kettle();
-    explorer
-        .press("S")
-        .burst([Event::Paste(path.display().to_string())])
-        .press("<enter>")
-        .selects("galley")
-        .hides("pantry");
+    open_stack(&mut explorer, "galley:Kettle", json!({"version": "3.1.0"}));
+    explorer.selects("galley").hides("pantry").shows("W closes it");
     explorer.press("S").shows("tea").shows("whistle").hides("hush");
+    explorer.press("<esc>W").shows("galley").shows("pantry").hides("this stack");
+    open_stack(&mut explorer, "pantry:Jar", json!({"version": "3.1.0"}));
+    explorer.selects("pantry").hides("galley");
+}
+
+#[test]
+fn a_stack_without_a_held_release_asks_for_one() {
+    for (inputs, question) in [(json!({}), "Which release"), (json!({"version": "3.0.5"}), "3.0.5 is not held")] {
+        let mut explorer = at_kettle();
+        open_stack(&mut explorer, "galley:Kettle", inputs);
+        explorer.shows(question).hides("--from").press("3.1<enter>").shows("3.1.0 → 3.2.0").hides("pantry");
+        explorer.press("S").shows("whistle").hides("--from");
+    }
 }
 
 #[test]

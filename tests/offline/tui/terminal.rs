@@ -97,20 +97,55 @@ fn ctrl_c_and_signals_restore_the_terminal() {
     }
 }
 
-/// The test runs a copy of itself in the terminal, since azx has no way to panic on request.
+/// There is address space for twelve threads' stacks, so rayon cannot start its pool, and panics on
+/// the thread that searches properties. Keys keep the main thread drawing meanwhile.
 #[test]
-fn a_panic_on_any_thread_restores_the_terminal() {
-    if std::env::var_os("AZX_TEST_PANIC").is_some() {
-        let _screen = azx::tui::Screen::take().unwrap();
-        let _ = std::thread::spawn(|| panic!("on purpose")).join();
+#[cfg(target_os = "linux")]
+fn a_panic_on_a_worker_restores_the_terminal_and_ends_the_process() {
+    const STACK_KB: usize = 512 * 1024;
+    let sandbox = Sandbox::new();
+    let script = format!("ulimit -v {}; exec \"$0\"", 12 * STACK_KB + STACK_KB * 3 / 4);
+    for redraws in [0, 50, 400] {
+        let mut command = pty::command(&sandbox, "sh", &["-c", &script, BINARY]);
+        command.env("RUST_MIN_STACK", (STACK_KB * 1024).to_string());
+        command.env("RAYON_NUM_THREADS", "100");
+        command.env("MALLOC_ARENA_MAX", "1");
+        let mut pty = Pty::spawn(command, 80, 24);
+        pty.wait_for("namespaces");
+        pty.send(&format!("\x14tls{}", "\x0c".repeat(redraws)));
+        assert_eq!(pty.wait_for_exit().exit_code(), 101, "{}", pty.screen());
+        assert!(is_restored(&pty) && !pty.is_raw());
+        let raw = String::from_utf8_lossy(&pty.raw);
+        let (_, afterwards) = raw.rsplit_once("\x1b[?1049l\x1b[?25h").unwrap();
+        assert!(afterwards.contains("thread pool") && !afterwards.contains('\x1b'), "{afterwards:?}");
     }
-    let (sandbox, this) = (Sandbox::new(), std::env::current_exe().unwrap());
-    let mut command = pty::command(&sandbox, this.to_str().unwrap(), &["a_panic_on_any_thread", "--nocapture"]);
-    command.env("AZX_TEST_PANIC", "1");
-    let mut pty = Pty::spawn(command, 80, 24);
-    assert_eq!(pty.wait_for_exit().exit_code(), 101);
-    assert!(pty.raw.windows(8).any(|bytes| bytes == b"\x1b[?1049h"));
-    assert!(is_restored(&pty) && !pty.is_raw() && pty.screen().contains("on purpose"));
+}
+
+#[test]
+fn every_save_is_written_however_soon_the_user_quits() {
+    for (quit, code) in [("q", 0), ("\x03", 130)] {
+        let sandbox = Sandbox::new();
+        let mut pty = started(&sandbox);
+        pty.send("aks\r");
+        pty.wait_for("q quit");
+        let saves: String = (0..20).map(|number| format!("w\x15{number}.txt\r")).collect();
+        pty.send(&(saves + quit));
+        assert_eq!(pty.wait_for_exit().exit_code(), code);
+        for number in 0..20 {
+            let saved = std::fs::read_to_string(sandbox.path().join(format!("{number}.txt"))).unwrap();
+            assert_eq!(saved, "azure-native:containerservice:ManagedCluster\n");
+        }
+    }
+}
+
+#[test]
+fn a_failed_save_is_reported_after_quitting() {
+    let sandbox = Sandbox::new();
+    let mut pty = started(&sandbox);
+    pty.send("aks\rw\x15missing/token.txt\r4w\x15code.py\rq");
+    assert_eq!(pty.wait_for_exit().exit_code(), 2);
+    assert!(is_restored(&pty) && pty.screen().contains("cannot write missing/token.txt"), "{}", pty.screen());
+    assert!(sandbox.path().join("code.py").exists());
 }
 
 #[test]
