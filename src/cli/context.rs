@@ -1,11 +1,13 @@
 //! What every command starts from: the store and the chosen release.
 
-use std::sync::OnceLock;
+use std::sync::{Once, OnceLock};
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 
 use super::output;
-use crate::host::project::{self, Project};
+use crate::host::project::{self, Detection, Project};
+use crate::query::Query;
+use crate::query::release::{DefaultRelease, NotHeld, Reason, ReleaseSpec, Requirement};
 use crate::schema::{Member, ReleaseId};
 use crate::snippet::Language;
 use crate::store::{Cache, Locations, Release, Store};
@@ -14,55 +16,64 @@ pub struct Context {
     pub locations: Locations,
     pub store: Store,
     /// The value of `-r`.
-    pub requested: Option<ReleaseId>,
-    project: OnceLock<Option<Project>>,
+    pub requested: Option<ReleaseSpec>,
+    detection: OnceLock<Option<Detection>>,
+    explained: Once,
 }
 
 impl Context {
-    pub fn new(requested: Option<ReleaseId>) -> Self {
+    pub fn new(requested: Option<impl Into<ReleaseSpec>>) -> Self {
         let locations = Locations::from_env();
-        Self { store: Store::open(&locations), locations, requested, project: OnceLock::new() }
+        let store = Store::open(&locations);
+        let requested = requested.map(Into::into);
+        Self { store, locations, requested, detection: OnceLock::new(), explained: Once::new() }
     }
 
     pub fn cache(&self) -> Result<Cache> {
         Cache::new(&self.locations)
     }
 
-    /// The Pulumi project around the working folder.
+    /// What the files around the working folder say.
+    pub fn detection(&self) -> Option<&Detection> {
+        let detect = || {
+            let active_environment = std::env::var_os("VIRTUAL_ENV").filter(|folder| !folder.is_empty());
+            project::detect(&std::env::current_dir().ok()?, active_environment.map(Into::into))
+        };
+        self.detection.get_or_init(detect).as_ref()
+    }
+
     pub fn project(&self) -> Option<&Project> {
-        self.project.get_or_init(|| project::detect(&std::env::current_dir().ok()?)).as_ref()
+        Some(&self.detection()?.project)
     }
 
     pub fn language(&self) -> Option<Language> {
         self.project()?.language
     }
 
-    /// The release named by `-r`, else the project's if that is held, else the newest stable one.
-    pub fn release_or_newest(&self) -> Result<&Release> {
-        let of_project = || self.store.find(&ReleaseId::Provider(self.project()?.release.as_ref()?.version));
-        match &self.requested {
-            Some(id) => self.store.get(id),
-            None => of_project().map_or_else(|| self.store.newest(), Ok),
-        }
+    /// The release that a RELEASE argument names, or an error that says how to get it.
+    pub fn resolve(&self, spec: &ReleaseSpec) -> Result<&Release> {
+        Query::new(&self.store).release(spec).map_err(with_remedy)
     }
 
-    /// As [`Self::release_or_newest`], with a warning where that is not the project's release.
+    fn default_release(&self) -> Result<DefaultRelease<'_>> {
+        let required = self.detection().and_then(|detection| detection.required.as_ref());
+        Query::new(&self.store).default_release(required.map(|required| &required.version)).map_err(with_remedy)
+    }
+
+    /// The release named by `-r`, else the one that suits the project best, else the newest stable one.
+    pub fn release_or_newest(&self) -> Result<&Release> {
+        self.requested.as_ref().map_or_else(|| Ok(self.default_release()?.release), |spec| self.resolve(spec))
+    }
+
+    /// As [`Self::release_or_newest`], with a word on why wherever the project does not name that very release.
     pub fn release(&self) -> Result<&Release> {
-        let release = self.release_or_newest()?;
-        let project = self.requested.is_none().then(|| self.project()).flatten();
-        if let Some((project, used)) = project.and_then(|project| Some((project, project.release.as_ref()?)))
-            && release.id().version() != Some(used.version)
+        if self.requested.is_none()
+            && let Some(detection) = self.detection()
         {
-            let remedy = match &project.python_sdk {
-                Some(sdk) => format!("azx import {}", shlex::try_quote(&sdk.to_string_lossy())?),
-                None => format!("azx fetch {}", used.version),
-            };
-            output::warn(&format!(
-                "this project uses {} ({used}), which is not held, so this is {release}; `{remedy}` gets it",
-                used.version
-            ));
+            let chosen = self.default_release()?;
+            self.explained.call_once(|| explain(detection, chosen));
         }
-        Ok(release)
+        self.release_or_newest()
     }
 
     /// The member that NAME means in the chosen release.
@@ -78,4 +89,38 @@ impl Context {
             output::warn(problem);
         }
     }
+}
+
+fn with_remedy(error: NotHeld) -> anyhow::Error {
+    match &error.0 {
+        ReleaseSpec::Id(ReleaseId::Supplement(..)) => anyhow!("{error}; `azx list` shows what is"),
+        ReleaseSpec::Id(ReleaseId::Provider(version)) => {
+            anyhow!("{error}; run `azx fetch {version}`, or see `azx list` for those that are")
+        }
+        spec => anyhow!("{error}; run `azx fetch {spec}`"),
+    }
+}
+
+fn explain(Detection { project, required, problems }: &Detection, DefaultRelease { release, reason }: DefaultRelease) {
+    for problem in problems {
+        output::warn(&format!("{problem}; this is {release}, and `-r` names another release"));
+    }
+    let Some(required) = required else { return };
+    let wanted = &required.version;
+    let uses = format!("this project uses {wanted} ({required})");
+    let instead = match reason {
+        Reason::Newest | Reason::Exact => return,
+        Reason::NewestInRange => {
+            return output::note(&format!("{uses}, so this is {release}, the newest such one held"));
+        }
+        Reason::Nearest => format!("{release}, the nearest that is"),
+        Reason::MajorNotHeld(major) => format!("{release}, of another major version: no {major}.x release is held"),
+    };
+    let sdk = project.python_sdk.as_ref().map(|sdk| sdk.to_string_lossy());
+    let remedy = match (sdk.as_deref().and_then(|sdk| shlex::try_quote(sdk).ok()), wanted) {
+        (Some(sdk), _) => format!("`azx import {sdk}` gets it"),
+        (None, Requirement::Exact(version)) => format!("`azx fetch {version}` gets it"),
+        (None, Requirement::Range(_)) => "`azx fetch RELEASE` gets one in that range".to_owned(),
+    };
+    output::warn(&format!("{uses}, which is not held, so this is {instead}; {remedy}"));
 }

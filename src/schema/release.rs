@@ -71,6 +71,16 @@ impl Version {
         self.pre.is_none()
     }
 
+    /// The highest possible stable version with lower numbers: for 3.2.0, the last of 3.1.x.
+    pub fn last_before(&self) -> Self {
+        match (self.major, self.minor, self.patch) {
+            (0, 0, 0) => Self::new(0, 0, 0),
+            (major, 0, 0) => Self::new(major - 1, u32::MAX, u32::MAX),
+            (major, minor, 0) => Self::new(major, minor - 1, u32::MAX),
+            (major, minor, patch) => Self::new(major, minor, patch - 1),
+        }
+    }
+
     /// The spelling of git tags and npm: `3.6.0-alpha.1749688449`.
     pub fn semver(&self) -> String {
         let Self { major, minor, patch, pre } = *self;
@@ -91,7 +101,7 @@ impl fmt::Display for Version {
 
 impl Ord for Version {
     fn cmp(&self, other: &Self) -> Ordering {
-        let key = |v: &Self| (v.major, v.minor, v.patch, v.pre.is_none(), v.pre);
+        let key = |&Self { major, minor, patch, pre }: &Self| (major, minor, patch, pre.is_none(), pre);
         key(self).cmp(&key(other))
     }
 }
@@ -102,7 +112,7 @@ impl PartialOrd for Version {
     }
 }
 
-/// What `-r` names. Its spelling is safe as a file name and in a command line.
+/// The name of something that a store can hold. Its spelling is safe as a file name and in a command line.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(into = "String", try_from = "String")]
 pub enum ReleaseId {
@@ -188,6 +198,7 @@ impl fmt::Display for Source {
     }
 }
 
+/// What is known of a release without decoding it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ReleaseInfo {
     pub id: ReleaseId,

@@ -1,46 +1,62 @@
 //! NuGet's restored assets and lock file, project files and central package versions.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use serde_json::Value as Json;
 
-use super::{Evidence, ProjectRelease, bracketed_version, element_text, entries, release_in, versions_after};
+use super::files::{Files, MOST_INCLUDED_FILES, entries, versions_after};
+use super::variables::{Build, child_text};
+use super::{Evidence, Required};
 use crate::schema::Version;
 
 const PACKAGE: &str = "Pulumi.AzureNative";
-const SHARED_FILES: [&str; 2] = ["Directory.Packages.props", "Directory.Build.props"];
+const PROJECT_EXTENSIONS: [&str; 3] = [".csproj", ".fsproj", ".vbproj"];
+const SHARED_FILES: [&str; 3] = ["Directory.Packages.props", "Directory.Build.props", "Directory.Build.targets"];
 
-pub(super) fn release(folders: &[&Path]) -> Option<ProjectRelease> {
-    let own = folders.first()?;
-    let restored = |text: &str| versions_after(text, &format!("\"{PACKAGE}/")).pop();
-    release_in(own.join("obj/project.assets.json"), Evidence::Installed, restored)
-        .or_else(|| release_in(own.join("packages.lock.json"), Evidence::Locked, in_lock))
-        .or_else(|| {
-            let is_project =
-                |file: &PathBuf| file.extension().is_some_and(|it| it == "csproj" || it == "fsproj" || it == "vbproj");
-            let shared = folders.iter().flat_map(|folder| SHARED_FILES.map(|name| folder.join(name)));
-            let mut files = entries(own).into_iter().filter(is_project).chain(shared);
-            files.find_map(|file| release_in(file, Evidence::Pinned, in_project))
-        })
+pub fn installed(files: &Files, folder: &Path) -> Option<Required> {
+    let file = folder.join("obj/project.assets.json");
+    let version = files.read(&file, |text| Ok(versions_after(text, &format!("\"{PACKAGE}/")).pop()))?;
+    Some(Required::exact(version, Evidence::Installed, &file))
 }
 
-fn in_lock(text: &str) -> Option<Version> {
-    let lock: Json = serde_json::from_str(text).ok()?;
-    let mut packages = lock["dependencies"].as_object()?.values().filter_map(Json::as_object).flatten();
-    Version::parse(packages.find(|(name, _)| name.eq_ignore_ascii_case(PACKAGE))?.1["resolved"].as_str()?)
-}
-
-fn in_project(text: &str) -> Option<Version> {
-    let document = roxmltree::Document::parse(text).ok()?;
-    let mut references = document.descendants().filter(|node| {
-        let name = node.attribute("Include").or(node.attribute("Update"));
-        ["PackageReference", "PackageVersion"].contains(&node.tag_name().name())
-            && name.is_some_and(|name| name.eq_ignore_ascii_case(PACKAGE))
-    });
-    references.find_map(|node| {
-        let version =
-            ["VersionOverride", "Version"].iter().find_map(|&key| node.attribute(key).or(element_text(node, key)))?;
-        let property = version.strip_prefix("$(").and_then(|rest| rest.strip_suffix(')'));
-        bracketed_version(property.map_or(Some(version), |property| element_text(document.root(), property))?)
+pub fn locked(files: &Files, folder: &Path) -> Option<Required> {
+    files.locked(&folder.join("packages.lock.json"), |text| {
+        let lock: Json = serde_json::from_str(text)?;
+        let frameworks = lock["dependencies"].as_object().into_iter().flat_map(|frameworks| frameworks.values());
+        let mut packages = frameworks.filter_map(Json::as_object).flatten();
+        let sdk = packages.find(|(name, _)| name.eq_ignore_ascii_case(PACKAGE));
+        Ok(sdk.and_then(|(_, package)| Version::parse(package["resolved"].as_str()?)))
     })
+}
+
+/// Reads the project file, the shared files above it, and then whatever they import or refer to.
+pub fn declared(files: &Files, folders: &[&Path]) -> Option<Required> {
+    let mut queue = entries(folders.first()?, |name| PROJECT_EXTENSIONS.iter().any(|ending| name.ends_with(ending)));
+    let shared = folders.iter().flat_map(|folder| SHARED_FILES.map(|name| folder.join(name)));
+    queue.extend(shared.filter(|file| file.is_file()));
+    let mut build = Build::default();
+    for next in 0..MOST_INCLUDED_FILES {
+        let Some(file) = queue.get(next).cloned() else { break };
+        files.read(&file, |text| {
+            let document = roxmltree::Document::parse(text.trim_start())?;
+            build.define_children_of(&document, "PropertyGroup");
+            for node in document.descendants() {
+                let subject = ["Include", "Update", "Project"].into_iter().find_map(|key| node.attribute(key));
+                match (node.tag_name().name(), subject) {
+                    ("PackageReference" | "PackageVersion", Some(name)) if name.eq_ignore_ascii_case(PACKAGE) => {
+                        let value_of = |key| node.attribute(key).or(child_text(node, key));
+                        build.depend(&file, value_of("VersionOverride").or(value_of("Version")));
+                    }
+                    ("Import" | "ProjectReference", Some(path)) => {
+                        let path = path.trim_start_matches("$(MSBuildThisFileDirectory)").replace('\\', "/");
+                        let other = dunce::canonicalize(file.with_file_name(path));
+                        queue.extend(other.ok().filter(|other| !queue.contains(other)));
+                    }
+                    _ => {}
+                }
+            }
+            Ok(Some(()))
+        });
+    }
+    build.declared(files)
 }

@@ -2,15 +2,19 @@
 
 use std::path::Path;
 
-use super::{Evidence, ProjectRelease, release_in};
+use anyhow::{Result, bail, ensure};
+
+use super::Required;
+use super::files::Files;
+use crate::query::release::MissingNumber;
 use crate::schema::Version;
 
 /// Each namespace is a module of its own below the first; 1.x was one module, the second.
 const MODULES: [&str; 2] = ["github.com/pulumi/pulumi-azure-native-sdk", "github.com/pulumi/pulumi-azure-native/sdk"];
 
-pub(super) fn release(folders: &[&Path]) -> Option<ProjectRelease> {
+pub fn declared(files: &Files, folders: &[&Path]) -> Option<Required> {
     let file = folders.iter().map(|folder| folder.join("go.mod")).find(|file| file.is_file())?;
-    release_in(file, Evidence::Pinned, in_go_mod)
+    files.declared(&file, &files.read(&file, in_go_mod)?, MissingNumber::Zero)
 }
 
 fn is_the_sdk(module: &str) -> bool {
@@ -18,26 +22,36 @@ fn is_the_sdk(module: &str) -> bool {
 }
 
 /// The newest of the modules that the program itself imports, or else of the indirect ones.
-fn in_go_mod(text: &str) -> Option<Version> {
-    let (mut block, mut required, mut replaced) = (None, Vec::new(), foldhash::HashMap::default());
-    for line in text.lines() {
+fn in_go_mod(text: &str) -> Result<Option<String>> {
+    let mut block = None;
+    let mut required = Vec::new();
+    let mut replaced = foldhash::HashMap::default();
+    for (number, line) in (1..).zip(text.lines()) {
         let (code, comment) = line.split_once("//").unwrap_or((line, ""));
-        let words: Vec<&str> =
-            block.into_iter().chain(code.split_whitespace().map(|it| it.trim_matches('"'))).collect();
+        let code = code.replace('(', " ( ").replace('"', "");
+        let words: Vec<&str> = block.as_deref().into_iter().chain(code.split_whitespace()).collect();
         match words[..] {
-            [directive, "("] => block = Some(directive),
+            [directive, "("] => block = Some(directive.to_owned()),
             [_, ")"] => block = None,
             ["require", module, version] if is_the_sdk(module) => {
-                required.push((module, !comment.trim().starts_with("indirect"), version));
+                required.push((module.to_owned(), !comment.trim().starts_with("indirect"), version.to_owned()));
             }
             ["replace", module, .., "=>", target, version] if is_the_sdk(target) => {
-                replaced.insert(module, version);
+                replaced.insert(module.to_owned(), version.to_owned());
             }
+            ["module" | "replace" | "exclude" | "tool", ..] => {}
+            _ if words.iter().any(|word| is_the_sdk(word)) => bail!("line {number} is not a requirement"),
             _ => {}
         }
     }
-    let versions = required.into_iter().filter_map(|(module, is_direct, version)| {
-        Some((is_direct, Version::parse(replaced.get(module).unwrap_or(&version))?))
+    ensure!(block.is_none(), "a bracket is not closed");
+    let versions = required.iter().map(|(module, is_direct, version)| {
+        let version = replaced.get(module).unwrap_or(version);
+        (is_direct, Version::parse(version), version)
     });
-    versions.max().map(|(_, version)| version)
+    Ok(versions.max().map(|(_, release, version)| match version.split_once('.') {
+        // A pseudo-version such as `v2.0.0-20230601120000-0a1b2c3d4e5f` is some commit of that major version.
+        Some((major, _)) if release.is_none() && major != "v0" => format!("{major}.*"),
+        _ => version.clone(),
+    }))
 }

@@ -1,134 +1,175 @@
-//! The Pulumi project that azx was started in: its language, and the release that it uses.
+//! The project that azx was started in: its language, and the releases that it accepts.
 //!
-//! This runs before every command, so it reads as little as it can, and a file that cannot be read
-//! or understood counts as a file that is not there.
+//! This runs before most commands, so it reads as little as it can. Each language has a file, which
+//! finds what is *declared* in a manifest, *locked* in a lock file, and *installed*.
 
 mod dotnet;
+mod files;
 mod go;
 mod java;
-mod manifest;
 mod node;
+mod pulumi;
 mod python;
+mod variables;
 
 use std::fmt;
-use std::fs;
 use std::path::{Path, PathBuf};
 
+use crate::query::release::Requirement;
 use crate::schema::{Version, text};
 use crate::snippet::Language;
-use manifest::Manifest;
+use files::Files;
+pub use files::{Problem, ProblemKind};
+use pulumi::ProjectFile;
 
-/// The lock file of a large monorepo is about 10 MB.
-const MAX_FILE_SIZE: u64 = 64 << 20;
+const WITH_MANIFESTS: [Language; 5] =
+    [Language::Python, Language::TypeScript, Language::Go, Language::CSharp, Language::Java];
 
+/// All that a project's files say.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Detection {
+    pub project: Project,
+    /// The release or the range that the project uses.
+    pub required: Option<Required>,
+    /// The files that may name a release, and could not be understood.
+    pub problems: Vec<Problem>,
+}
+
+/// A Pulumi project, or a library or Automation API program that depends on the SDK.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Project {
-    /// The folder of `Pulumi.yaml`.
+    /// The folder of `Pulumi.yaml`, or else of the manifest.
     pub folder: PathBuf,
     pub language: Option<Language>,
-    /// `None` where nothing names one exact release.
+    /// [`Detection::required`], where that is one release.
     pub release: Option<ProjectRelease>,
-    /// The installed `pulumi_azure_native` package, which `azx import` reads.
+    /// The installed `pulumi_azure_native` package, which can be imported.
     pub python_sdk: Option<PathBuf>,
 }
 
-/// Displays as where the release came from: `installed in venv`, `pinned in requirements.txt`.
+/// Displays as where the version came from: `installed in venv`, `pinned in requirements.txt`.
 #[derive(Clone, Debug, PartialEq)]
-pub struct ProjectRelease {
-    pub version: Version,
+pub struct ProjectRelease<V = Version> {
+    pub version: V,
     pub evidence: Evidence,
     /// The file that names the version, or the folder that the package is installed in.
     pub file: PathBuf,
 }
 
+pub type Required = ProjectRelease<Requirement>;
+
+/// How a project's release is known.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Evidence {
     Installed,
     Locked,
     Pinned,
+    /// A manifest gives a range.
+    Allowed,
 }
 
-impl fmt::Display for ProjectRelease {
+impl Required {
+    fn exact(version: Version, evidence: Evidence, file: &Path) -> Self {
+        Self { version: Requirement::Exact(version), evidence, file: file.to_owned() }
+    }
+}
+
+impl<V> fmt::Display for ProjectRelease<V> {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         let how = match self.evidence {
             Evidence::Installed => "installed",
             Evidence::Locked => "locked",
             Evidence::Pinned => "pinned",
+            Evidence::Allowed => "allowed",
         };
         let name = self.file.file_name().unwrap_or_default().to_string_lossy();
         write!(formatter, "{how} in {}", text::clean_line(&name))
     }
 }
 
-/// The project whose `Pulumi.yaml` is in `start` or nearest above it.
-pub fn detect(start: &Path) -> Option<Project> {
-    let candidates = start.ancestors().flat_map(|folder| manifest::FILE_NAMES.map(|name| folder.join(name)));
-    let file = candidates.into_iter().find(|file| file.is_file())?;
-    let (folder, manifest) = (file.parent()?, Manifest::parse(&read(&file).unwrap_or_default()));
-    let program = manifest.main.as_ref().and_then(|main| dunce::canonicalize(folder.join(main)).ok());
-    let program = program.as_deref().and_then(|main| main.ancestors().find(|it| it.is_dir())).unwrap_or(folder);
-    let folders = within_repository(program);
-    let mut python_sdk = None;
-    let of_language = match manifest.language {
-        Some(Language::Python) => {
-            let environment = manifest.virtualenv.as_ref().map(|environment| folder.join(environment));
-            let installed = python::installed(&folders, environment);
-            python_sdk = installed.as_ref().map(|(_, sdk)| sdk.clone());
-            installed.map(|(release, _)| release).or_else(|| python::declared(&folders))
+/// The nearest project in or above `start`. `active_environment` is the shell's Python virtual environment.
+pub fn detect(start: &Path, active_environment: Option<PathBuf>) -> Option<Detection> {
+    let files = Files::default();
+    let pulumi = ProjectFile::nearest(&files, start);
+    let is_outside_program = |folder: &&Path| pulumi.as_ref().is_none_or(|pulumi| !pulumi.covers(folder));
+    let library = within_repository(start)
+        .into_iter()
+        .take_while(is_outside_program)
+        .find_map(|folder| Some((folder, language_of_manifest(folder)?)));
+    let (folder, program, language, files, pulumi) = match (library, &pulumi) {
+        (Some((folder, language)), _) => (folder, folder, Some(language), Files::default(), None),
+        (None, Some(pulumi)) => {
+            let language = pulumi.language.or_else(|| language_of_manifest(&pulumi.program));
+            (&*pulumi.folder, &*pulumi.program, language, files, Some(pulumi))
         }
-        Some(Language::TypeScript) => node::release(&folders),
-        Some(Language::Go) => go::release(&folders),
-        Some(Language::CSharp) => dotnet::release(&folders),
-        Some(Language::Java) => java::release(&folders),
+        (None, None) => return None,
+    };
+
+    let folders = within_repository(program);
+    let named_environment = pulumi.and_then(|pulumi| pulumi.virtualenv.clone());
+    let (installed, python_sdk) = match language {
+        Some(Language::Python) => python::installed(&folders, named_environment, active_environment).unzip(),
+        Some(Language::TypeScript) => (node::installed(&files, &folders), None),
+        Some(Language::CSharp) => (dotnet::installed(&files, program), None),
+        _ => (None, None),
+    };
+    let required = match installed.or_else(|| locked_or_declared(&files, &folders, language?)) {
+        Some(exact) if exact.version.exact().is_some() => Some(exact),
+        range => pulumi.and_then(|pulumi| pulumi.pin(&files)).filter(|pin| fits(pin, range.as_ref())).or(range),
+    };
+
+    let mut problems = files.into_problems();
+    problems.retain(|problem| required.is_none() || matches!(problem.kind, ProblemKind::Unreadable(_)));
+    let release = required.clone().and_then(|Required { version, evidence, file }| {
+        Some(ProjectRelease { version: version.exact()?, evidence, file })
+    });
+    Some(Detection {
+        project: Project { folder: folder.to_owned(), language, release, python_sdk },
+        required,
+        problems,
+    })
+}
+
+/// The language of a manifest in this very folder that depends on the SDK, or is broken and seems to.
+fn language_of_manifest(folder: &Path) -> Option<Language> {
+    WITH_MANIFESTS.into_iter().find(|&language| {
+        let files = Files::default();
+        declared(&files, &[folder], language).is_some() || files.into_problems().iter().any(Problem::mentions_sdk)
+    })
+}
+
+fn declared(files: &Files, folders: &[&Path], language: Language) -> Option<Required> {
+    match language {
+        Language::Python => python::declared(files, folders),
+        Language::TypeScript => node::declared(files, folders),
+        Language::Go => go::declared(files, folders),
+        Language::CSharp => dotnet::declared(files, folders),
+        Language::Java => java::declared(files, folders),
+        _ => None,
+    }
+}
+
+fn locked_or_declared(files: &Files, folders: &[&Path], language: Language) -> Option<Required> {
+    let declared = declared(files, folders, language);
+    let locked = match language {
+        Language::Python => python::locked(files, folders),
+        Language::TypeScript => node::locked(files, folders, declared.as_ref()),
+        Language::CSharp => dotnet::locked(files, folders[0]),
+        Language::Java => java::locked(files, folders),
         _ => None,
     };
-    let of_manifest =
-        manifest.version.map(|version| ProjectRelease { version, evidence: Evidence::Pinned, file: file.clone() });
-    let release = of_language.or(of_manifest);
-    Some(Project { folder: folder.to_owned(), language: manifest.language, release, python_sdk })
+    // A lock file further up may belong to something else, so it counts only if it fits the manifest.
+    let is_beside = |lock: &Required| declared.as_ref().is_some_and(|own| own.file.parent() == lock.file.parent());
+    locked.filter(|lock| is_beside(lock) || fits(lock, declared.as_ref())).or(declared)
+}
+
+/// Whether `declared`, if there is one, allows the release that `exact` names.
+fn fits(exact: &Required, declared: Option<&Required>) -> bool {
+    exact.version.exact().is_some_and(|version| declared.is_none_or(|declared| declared.version.allows(version)))
 }
 
 /// A folder and those above it, as far as the top of its repository.
 fn within_repository(folder: &Path) -> Vec<&Path> {
     let top = folder.ancestors().position(|folder| folder.join(".git").exists());
     folder.ancestors().take(top.map_or(usize::MAX, |top| top + 1)).collect()
-}
-
-fn read(file: &Path) -> Option<String> {
-    fs::metadata(file).ok().filter(|metadata| metadata.is_file() && metadata.len() <= MAX_FILE_SIZE)?;
-    Some(encoding_rs::UTF_8.decode(&fs::read(file).ok()?).0.into_owned())
-}
-
-/// The release that `parse` finds in a file's text.
-fn release_in(
-    file: PathBuf,
-    evidence: Evidence,
-    parse: impl FnOnce(&str) -> Option<Version>,
-) -> Option<ProjectRelease> {
-    Some(ProjectRelease { version: parse(&read(&file)?)?, evidence, file })
-}
-
-/// A folder's entries, in order. One that cannot be listed has none.
-fn entries(folder: &Path) -> Vec<PathBuf> {
-    let mut paths: Vec<_> = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect();
-    paths.sort();
-    paths
-}
-
-/// The versions that directly follow `prefix`, wherever it stands in `text`.
-fn versions_after(text: &str, prefix: &str) -> Vec<Version> {
-    let ends_version = |c: char| !c.is_ascii_alphanumeric() && !".-+".contains(c);
-    let rests = memchr::memmem::find_iter(text.as_bytes(), prefix).map(|start| &text[start + prefix.len()..]);
-    rests.filter_map(|rest| Version::parse(rest.split(ends_version).next()?)).collect()
-}
-
-/// An exact version as NuGet and Maven write it: `3.2.0` or `[3.2.0]`.
-fn bracketed_version(text: &str) -> Option<Version> {
-    let text = text.trim();
-    Version::parse(text.strip_prefix('[').and_then(|inner| inner.strip_suffix(']')).unwrap_or(text))
-}
-
-/// The text of the first element with this name at or below `node`.
-fn element_text<'a>(node: roxmltree::Node<'a, '_>, name: &str) -> Option<&'a str> {
-    node.descendants().find(|node| node.tag_name().name() == name)?.text().map(str::trim)
 }

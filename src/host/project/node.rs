@@ -3,57 +3,81 @@
 use std::collections::HashMap;
 use std::path::Path;
 
+use anyhow::Result;
 use itertools::Itertools;
 use serde::Deserialize;
 use serde_json::Value as Json;
 
-use super::{Evidence, ProjectRelease, read, release_in, versions_after};
+use super::files::{Files, versions_after};
+use super::pulumi::for_each_scalar;
+use super::{Evidence, Required, fits};
+use crate::query::release::MissingNumber;
 use crate::schema::Version;
 
 const PACKAGE: &str = "@pulumi/azure-native";
-
-pub(super) fn release(folders: &[&Path]) -> Option<ProjectRelease> {
-    folders.iter().find_map(|folder| installed(folder)).or_else(|| {
-        let (file, range) = folders.iter().find_map(|folder| {
-            let file = folder.join("package.json");
-            let manifest: Json = serde_json::from_str(&read(&file)?).ok()?;
-            let range = ["dependencies", "devDependencies"].iter().find_map(|kind| manifest[kind][PACKAGE].as_str())?;
-            Some((file, range.trim().to_owned()))
-        })?;
-        let own_folder = file.parent()?;
-        let exact = semver::Version::parse(range.trim_start_matches(['=', 'v'])).ok();
-        let pinned = exact.and_then(|exact| Version::parse(&exact.to_string()));
-        let locked = folders.iter().find_map(|folder| locked(folder, own_folder, &range));
-        // A workspace's lock file may hold another member's version.
-        match (locked, pinned) {
-            (Some(locked), _) if pinned.is_none_or(|pinned| pinned == locked.version) => Some(locked),
-            _ => Some(ProjectRelease { version: pinned?, evidence: Evidence::Pinned, file }),
-        }
-    })
-}
+const SECTIONS: [&str; 4] = ["dependencies", "devDependencies", "optionalDependencies", "peerDependencies"];
 
 #[derive(Deserialize)]
 struct Package {
     version: Option<String>,
 }
 
-fn installed(folder: &Path) -> Option<ProjectRelease> {
-    let modules = folder.join("node_modules");
-    let package: Package = serde_json::from_str(&read(&modules.join(PACKAGE).join("package.json"))?).ok()?;
-    Some(ProjectRelease { version: Version::parse(&package.version?)?, evidence: Evidence::Installed, file: modules })
+impl Package {
+    fn version(&self) -> Option<Version> {
+        Version::parse(self.version.as_ref()?)
+    }
 }
 
-fn locked(folder: &Path, own_folder: &Path, range: &str) -> Option<ProjectRelease> {
-    let member = own_folder.strip_prefix(folder).ok()?.iter().map(|part| part.to_string_lossy()).join("/");
-    let lock = |name, parse: &dyn Fn(&str) -> Option<Version>| release_in(folder.join(name), Evidence::Locked, parse);
-    lock("npm-shrinkwrap.json", &|text| in_npm_lock(text, &member))
-        .or_else(|| lock("package-lock.json", &|text| in_npm_lock(text, &member)))
-        .or_else(|| lock("yarn.lock", &|text| in_yarn_lock(text, range)))
-        .or_else(|| lock("pnpm-lock.yaml", &|text| among_resolved(text, range)))
-        .or_else(|| lock("bun.lock", &|text| among_resolved(text, range)))
+/// The copy that Node would load. One further up that the manifest rules out is another package's.
+pub fn installed(files: &Files, folders: &[&Path]) -> Option<Required> {
+    let (folder, installed) = folders.iter().find_map(|folder| {
+        let modules = folder.join("node_modules");
+        let version_in = |text: &str| Ok(serde_json::from_str::<Package>(text)?.version());
+        let version = files.read(&modules.join(PACKAGE).join("package.json"), version_in)?;
+        Some((folder, Required::exact(version, Evidence::Installed, &modules)))
+    })?;
+    let below = &folders[..folders.iter().position(|other| other == folder)?];
+    fits(&installed, declared(files, below).as_ref()).then_some(installed)
 }
 
-fn in_npm_lock(text: &str, member: &str) -> Option<Version> {
+pub fn declared(files: &Files, folders: &[&Path]) -> Option<Required> {
+    let (file, range) = folders.iter().find_map(|folder| {
+        let file = folder.join("package.json");
+        let range = files.read(&file, |text| {
+            let manifest: Json = serde_json::from_str(text)?;
+            Ok(SECTIONS.iter().find_map(|section| manifest[section][PACKAGE].as_str()).map(str::to_owned))
+        })?;
+        Some((file, range))
+    })?;
+    files.declared(&file, range.trim_start_matches(&format!("npm:{PACKAGE}@")), MissingNumber::Any)
+}
+
+/// A workspace's lock file holds every member's version, and one that the manifest rules out is stale.
+pub fn locked(files: &Files, folders: &[&Path], declared: Option<&Required>) -> Option<Required> {
+    let own = declared.map_or(folders.first().copied(), |declared| declared.file.parent())?;
+    let only_allowed = |versions: Vec<Version>| {
+        let allowed = versions.into_iter().filter(|&version| declared.is_none_or(|own| own.version.allows(version)));
+        allowed.unique().exactly_one().ok()
+    };
+    // pnpm and Bun write each resolved package as its name and version.
+    let only_resolved = |text: &str| {
+        only_allowed(['@', '/'].iter().flat_map(|mark| versions_after(text, &format!("{PACKAGE}{mark}"))).collect())
+    };
+    let found = folders.iter().find_map(|folder| {
+        let member = own.strip_prefix(folder).ok()?.iter().map(|part| part.to_string_lossy()).join("/");
+        let lock = |name, parse: &dyn Fn(&str) -> Result<Option<Version>>| files.locked(&folder.join(name), parse);
+        lock("npm-shrinkwrap.json", &|text| in_npm_lock(text, &member))
+            .or_else(|| lock("package-lock.json", &|text| in_npm_lock(text, &member)))
+            .or_else(|| lock("yarn.lock", &|text| Ok(only_allowed(in_yarn_lock(text, declared)))))
+            .or_else(|| {
+                lock("pnpm-lock.yaml", &|text| Ok(in_pnpm_lock(text, &member)?.or_else(|| only_resolved(text))))
+            })
+            .or_else(|| lock("bun.lock", &|text| Ok(only_resolved(text))))
+    });
+    found.filter(|lock| fits(lock, declared))
+}
+
+fn in_npm_lock(text: &str, member: &str) -> Result<Option<Version>> {
     #[derive(Deserialize)]
     struct Lock {
         #[serde(default)]
@@ -62,30 +86,45 @@ fn in_npm_lock(text: &str, member: &str) -> Option<Version> {
         #[serde(default)]
         dependencies: HashMap<String, Package>,
     }
-    let Lock { packages, dependencies } = serde_json::from_str(text).ok()?;
+    let Lock { packages, dependencies } = serde_json::from_str(text)?;
     let places = [format!("{member}/node_modules/{PACKAGE}"), format!("node_modules/{PACKAGE}")];
-    let package = places.iter().find_map(|place| packages.get(place)).or(dependencies.get(PACKAGE))?;
-    Version::parse(package.version.as_ref()?)
+    Ok(places.iter().find_map(|place| packages.get(place)).or(dependencies.get(PACKAGE)).and_then(Package::version))
 }
 
-/// An entry starts with the ranges that it resolves, such as `"@pulumi/azure-native@npm:^3.0.0":`.
-fn in_yarn_lock(text: &str, range: &str) -> Option<Version> {
-    let is_wanted = |descriptor: &str| {
-        let own =
-            descriptor.trim_matches([' ', '"', ':']).strip_prefix(PACKAGE).and_then(|rest| rest.strip_prefix('@'));
-        own.is_some_and(|own| own.strip_prefix("npm:").unwrap_or(own) == range)
-    };
-    let mut entry = text.lines().skip_while(|line| line.starts_with(' ') || !line.split(',').any(is_wanted));
-    Version::parse(entry.find_map(|line| line.strip_prefix("  version"))?.trim_matches([' ', '"', ':']))
+/// The version that the manifest's own range resolves to, or else all of the SDK's versions. An entry
+/// starts with the ranges that it resolves, such as `"@pulumi/azure-native@npm:^3.0.0":`.
+fn in_yarn_lock(text: &str, declared: Option<&Required>) -> Vec<Version> {
+    let own_range = declared.map(|declared| declared.version.to_string());
+    let mut versions = Vec::new();
+    let mut ranges: Vec<&str> = Vec::new();
+    for line in text.lines() {
+        if !line.starts_with(' ') {
+            let descriptors = line.split(',').map(|descriptor| descriptor.trim_matches([' ', '"', ':']));
+            let own = descriptors.filter_map(|descriptor| descriptor.strip_prefix(PACKAGE)?.strip_prefix('@'));
+            ranges = own.map(|range| range.trim_start_matches("npm:")).collect();
+        } else if let Some(version) = line.strip_prefix("  version").filter(|_| !ranges.is_empty()) {
+            let version = Version::parse(version.trim_matches([' ', '"', ':']));
+            if own_range.as_deref().is_some_and(|own| ranges.contains(&own)) {
+                return Vec::from_iter(version);
+            }
+            versions.extend(version);
+        }
+    }
+    versions
 }
 
-/// pnpm and Bun write each resolved package as its name and version.
-fn among_resolved(text: &str, range: &str) -> Option<Version> {
-    let resolved = ['@', '/'].iter().flat_map(|mark| versions_after(text, &format!("{PACKAGE}{mark}")));
-    let range = semver::VersionReq::parse(range).ok();
-    let is_in_range = |version: &Version| match (&range, semver::Version::parse(&version.semver())) {
-        (Some(range), Ok(version)) => range.matches(&version),
-        _ => true,
-    };
-    resolved.filter(is_in_range).unique().exactly_one().ok()
+/// Each member's own dependencies come before `packages`, which is nearly all of the file.
+fn in_pnpm_lock(text: &str, member: &str) -> Result<Option<Version>> {
+    let member = if member.is_empty() { "." } else { member };
+    let mut version = None;
+    for_each_scalar(text.split("\npackages:").next().unwrap_or(text), |keys, value| {
+        let own = keys.strip_prefix(&["importers", member]).or((member == ".").then_some(keys));
+        if let Some([section, PACKAGE] | [section, PACKAGE, "version"]) = own
+            && SECTIONS.contains(section)
+        {
+            // What follows the number names the peer dependencies.
+            version = value.split(['(', '_']).next().and_then(Version::parse);
+        }
+    })?;
+    Ok(version)
 }

@@ -1,0 +1,202 @@
+//! The releases that a project accepts, as its package manager spells them.
+
+use std::fmt;
+use std::ops::Bound::{self, Excluded, Included, Unbounded};
+use std::ops::RangeBounds;
+
+use crate::schema::Version;
+
+/// Longest first, so that none hides another.
+const OPERATORS: [&str; 12] = ["===", "==", "~=", "~>", "!=", ">=", "<=", ">", "<", "=", "^", "~"];
+/// Words and tags that ask for the newest release.
+const NEWEST: [&str; 4] = ["latest", "latest.release", "latest.integration", "release"];
+
+/// One release, or a range of them. It displays as it was written.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Requirement {
+    Exact(Version),
+    Range(VersionRange),
+}
+
+/// A version is in the range if it meets every clause of some alternative.
+#[derive(Clone, Debug, PartialEq)]
+pub struct VersionRange {
+    text: String,
+    alternatives: Vec<Vec<Clause>>,
+}
+
+/// Package managers give their operators one meaning, and differ only over a missing number.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum MissingNumber {
+    /// npm's `3.2` is any 3.2.x.
+    Any,
+    /// Elsewhere `3.2` is 3.2.0.
+    Zero,
+}
+
+type Interval = (Bound<Version>, Bound<Version>);
+
+#[derive(Clone, Debug, PartialEq)]
+enum Clause {
+    Within(Interval),
+    Outside(Interval),
+}
+
+impl Requirement {
+    /// Reads the forms of pip and Poetry (`>=2.0,<3`, `~=3.15.0`), npm (`^2.0.0 || 3.x`, `2 - 3.1`),
+    /// and NuGet, Maven and Gradle (`2.*`, `2.+`, `[2.0,3.0)`). An empty text allows any release.
+    pub fn parse(text: &str, missing: MissingNumber) -> Option<Self> {
+        let text = text.trim();
+        let alternatives: Vec<_> = if NEWEST.iter().any(|word| word.eq_ignore_ascii_case(text)) {
+            vec![Vec::new()]
+        } else if text.starts_with(['[', '(', ']']) {
+            bracketed(text)?
+        } else {
+            text.replace("||", "|").split('|').map(|clauses| comparisons(clauses, missing)).collect::<Option<_>>()?
+        };
+        let pinned = |clause: &Clause| match *clause {
+            Clause::Within((Included(low), Included(high))) if low == high => Some(low),
+            _ => None,
+        };
+        let pin = alternatives.iter().flatten().find_map(pinned).filter(|_| alternatives.len() == 1);
+        let range = Self::Range(VersionRange { text: text.to_owned(), alternatives });
+        Some(pin.filter(|&pin| range.allows(pin)).map_or(range, Self::Exact))
+    }
+
+    pub fn exact(&self) -> Option<Version> {
+        match self {
+            Self::Exact(version) => Some(*version),
+            Self::Range(_) => None,
+        }
+    }
+
+    pub fn allows(&self, version: Version) -> bool {
+        let is_met = |clause: &Clause| match clause {
+            Clause::Within(interval) => interval.contains(&version),
+            Clause::Outside(interval) => !interval.contains(&version),
+        };
+        match self {
+            Self::Exact(exact) => *exact == version,
+            Self::Range(range) => range.alternatives.iter().any(|clauses| clauses.iter().all(is_met)),
+        }
+    }
+
+    /// The highest version allowed, which need not exist: for `<3`, the last possible one of 2.x.
+    /// A range with no upper end has none.
+    pub fn ceiling(&self) -> Option<Version> {
+        let Self::Range(range) = self else { return self.exact() };
+        let top = |clause: &Clause| match *clause {
+            Clause::Within((_, Included(high) | Excluded(high))) => Some(high),
+            _ => None,
+        };
+        let tops = range.alternatives.iter().map(|clauses| clauses.iter().filter_map(top).min());
+        tops.collect::<Option<Vec<_>>>()?.into_iter().max()
+    }
+
+    /// The highest of the lower ends.
+    pub fn floor(&self) -> Option<Version> {
+        let Self::Range(range) = self else { return self.exact() };
+        let bottom = |clause: &Clause| match *clause {
+            Clause::Within((Included(low) | Excluded(low), _)) => Some(low),
+            _ => None,
+        };
+        range.alternatives.iter().flatten().filter_map(bottom).max()
+    }
+}
+
+impl fmt::Display for Requirement {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Exact(version) => version.fmt(formatter),
+            Self::Range(range) if range.text.is_empty() => formatter.pad("any release"),
+            Self::Range(range) => formatter.pad(&crate::schema::text::clean_line(&range.text)),
+        }
+    }
+}
+
+/// A version that may stop early: `3`, `3.2`, `3.2.*`.
+struct Prefix {
+    /// With zeros for the numbers that are not given.
+    lowest: Version,
+    given: usize,
+    is_wildcard: bool,
+}
+
+impl Prefix {
+    fn parse(text: &str, missing: MissingNumber) -> Option<Self> {
+        // NuGet's `3.*-*` and `3.2.0-alpha.*` also take pre-releases.
+        let text = text.split_once('-').filter(|_| text.ends_with('*')).map_or(text, |(numbers, _)| numbers);
+        let parts: Vec<_> = text.trim_start_matches(['v', 'V']).split('.').collect();
+        let given = parts.iter().take_while(|part| !["*", "x", "X", "+"].contains(part)).count();
+        let lowest = match given {
+            0 => Version::new(0, 0, 0),
+            1 => Version::new(parts[0].parse().ok()?, 0, 0),
+            _ => Version::parse(&parts[..given].join("."))?,
+        };
+        let is_wildcard = given < parts.len() || (given < 3 && missing == MissingNumber::Any);
+        Some(Self { lowest, given: given.min(3), is_wildcard })
+    }
+
+    /// The upper end of the versions that share the first `kept` numbers.
+    fn end_of(&self, kept: usize) -> Bound<Version> {
+        let Version { major, minor, patch, .. } = self.lowest;
+        Included(match kept {
+            0 => return Unbounded,
+            1 => Version::new(major, u32::MAX, u32::MAX),
+            2 => Version::new(major, minor, u32::MAX),
+            _ => Version::new(major, minor, patch),
+        })
+    }
+
+    fn clause(&self, operator: &str) -> Clause {
+        let low = Included(self.lowest);
+        let high = if self.is_wildcard { self.end_of(self.given) } else { low };
+        Clause::Within(match operator {
+            "!=" => return Clause::Outside((low, high)),
+            ">=" => (low, Unbounded),
+            ">" => (if let Included(last) = high { Excluded(last) } else { Unbounded }, Unbounded),
+            "<=" => (Unbounded, high),
+            // `<3.0.0` also rules out the pre-releases of 3.0.0.
+            "<" if self.lowest.is_stable() => (Unbounded, Included(self.lowest.last_before())),
+            "<" => (Unbounded, Excluded(self.lowest)),
+            "^" => (low, self.end_of(self.given.min(1))),
+            "~" | "~>" => (low, self.end_of(self.given.min(2))),
+            "~=" => (low, self.end_of(self.given.saturating_sub(1))),
+            _ => (low, high),
+        })
+    }
+}
+
+/// Reads `>= 2.0, <3` as two clauses. Commas and blanks both separate them.
+fn comparisons(text: &str, missing: MissingNumber) -> Option<Vec<Clause>> {
+    let clause = |operator, version: &str| Some(Prefix::parse(version.trim(), missing)?.clause(operator));
+    if let Some((low, high)) = text.split_once(" - ") {
+        return Some(vec![clause(">=", low)?, clause("<=", high)?]);
+    }
+    let mut words = text.split([',', ' ', '\t']).filter(|word| !word.is_empty());
+    let mut clauses = Vec::new();
+    while let Some(word) = words.next() {
+        let operator = OPERATORS.into_iter().find(|operator| word.starts_with(operator)).unwrap_or_default();
+        clauses.push(clause(operator, if word == operator { words.next()? } else { &word[operator.len()..] })?);
+    }
+    Some(clauses)
+}
+
+/// Reads `[2.0,3.0)`, `[3.2.0]`, `(,2.0],[3.0,)` and Gradle's `]2.0,3.0[`.
+fn bracketed(mut text: &str) -> Option<Vec<Vec<Clause>>> {
+    let mut alternatives = Vec::new();
+    while !text.is_empty() {
+        let inner = text.strip_prefix(['[', '(', ']'])?;
+        let (ends, rest) = inner.split_at(inner.find([']', ')', '['])?);
+        let (low, high) = ends.split_once(',').unwrap_or((ends, ends));
+        let above = if text.starts_with('[') { ">=" } else { ">" };
+        let below = if rest.starts_with(']') { "<=" } else { "<" };
+        let ends = if low == high { vec![("=", low)] } else { vec![(above, low), (below, high)] };
+        let given = ends.into_iter().filter(|(_, version)| !version.trim().is_empty());
+        let clauses =
+            given.map(|(operator, version)| Some(Prefix::parse(version.trim(), MissingNumber::Zero)?.clause(operator)));
+        alternatives.push(clauses.collect::<Option<_>>()?);
+        text = rest[1..].trim_start_matches([',', ' ']);
+    }
+    Some(alternatives)
+}
