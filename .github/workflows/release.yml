@@ -22,7 +22,10 @@ jobs:
       run:
         shell: bash
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
+      - name: Test
+        if: matrix.name == 'linux-x86_64'
+        run: cargo test --locked
       - name: Build
         run: |
           mkdir azx
@@ -42,7 +45,7 @@ jobs:
           azx/azx man > azx/azx.1
           for shell in bash zsh fish powershell; do azx/azx completions "$shell" > "azx/completions.$shell"; done
           tar -czf "azx-$GITHUB_REF_NAME-$NAME.tar.gz" azx
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.name }}
           path: azx-*.tar.gz
@@ -53,7 +56,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           merge-multiple: true
       - env:
