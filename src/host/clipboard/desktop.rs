@@ -19,7 +19,7 @@ pub fn copy(text: &str) -> Result<()> {
     let mut command = Command::new(env::current_exe()?);
     // It must keep neither the caller's pipe nor its folder in use.
     command.arg(HOLD).stdout(Stdio::null()).current_dir("/");
-    let (answer, mut holder) = helper::first_remark(&mut command, text, "the desktop's clipboard")?;
+    let (answer, mut holder) = helper::first_error_line(&mut command, text, "the desktop's clipboard")?;
     thread::spawn(move || holder.wait());
     ensure!(answer == HOLDING, "the desktop's clipboard failed ({answer})");
     Ok(())
@@ -31,14 +31,14 @@ pub fn serve_if_asked() -> Option<ExitCode> {
     Some(match serve() {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
-            tell(&format!("{error:#}"));
+            answer_parent(&format!("{error:#}"));
             ExitCode::FAILURE
         }
     })
 }
 
-fn tell(answer: &str) {
-    // The azx that asked may be gone.
+fn answer_parent(answer: &str) {
+    // The parent may have quit, and `eprintln!` would then panic.
     let _ = io::Write::write_all(&mut io::stderr(), format!("{answer}\n").as_bytes());
 }
 
@@ -49,9 +49,9 @@ fn serve() -> Result<()> {
     let text = io::read_to_string(io::stdin())?;
     let (sender, receiver) = mpsc::channel();
     thread::spawn(move || sender.send(set_and_read_back(&text).map(|clipboard| (clipboard, text))).is_ok());
-    // The azx that asked gives up sooner. This is for when it has already quit.
+    // The parent kills this process after `DEADLINE`. This longer wait ends it if the parent has quit.
     let (clipboard, text) = receiver.recv_timeout(helper::DEADLINE * 2).context("the display is silent")??;
-    tell(HOLDING);
+    answer_parent(HOLDING);
     hold_until_replaced(clipboard, text)
 }
 
@@ -78,7 +78,7 @@ fn hold_until_replaced(mut clipboard: Clipboard, text: String) -> Result<()> {
     Ok(())
 }
 
-/// The system keeps the text.
+/// On macOS and Windows the system keeps the text, so this process can end.
 #[cfg(not(all(unix, not(target_os = "macos"))))]
 fn hold_until_replaced(_: Clipboard, _: String) -> Result<()> {
     Ok(())

@@ -6,20 +6,18 @@ use std::sync::mpsc;
 use std::thread;
 use std::time::Duration;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, anyhow, bail};
 
 pub const DEADLINE: Duration = Duration::from_secs(2);
 
 /// Feeds `input` to a program, and returns the first line of its standard error: empty if it
 /// closes that without a word. A program that does neither in time is killed.
-pub fn first_remark(command: &mut Command, input: &str, name: &str) -> Result<(String, Child)> {
+pub fn first_error_line(command: &mut Command, input: &str, name: &str) -> Result<(String, Child)> {
     command.stdin(Stdio::piped()).stderr(Stdio::piped());
-    let mut child = match command.spawn() {
-        Ok(child) => child,
-        Err(error) => bail!("cannot start {name} ({error})"),
-    };
+    let mut child = command.spawn().map_err(|error| anyhow!("cannot start {name} ({error})"))?;
     let (mut stdin, stderr) = child.stdin.take().zip(child.stderr.take()).expect("both are piped");
-    let (input, (sender, receiver)) = (input.to_owned(), mpsc::channel());
+    let input = input.to_owned();
+    let (sender, receiver) = mpsc::channel();
     thread::spawn(move || -> io::Result<()> {
         // A program that stops reading says why on standard error.
         let _ = stdin.write_all(input.as_bytes());

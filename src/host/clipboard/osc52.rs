@@ -7,6 +7,7 @@ pub const WIDELY_ACCEPTED_LENGTH: usize = 74_994;
 /// Old versions of GNU screen pass on at most 256 bytes at a time.
 const SCREEN_PIECE_LENGTH: usize = 200;
 
+/// A program between azx and the terminal, which drops the sequence unless it is wrapped.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Multiplexer {
     Tmux,
@@ -14,7 +15,7 @@ pub enum Multiplexer {
 }
 
 impl Multiplexer {
-    /// ssh carries `TERM` alone, so that is the only sign of a screen on the near side.
+    /// ssh passes on `TERM` but not `STY`, so `TERM` is the only sign of a GNU screen on the user's own machine.
     pub fn around(variable: impl Fn(&str) -> Option<String>) -> Option<Self> {
         let is_screens_term = |term: String| term == "screen" || term.starts_with("screen.");
         match variable("TMUX") {
@@ -35,7 +36,7 @@ pub fn sequence(text: &str, multiplexer: Option<Multiplexer>) -> String {
         None => format!("{START}{rest}"),
         // `set-clipboard on` lets the first form through, and `allow-passthrough on` the second.
         Some(Multiplexer::Tmux) => format!("{START}{rest}\x1bPtmux;\x1b{START}{rest}\x1b\\"),
-        // The start goes alone, so that a tmux that calls itself screen sees no cut-off text.
+        // The start is a piece of its own. A tmux with `TERM=screen` would otherwise copy the first piece's text.
         Some(Multiplexer::Screen) => {
             let pieces = rest.as_bytes().chunks(SCREEN_PIECE_LENGTH).map(String::from_utf8_lossy);
             [START.into()].into_iter().chain(pieces).map(|piece| format!("\x1bP{piece}\x1b\\")).collect()
@@ -51,7 +52,8 @@ mod tests {
     fn screen_gets_short_pieces_that_add_up_to_the_plain_sequence() {
         let text = "é\x1b\\".repeat(500);
         let wrapped = sequence(&text, Some(Multiplexer::Screen));
-        let pieces: Vec<_> = wrapped.split_terminator("\x1b\\").map(|it| it.strip_prefix("\x1bP").unwrap()).collect();
+        let pieces: Vec<_> =
+            wrapped.split_terminator("\x1b\\").map(|piece| piece.strip_prefix("\x1bP").unwrap()).collect();
         assert!(pieces.iter().all(|piece| piece.len() < 256));
         assert_eq!(pieces.concat(), sequence(&text, None));
     }

@@ -10,7 +10,7 @@ use super::helper;
 pub fn copy(text: &str) -> Result<()> {
     let mut command = Command::new("tmux");
     command.args(["load-buffer", "-w", "-"]).stdout(Stdio::null());
-    let (complaint, mut tmux) = helper::first_remark(&mut command, text, "tmux")?;
+    let (complaint, mut tmux) = helper::first_error_line(&mut command, text, "tmux")?;
     ensure!(tmux.wait()?.success(), "tmux refused the text ({complaint})");
     Ok(())
 }
@@ -20,7 +20,7 @@ pub fn copy(text: &str) -> Result<()> {
 pub fn is_attached_over_ssh() -> bool {
     let mut command = Command::new("tmux");
     command.args(["show-environment", "SSH_CONNECTION"]).stdout(Stdio::piped());
-    helper::first_remark(&mut command, "", "tmux")
+    helper::first_error_line(&mut command, "", "tmux")
         .and_then(|(_, tmux)| Ok(tmux.wait_with_output()?))
         .is_ok_and(|output| output.stdout.starts_with(b"SSH_CONNECTION="))
 }
