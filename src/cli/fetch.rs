@@ -4,14 +4,14 @@ use std::io::IsTerminal;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 use indicatif::{ProgressBar, ProgressStyle};
 use itertools::Itertools;
 use signal_hook::consts::{SIGINT, SIGTERM};
 
 use super::import::{each_in_turn, report};
 use super::{Context, Outcome, Output, output};
-use crate::host::fetch::{Progress, Source, Target, fetch};
+use crate::host::fetch::{NoWheel, Progress, Source, Target, fetch};
 
 /// Download releases, with their descriptions, or Azure's catalog into the cache
 #[derive(clap::Args)]
@@ -58,7 +58,12 @@ pub fn run(args: Args, context: &Context, output: &mut Output) -> Result<Outcome
         if result.is_err() && cancel.load(Ordering::Relaxed) {
             signal_hook::low_level::emulate_default_handler(SIGINT)?;
         }
-        report("Fetched", &result?, output)
+        match result {
+            Err(error) if error.is::<NoWheel>() => {
+                Err(anyhow!("{error:#}; `--source schema` gets its schema.json instead"))
+            }
+            result => report("Fetched", &result?, output),
+        }
     })
 }
 

@@ -2,34 +2,77 @@
 
 use std::io::Read;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
+use flate2::read::GzDecoder;
 use url::Url;
 
-use super::Job;
-use super::http::{self, Request};
+use super::request::Request;
+use super::{Job, download};
 use crate::import;
-use crate::schema::{ReleaseId, Schema, Version};
+use crate::schema::{Kind, ReleaseId, Schema, Version};
+use crate::store::Store;
 
 const SCHEMA_VARIABLE: &str = "AZX_SCHEMA_URL";
 const SCHEMA_BASE: &str = "https://raw.githubusercontent.com/pulumi/pulumi-azure-native";
+const LFS_BASE: &str = "https://media.githubusercontent.com/media/pulumi/pulumi-azure-native";
 const SCHEMA_PATH: &str = "provider/cmd/pulumi-resource-azure-native/schema.json";
 const RELEASES_BASE: &str = "https://github.com/pulumi/pulumi-azure-native";
 const CATALOG_VARIABLE: &str = "AZX_ARM_URL";
 const CATALOG: &str = "https://github.com/Azure/bicep-types-az/archive/refs/heads/main.tar.gz";
 
+#[derive(Debug, thiserror::Error)]
+#[error("it is a Git LFS pointer; the mirror must serve the file that it points to")]
+struct LfsPointer;
+
 /// Without a version, the latest.
 pub fn schema(job: &Job, version: Option<Version>) -> Result<Schema> {
     let version = version.map_or_else(|| latest(job), Ok)?;
-    let request = Request {
-        address: address(SCHEMA_VARIABLE, SCHEMA_BASE, &format!("v{}/{SCHEMA_PATH}", version.semver()))?,
-        variable: SCHEMA_VARIABLE,
-        what: format!("the schema.json of {version}"),
-        if_missing: "that release does not exist there, so check its number",
-        accepts_gzip: true,
+    let get = |base| {
+        let request = Request {
+            address: address(SCHEMA_VARIABLE, base, &format!("v{}/{SCHEMA_PATH}", version.semver()))?,
+            variable: SCHEMA_VARIABLE,
+            what: format!("the schema.json of {version}"),
+            if_missing: "that release does not exist there, so check its number",
+            accepts_gzip: true,
+        };
+        download::get(job, &request, |body| {
+            let mut start = Vec::new();
+            body.take(512).read_to_end(&mut start)?;
+            ensure!(!is_lfs_pointer(&start), LfsPointer);
+            import::read_stream(start.chain(body), Some(version))
+        })
     };
-    let schema = http::get(job, &request, |body| import::read_stream(body, Some(version)))?;
+    let schema = match get(SCHEMA_BASE) {
+        // The file is close to GitHub's limit of 100 MiB, past which it has to move to Git LFS.
+        Err(error) if error.is::<LfsPointer>() && mirror(SCHEMA_VARIABLE).is_none() => get(LFS_BASE),
+        result => result,
+    }?;
     ensure!(schema.info.id == ReleaseId::Provider(version), "the server sent {} instead", schema.info.id);
+    if let Some(other) = other_release_like(&schema, version) {
+        bail!("what the server sent looks like {other}, not {version}; check what {SCHEMA_VARIABLE} serves");
+    }
     Ok(schema)
+}
+
+fn is_lfs_pointer(start: &[u8]) -> bool {
+    const POINTER: &[u8] = b"version https://git-lfs";
+    let mut unpacked = [0; POINTER.len()];
+    start.starts_with(POINTER) || (GzDecoder::new(start).read_exact(&mut unpacked).is_ok() && unpacked == POINTER)
+}
+
+/// The schema.json at a tag states no version, so a mirror's mix-up shows only in its contents: it has
+/// just as many resources and functions as a built-in release that cannot be the one asked for.
+fn other_release_like(schema: &Schema, version: Version) -> Option<Version> {
+    let members = || schema.graphs.iter().flat_map(|graph| graph.members());
+    let count = |kind| members().filter(|member| member.kind() == kind && member.explicit_version().is_none()).count();
+    let counts = (count(Kind::Resource) as u32, count(Kind::Function) as u32);
+    let built_in = Store::built_in();
+    let alike = built_in.releases().iter().filter(|release| release.counts().is_ok_and(|own| own == counts));
+    let alike: Vec<_> = alike.filter_map(|release| release.id().version()).collect();
+    // Neighbours can have the same counts, so a release that is not built in may equal any of its major version.
+    let is_built_in = built_in.find(&ReleaseId::Provider(version)).is_some();
+    let may_be_it = |other: &Version| *other == version || (!is_built_in && other.major == version.major);
+    alike.last().copied().filter(|_| !alike.iter().any(may_be_it))
 }
 
 /// GitHub redirects `releases/latest` to the tag. A mirror can serve the number as text instead.
@@ -38,11 +81,11 @@ fn latest(job: &Job) -> Result<Version> {
         address: address(SCHEMA_VARIABLE, RELEASES_BASE, "releases/latest")?,
         variable: SCHEMA_VARIABLE,
         what: "the latest release's number".to_owned(),
-        if_missing: "name a release, such as `azx fetch 3.29.0`",
+        if_missing: "name a release by its number",
         accepts_gzip: false,
     };
-    http::get(job, &request, |body| {
-        if let Some(version) = body.final_path().rsplit('/').next().and_then(Version::parse) {
+    download::get(job, &request, |body| {
+        if let Some(version) = body.final_path.rsplit('/').next().and_then(Version::parse) {
             return Ok(version);
         }
         let mut start = Vec::new();
@@ -59,15 +102,19 @@ pub fn catalog(job: &Job) -> Result<Schema> {
         if_missing: "set AZX_ARM_URL to the address of an archive of Azure/bicep-types-az",
         accepts_gzip: false,
     };
-    let schema = http::get(job, &request, |body| import::read_stream(body, None))?;
+    let schema = download::get(job, &request, |body| import::read_stream(body, None))?;
     ensure!(schema.info.id == ReleaseId::Arm, "the server sent release {} instead", schema.info.id);
     Ok(schema)
 }
 
+fn mirror(variable: &str) -> Option<String> {
+    Some(std::env::var_os(variable)?.to_string_lossy().into_owned()).filter(|base| !base.is_empty())
+}
+
 /// The value of `variable`, or else `default`, with `path` added before any query.
 fn address(variable: &str, default: &str, path: &str) -> Result<Url> {
-    let base = std::env::var_os(variable).filter(|base| !base.is_empty()).unwrap_or_else(|| default.into());
-    let address = Url::parse(&base.to_string_lossy()).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
+    let base = mirror(variable).unwrap_or_else(|| default.into());
+    let address = Url::parse(&base).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
     let mut address = address.with_context(|| format!("{variable} is not an http or https address"))?;
     if !path.is_empty() {
         address.set_path(&format!("{}/{path}", address.path().trim_end_matches('/')));

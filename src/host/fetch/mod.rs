@@ -1,12 +1,15 @@
 //! Downloads releases and Azure's catalog into the cache. Nothing else in azx uses the network.
 //!
-//! A wheel comes through the user's own pip, which knows their index, proxy and login. A
+//! A wheel comes through the user's own pip or uv, which knows their index, proxy and login. A
 //! schema.json and the catalog come from GitHub, or from the mirror that a variable names.
 
+mod download;
 mod github;
-mod http;
+mod pace;
 mod pip;
+mod proxy;
 mod redact;
+mod request;
 
 use std::fmt;
 use std::str::FromStr;
@@ -18,6 +21,9 @@ use crate::import;
 use crate::schema::{ReleaseId, Schema, Version};
 use crate::store::{Cache, Saved};
 
+const FETCH_ELSEWHERE: &str = "fetch on another machine and bring the result with `azx export` and `azx import`";
+
+/// What to download.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Target {
     Release(Version),
@@ -26,6 +32,7 @@ pub enum Target {
     Arm,
 }
 
+/// Where a release may come from.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Source {
     /// The wheel, or the schema.json where there is no pip or no wheel.
@@ -35,6 +42,7 @@ pub enum Source {
     Schema,
 }
 
+/// How far a fetch has come.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Progress {
     /// What is going on, in one line: "Downloading the wheel of 3.29.0 with pip".
@@ -49,6 +57,11 @@ pub struct Progress {
 #[error("cancelled")]
 pub struct Cancelled;
 
+/// The error of a fetch that got no wheel. [`Source::Schema`] may still work.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct NoWheel(String);
+
 /// Downloads `target` and stores it, blocking until that is done. The first of the results is the
 /// target itself.
 ///
@@ -60,7 +73,7 @@ pub fn fetch(
     progress: &(dyn Fn(Progress) + Sync),
     cancel: &AtomicBool,
 ) -> Result<Vec<Saved>> {
-    let job = Job { cache, progress, cancel };
+    let job = Job { progress, cancel };
     let run = || {
         // This also finds a cache that cannot be written, before anything is downloaded.
         let scratch = cache.scratch()?;
@@ -78,8 +91,8 @@ pub fn fetch(
     result.or_else(|error| job.check_cancel().and(Err(error.context(format!("cannot fetch {target}")))))
 }
 
+/// What every step of one fetch needs.
 struct Job<'a> {
-    cache: &'a Cache,
     progress: &'a (dyn Fn(Progress) + Sync),
     cancel: &'a AtomicBool,
 }
@@ -104,16 +117,17 @@ impl Job<'_> {
         let why_not = match pip::download(self, version, scratch)? {
             pip::Outcome::Wheel(path) => {
                 self.report("Importing the wheel", 0, None);
-                let schema = import::read(&path, None).context("pip downloaded a wheel that cannot be read")?;
+                let schema = import::read(&path, None).context("the wheel that was downloaded cannot be read")?;
                 let found = &schema.info.id;
-                ensure!(version.is_none() || found.version() == version, "pip downloaded {found} instead");
+                ensure!(version.is_none() || found.version() == version, "the index sent {found} instead");
                 return Ok(schema);
             }
-            pip::Outcome::NoPip => "pip is not installed",
-            pip::Outcome::NoWheel => "pip's index has no such wheel",
+            pip::Outcome::Failed(why) => return Err(NoWheel(why).into()),
+            pip::Outcome::NoInstaller => "neither pip nor uv can be run".to_owned(),
+            pip::Outcome::NoWheel(installer) => format!("{installer}'s index has no such wheel"),
         };
         if source == Source::Wheel {
-            bail!("{why_not}; `--source schema` looks for its schema.json instead");
+            return Err(NoWheel(why_not).into());
         }
         self.report(&format!("Trying schema.json, because {why_not}"), 0, None);
         github::schema(self, version).map_err(|error| anyhow!("{why_not}, and {error:#}"))

@@ -1,97 +1,156 @@
-//! Has the user's pip download a wheel. It is never allowed to build or install anything.
+//! Has the user's pip or uv download a wheel. Neither is allowed to build or run anything from it.
 
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread;
+use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, anyhow, bail};
 use walkdir::WalkDir;
 
-use super::{Job, redact};
+use super::pace::Pace;
+use super::{FETCH_ELSEWHERE, Job, redact};
 use crate::schema::Version;
 
 const PROJECT: &str = "pulumi-azure-native";
-const WAYS_TO_RUN: [&[&str]; 5] =
-    [&["pip"], &["pip3"], &["python3", "-m", "pip"], &["python", "-m", "pip"], &["py", "-m", "pip"]];
+/// Longer than pip's own retries, so that pip can say what is wrong.
+const PACE_WINDOW: Duration = Duration::from_secs(180);
+/// A shell's and Windows's codes for "cannot run that program", which the shims of version managers pass on.
+const CANNOT_RUN_CODES: [i32; 3] = [126, 127, 9009];
+
+struct Installer {
+    name: &'static str,
+    /// Separated by blanks. The last one takes the folder to write to.
+    arguments: &'static str,
+}
+
 /// Only at `-vv` does pip say why an index gave it nothing.
-const ARGUMENTS: [&str; 6] = ["download", "--no-deps", "--only-binary=:all:", "--no-cache-dir", "-vv", "--dest"];
-/// As variables, because an old pip refuses a flag that it does not know.
-const SETTINGS: [(&str, &str); 7] = [
+const PIP: Installer =
+    Installer { name: "pip", arguments: "download --no-deps --only-binary=:all: --no-cache-dir -vv --dest" };
+/// uv cannot keep a wheel, so it unpacks one. The Python version keeps an old interpreter from hiding new releases.
+const UV: Installer = Installer {
+    name: "uv",
+    arguments: "pip install --no-deps --only-binary=:all: --no-cache --no-python-downloads --no-require-hashes \
+                --no-compile --python-version=3.13 --color=never --target",
+};
+const COMMANDS: [(&[&str], Installer); 6] = [
+    (&["pip"], PIP),
+    (&["pip3"], PIP),
+    (&["python3", "-m", "pip"], PIP),
+    (&["python", "-m", "pip"], PIP),
+    (&["py", "-m", "pip"], PIP),
+    (&["uv"], UV),
+];
+
+/// pip ignores an empty setting, so only an empty file overrides one in its configuration.
+const EMPTY_FILE: &str = if cfg!(windows) { "nul" } else { "/dev/null" };
+/// The user's index, proxy and login apply, but not their rules for what to install. These are
+/// variables, because an old pip refuses a flag that it does not know.
+const SETTINGS: [(&str, &str); 11] = [
+    ("PIP_CONSTRAINT", EMPTY_FILE),
     ("PIP_DISABLE_PIP_VERSION_CHECK", "1"),
     ("PIP_IGNORE_REQUIRES_PYTHON", "1"),
     ("PIP_NO_COLOR", "1"),
     ("PIP_NO_INPUT", "1"),
+    ("PIP_PRE", "0"),
     ("PIP_PROGRESS_BAR", "off"),
     ("PIP_QUIET", "0"),
+    ("PIP_REQUIRE_HASHES", "0"),
     ("PIP_REQUIRE_VIRTUALENV", "0"),
+    ("PIP_REQUIREMENT", EMPTY_FILE),
 ];
-/// A shell's and Windows's codes for "no such program", which shims pass on.
-const NOT_FOUND_CODES: [i32; 2] = [127, 9009];
+const UNSET: [&str; 5] = ["UV_CONSTRAINT", "UV_OVERRIDE", "UV_PRERELEASE", "UV_REQUIRE_HASHES", "UV_RESOLUTION"];
 
 pub enum Outcome {
+    /// The wheel, or the folder that it was unpacked in.
     Wheel(PathBuf),
-    NoPip,
-    NoWheel,
+    NoInstaller,
+    /// The index of the installer with this name lacks it.
+    NoWheel(&'static str),
+    /// The installer or its index does not work, for this reason.
+    Failed(String),
 }
 
-/// Why pip failed. Of several causes in its output, the first of these is the one to tell.
+/// Why an installer failed. Of several causes in its output, the first of these is the one to tell.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Cause {
-    NoPip,
+    CannotRun,
     DiskFull,
     Login,
+    Forbidden,
     Certificate,
-    Network,
     Server,
+    Network,
     NoWheel,
 }
 
-const SIGNS: [(Cause, &[&str]); 7] = [
-    (Cause::NoPip, &["No module named pip", "No module named 'pip'"]),
+/// What pip and uv print for each cause.
+const SIGNS: [(Cause, &[&str]); 8] = [
+    (
+        Cause::CannotRun,
+        &["No module named pip", "No module named 'pip'", "No interpreter found", "No virtual environment"],
+    ),
     (Cause::DiskFull, &["No space left on device", "Disk quota exceeded", "File too large", "not enough space"]),
-    (Cause::Login, &["401 Client Error", "403 Client Error", "401 Error", "HTTP error 401", "HTTP error 403"]),
-    (Cause::Certificate, &["CERTIFICATE_VERIFY_FAILED"]),
-    (Cause::Network, &["connection broken by", "connection error:", "NewConnectionError", "timed out", "ProxyError"]),
-    (Cause::Server, &["Server Error", "error responses"]),
-    (Cause::NoWheel, &["No matching distribution found"]),
+    (
+        Cause::Login,
+        &["401 Client Error", "401 Error", "HTTP error 401", "401 Unauthorized", "407 Proxy Authentication"],
+    ),
+    (Cause::Forbidden, &["403 Client Error", "HTTP error 403", "403 Forbidden"]),
+    (Cause::Certificate, &["CERTIFICATE_VERIFY_FAILED", "invalid peer certificate"]),
+    (Cause::Server, &["Server Error", "error responses", "status server error"]),
+    (
+        Cause::Network,
+        &[
+            "connection broken by",
+            "connection error:",
+            "NewConnectionError",
+            "timed out",
+            "ProxyError",
+            "error sending request",
+        ],
+    ),
+    (Cause::NoWheel, &["No matching distribution found", "No solution found"]),
 ];
 
+/// What an installer's output has told so far.
 #[derive(Default)]
 struct Transcript {
     cause: Option<Cause>,
-    last_error: String,
+    last_error: Option<String>,
+    last_line: String,
     /// The size of the wheel, which pip gives roughly.
     total: Option<u64>,
 }
 
 impl Transcript {
-    fn hear(&mut self, line: &str) {
+    fn add(&mut self, line: &str) {
         let causes = SIGNS.iter().filter(|(_, signs)| signs.iter().any(|sign| line.contains(sign)));
-        let proxy_login = line.contains("407 Proxy Authentication").then_some(Cause::Login);
-        self.cause = causes.map(|(cause, _)| *cause).chain(proxy_login).chain(self.cause).min();
-        if let Some(error) = line.strip_prefix("ERROR: ") {
-            error.clone_into(&mut self.last_error);
+        self.cause = causes.map(|(cause, _)| *cause).chain(self.cause).min();
+        if let Some(error) = line.strip_prefix("ERROR: ").or(line.strip_prefix("error: ")) {
+            self.last_error = Some(error.to_owned());
+        }
+        if !line.trim().is_empty() {
+            line.clone_into(&mut self.last_line);
         }
         let megabytes = || line.trim().strip_prefix("Downloading ")?.strip_suffix(" MB)")?.rsplit_once('(');
         self.total = megabytes().and_then(|(_, size)| Some((size.parse::<f64>().ok()? * 1e6) as u64)).or(self.total);
     }
 }
 
-/// Without a version, the latest. Everything that pip writes stays in `scratch`.
+/// Without a version, the latest. Everything that the installer writes stays in `scratch`.
 pub fn download(job: &Job, version: Option<Version>, scratch: &Path) -> Result<Outcome> {
-    let (requirement, step) = match version {
-        Some(version) => (format!("{PROJECT}=={version}"), format!("Downloading the wheel of {version} with pip")),
-        None => (PROJECT.to_owned(), "Downloading the latest wheel with pip".to_owned()),
-    };
-    for way in WAYS_TO_RUN {
-        let (mut child, lines) = match start(way, &requirement, scratch) {
+    let requirement = version.map_or(PROJECT.to_owned(), |version| format!("{PROJECT}=={version}"));
+    let what = version.map_or("the latest wheel".to_owned(), |version| format!("the wheel of {version}"));
+    let mut unexplained = None;
+    for (command, Installer { name, arguments }) in COMMANDS {
+        let (mut child, lines) = match start(command, arguments, &requirement, scratch) {
             // A folder on the PATH that the user may not enter hides "not found".
             Err(error) if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::PermissionDenied) => continue,
-            started => started.with_context(|| format!("cannot run {}", way[0]))?,
+            started => started.with_context(|| format!("cannot run {}", command[0]))?,
         };
-        let watched = watch(job, &step, &mut child, &lines, scratch);
+        let watched = watch(job, &format!("Downloading {what} with {name}"), &mut child, &lines, scratch);
         if watched.is_err() {
             let _ = child.kill().and_then(|()| child.wait());
         }
@@ -99,41 +158,52 @@ pub fn download(job: &Job, version: Option<Version>, scratch: &Path) -> Result<O
         if status.success() {
             let is_wheel = |path: &PathBuf| path.extension().is_some_and(|extension| extension == "whl");
             let wheel = std::fs::read_dir(scratch)?.flatten().map(|entry| entry.path()).find(is_wheel);
-            return Ok(Outcome::Wheel(wheel.context("pip ended without downloading a wheel; try `--source schema`")?));
+            let found = wheel.or(Some(scratch.join("pulumi_azure_native")).filter(|unpacked| unpacked.is_dir()));
+            return found.map(Outcome::Wheel).with_context(|| format!("{name} ended without downloading a wheel"));
         }
-        match transcript.cause {
-            Some(Cause::NoPip) => {}
-            None if status.code().is_some_and(|code| NOT_FOUND_CODES.contains(&code)) => {}
-            Some(Cause::NoWheel) => return Ok(Outcome::NoWheel),
+        return Ok(Outcome::Failed(match transcript.cause {
+            Some(Cause::CannotRun) => continue,
+            None if status.code().is_some_and(|code| CANNOT_RUN_CODES.contains(&code)) => continue,
+            Some(Cause::NoWheel) => return Ok(Outcome::NoWheel(name)),
             Some(Cause::DiskFull) => {
-                bail!("the disk is full; free some space in {} and try again", job.cache.folder().display())
+                let folder = scratch.parent().unwrap_or(scratch).display();
+                bail!("the disk is full; free some space in {folder} and try again")
             }
-            Some(Cause::Login) => bail!("pip's index or proxy refused the login; check pip's credentials"),
-            Some(Cause::Certificate) => bail!("pip does not trust its index's certificate; check pip's `cert` setting"),
-            Some(Cause::Network) => bail!(
-                "pip cannot reach its index; check the network and pip's proxy, try `--source schema`, or fetch on \
-                 another machine and bring the result with `azx export` and `azx import`"
-            ),
-            Some(Cause::Server) => bail!("pip's index answers with errors; try again later, or `--source schema`"),
-            None => bail!(
-                "pip failed ({status}) {}; `pip download --no-deps --only-binary=:all: {requirement}` tells more",
-                redact::text(&transcript.last_error)
-            ),
-        }
+            Some(Cause::Login) => format!("{name}'s index or proxy refused the login; check {name}'s credentials"),
+            Some(Cause::Forbidden) => {
+                format!("{name}'s index or a filter refused the request (HTTP 403); check whether it needs a login")
+            }
+            Some(Cause::Certificate) => format!("{name} does not trust its index's certificate; check its settings"),
+            Some(Cause::Network) => format!("{name} cannot reach its index; check its proxy, or {FETCH_ELSEWHERE}"),
+            Some(Cause::Server) => format!("{name}'s index answers with errors; try again later"),
+            None => {
+                let said = redact::text(transcript.last_error.as_ref().unwrap_or(&transcript.last_line));
+                let why = format!("`{}` failed to download {requirement} ({status}): {said}", command.join(" "));
+                // Without an error in the installer's own form, it may be a shim that has nothing to run.
+                if transcript.last_error.is_none() {
+                    unexplained.get_or_insert(why);
+                    continue;
+                }
+                why
+            }
+        }));
     }
-    Ok(Outcome::NoPip)
+    Ok(unexplained.map_or(Outcome::NoInstaller, Outcome::Failed))
 }
 
-/// The running pip, and the lines of both its outputs.
-fn start(way: &[&str], requirement: &str, scratch: &Path) -> io::Result<(Child, Receiver<String>)> {
+/// The running installer, and the lines of both its outputs.
+fn start(words: &[&str], arguments: &str, requirement: &str, scratch: &Path) -> io::Result<(Child, Receiver<String>)> {
     const MAX_LINE_BYTES: u64 = 1 << 16;
     let (reader, writer) = io::pipe()?;
-    let mut command = Command::new(way[0]);
-    command.args(&way[1..]).args(ARGUMENTS).arg(scratch).arg(requirement);
+    let mut command = Command::new(words[0]);
+    command.args(&words[1..]).args(arguments.split(' ')).arg(scratch).arg(requirement);
     command.envs(["TMPDIR", "TEMP", "TMP"].map(|name| (name, scratch)));
     command.envs(SETTINGS);
-    if way.len() > 1 {
-        // `python -m` would prefer a pip.py in the working folder.
+    for name in UNSET {
+        command.env_remove(name);
+    }
+    if !words[0].starts_with("pip") {
+        // `python -m` would prefer a pip.py in the working folder, and uv would apply that project's constraints.
         command.current_dir(scratch);
     }
     let child = command.stdin(Stdio::null()).stdout(writer.try_clone()?).stderr(writer).spawn()?;
@@ -157,15 +227,17 @@ fn watch(
     scratch: &Path,
 ) -> Result<(ExitStatus, Transcript)> {
     let mut transcript = Transcript::default();
+    let mut pace = Pace::new(PACE_WINDOW);
     loop {
         job.check_cancel()?;
         let sizes = WalkDir::new(scratch).into_iter().flatten().filter_map(|entry| entry.metadata().ok());
-        let received = sizes.filter(|metadata| metadata.is_file()).map(|metadata| metadata.len()).max().unwrap_or(0);
+        let received = sizes.filter(|metadata| metadata.is_file()).map(|metadata| metadata.len()).sum();
+        pace.check(Job::TICK, received).map_err(|slow| anyhow!("{slow}; try again later, or {FETCH_ELSEWHERE}"))?;
         job.report(step, received, transcript.total.map(|total| total.max(received)));
-        let next_report = std::time::Instant::now() + Job::TICK;
-        while let Some(wait) = next_report.checked_duration_since(std::time::Instant::now()) {
+        let next_report = Instant::now() + Job::TICK;
+        while let Some(wait) = next_report.checked_duration_since(Instant::now()) {
             match lines.recv_timeout(wait) {
-                Ok(line) => transcript.hear(&line),
+                Ok(line) => transcript.add(&line),
                 Err(RecvTimeoutError::Timeout) => {}
                 Err(RecvTimeoutError::Disconnected) => return Ok((child.wait()?, transcript)),
             }

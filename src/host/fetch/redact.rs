@@ -2,22 +2,26 @@
 
 use url::Url;
 
+const HIDDEN: &str = "<address>";
+
+/// In a login with an unescaped slash, the parser takes the user's name for the server.
+pub fn has_certain_server(address: &Url) -> bool {
+    !address[url::Position::BeforePath..].contains('@')
+}
+
 /// The server alone. A login, a path and a query can each hold a secret.
 pub fn server(address: &Url) -> String {
-    address.origin().ascii_serialization()
+    if has_certain_server(address) { address.origin().ascii_serialization() } else { HIDDEN.to_owned() }
 }
 
 /// Text from another program, with each address in it cut down to its server.
 pub fn text(text: &str) -> String {
-    let word = |word: &str| match word.find("://") {
-        Some(_) => {
-            let address = word.find("http").and_then(|start| Url::parse(&word[start..]).ok());
-            // In a login with an unescaped slash, the parser takes the user's name for the server.
-            let is_sure = |address: &Url| !address[url::Position::BeforePath..].contains('@');
-            address.filter(is_sure).map_or("<address>".to_owned(), |address| server(&address))
+    let word = |word: &str| {
+        if !word.contains("://") && !word.contains('@') {
+            return word.to_owned();
         }
-        None if word.contains('@') => "<address>".to_owned(),
-        None => word.to_owned(),
+        let address = word.find("http").and_then(|start| Url::parse(&word[start..]).ok());
+        address.map_or(HIDDEN.to_owned(), |address| server(&address))
     };
     text.split_whitespace().map(word).collect::<Vec<_>>().join(" ")
 }

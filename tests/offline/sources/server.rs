@@ -12,6 +12,8 @@ pub enum Reply {
     Body(Vec<u8>),
     Status(u16),
     Redirect(String),
+    /// A status with this `Retry-After`.
+    Later(u16, &'static str),
     /// Sends half of the body, and hangs up.
     Broken(Vec<u8>),
     /// Sends half of the body, and waits for the client to hang up.
@@ -81,6 +83,32 @@ impl Server {
     }
 }
 
+/// The address of a SOCKS5 proxy that leads every connection to `far`. It wants the login `me:s3cret`.
+pub fn socks5_proxy_to(far: SocketAddr) -> SocketAddr {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let address = listener.local_addr().unwrap();
+    let serve = move |mut near: TcpStream| {
+        near.read_exact(&mut [0; 4])?;
+        near.write_all(&[5, 2])?;
+        let mut login = [0; 11];
+        near.read_exact(&mut login)?;
+        near.write_all(&[1, u8::from(&login != b"\x01\x02me\x06s3cret")])?;
+        near.read_exact(&mut [0; 10])?;
+        near.write_all(&[5, 0, 0, 1, 0, 0, 0, 0, 0, 0])?;
+        relay(&near, &near, far)
+    };
+    thread::spawn(move || listener.incoming().flatten().for_each(|near| drop(serve(near))));
+    address
+}
+
+fn relay(mut stream: impl Read, socket: &TcpStream, far: SocketAddr) -> std::io::Result<()> {
+    let mut far = TcpStream::connect(far)?;
+    let mut far_reader = far.try_clone()?;
+    let mut near_writer = socket.try_clone()?;
+    thread::spawn(move || std::io::copy(&mut far_reader, &mut near_writer));
+    std::io::copy(&mut stream, &mut far).map(drop)
+}
+
 fn serve(mut stream: impl Read + Write, socket: &TcpStream, answer: &dyn Fn(&str) -> Reply) -> std::io::Result<()> {
     let (mut head, mut byte) = (Vec::new(), [0]);
     while !head.ends_with(b"\r\n\r\n") {
@@ -88,22 +116,23 @@ fn serve(mut stream: impl Read + Write, socket: &TcpStream, answer: &dyn Fn(&str
         head.extend(byte);
     }
     let reply = answer(&String::from_utf8_lossy(&head));
-    let (status, location, body, sent) = match &reply {
-        Reply::Body(body) => (200, "", &body[..], body.len()),
-        Reply::Broken(body) | Reply::Stalled(body) => (200, "", &body[..], body.len() / 2),
-        Reply::Status(status) => (*status, "", &[][..], 0),
-        Reply::Redirect(location) => (302, &location[..], &[][..], 0),
+    let (status, body, sent) = match &reply {
+        Reply::Body(body) => (200, &body[..], body.len()),
+        Reply::Broken(body) | Reply::Stalled(body) => (200, &body[..], body.len() / 2),
+        Reply::Status(status) | Reply::Later(status, _) => (*status, &[][..], 0),
+        Reply::Redirect(_) => (302, &[][..], 0),
         Reply::Tunnel(address) => {
-            let mut far = TcpStream::connect(address)?;
             stream.write_all(b"HTTP/1.1 200 OK\r\n\r\n")?;
-            let (mut far_reader, mut near_writer) = (far.try_clone()?, socket.try_clone()?);
-            thread::spawn(move || std::io::copy(&mut far_reader, &mut near_writer));
-            return std::io::copy(&mut stream, &mut far).map(drop);
+            return relay(stream, socket, *address);
         }
     };
-    let location = if location.is_empty() { String::new() } else { format!("Location: {location}\r\n") };
+    let extra = match &reply {
+        Reply::Redirect(location) => format!("Location: {location}\r\n"),
+        Reply::Later(_, pause) => format!("Retry-After: {pause}\r\n"),
+        _ => String::new(),
+    };
     let headers = format!("Content-Length: {}\r\nContent-Type: text/html\r\nConnection: close\r\n", body.len());
-    stream.write_all(format!("HTTP/1.1 {status} Test\r\n{location}{headers}\r\n").as_bytes())?;
+    stream.write_all(format!("HTTP/1.1 {status} Test\r\n{extra}{headers}\r\n").as_bytes())?;
     stream.write_all(&body[..sent])?;
     stream.flush()?;
     if let Reply::Stalled(_) = reply {

@@ -1,9 +1,12 @@
-//! `azx fetch` with the machine's pip, against an index on loopback.
+//! `azx fetch` with the machine's pip and with uv, against an index on loopback.
 
+use std::path::PathBuf;
 use std::process::{Command, Stdio};
+use std::sync::LazyLock;
 
 use super::samples::{self, assert_says, names_in};
 use super::server::{Reply, Server};
+use crate::inputs;
 use crate::support::command::{Ran, Sandbox};
 
 /// Has wheels of 3.90.0, 3.91.0 and a later pre-release, and only an sdist of 1.0.0.
@@ -30,7 +33,7 @@ fn ran(command: &mut Command) -> Ran {
 #[test]
 fn wheels_come_through_pip_and_an_sdist_is_never_touched() {
     let (sandbox, server) = (Sandbox::new(), Server::http(|head, _| index(head)));
-    let mirror = Server::http(|_, _| Reply::Body(samples::SCHEMA.into()));
+    let mirror = Server::http(|_, _| Reply::Body(samples::SCHEMA.replace("3.90.0", "1.0.0").into()));
     let mut command = fetch(&sandbox, &server.url(), &["3.90", "latest", "1.0.0"]);
     let ran = ran(command
         .env("AZX_SCHEMA_URL", mirror.url())
@@ -42,36 +45,99 @@ fn wheels_come_through_pip_and_an_sdist_is_never_touched() {
 }
 
 #[test]
-fn each_failure_of_pip_has_its_own_message_and_no_secret() {
+fn rules_for_installing_do_not_change_what_is_fetched() {
+    let sandbox = Sandbox::new();
+    let server = Server::http(|head, _| index(head));
+    let pins = sandbox.write("pins.txt", "pulumi-azure-native==3.90.0");
+    let settings = format!("[global]\nrequire-hashes = true\npre = true\nconstraint = {}\n", pins.display());
+    let mut command = fetch(&sandbox, &server.url(), &["latest"]);
+    let ran = ran(command.env("PIP_CONFIG_FILE", sandbox.write("pip.conf", settings)).env("PIP_CONSTRAINT", &pins));
+    assert_says(&(ran.stdout + &ran.stderr), "Fetched 3.91.0");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_shim_with_nothing_to_run_gives_way_to_the_next_pip() {
+    let server = Server::http(|head, _| index(head));
+    for code in [126, 1] {
+        let sandbox = Sandbox::new();
+        let folder = script(&sandbox, "pip", &format!("echo 'No version is set'; exit {code}"));
+        let path = format!("{}:{}", folder.display(), std::env::var("PATH").unwrap());
+        let ran = ran(fetch(&sandbox, &server.url(), &["3.90.0"]).env("PATH", path));
+        assert_says(&(ran.stdout + &ran.stderr), "Fetched 3.90.0");
+    }
+}
+
+/// Writes a program into a folder for the PATH, and returns that folder.
+#[cfg(unix)]
+fn script(sandbox: &Sandbox, name: &str, code: &str) -> PathBuf {
+    use std::os::unix::fs::PermissionsExt;
+
+    let program = sandbox.write(&format!("bin/{name}"), format!("#!/bin/sh\n{code}\n"));
+    std::fs::set_permissions(&program, std::fs::Permissions::from_mode(0o755)).unwrap();
+    sandbox.path().join("bin")
+}
+
+/// As [`fetch`], on a machine that has uv and no pip.
+fn fetch_with_uv(sandbox: &Sandbox, index: &str, args: &[&str]) -> Command {
+    static FOLDER_AND_PYTHON: LazyLock<(PathBuf, String)> = LazyLock::new(|| {
+        let folder = inputs::folder().join("tools/uv");
+        if !folder.join("bin/uv").exists() {
+            let pip = ["-m", "pip", "install", "--quiet", "--only-binary=:all:", "uv", "--target"];
+            inputs::run(Command::new("python3").args(pip).arg(&folder));
+        }
+        (folder.join("bin"), inputs::run(Command::new("python3").args(["-c", "import sys; print(sys.executable)"])))
+    });
+    let (folder, python) = &*FOLDER_AND_PYTHON;
+    let mut command = sandbox.command(&[&["fetch"], args].concat());
+    command.env("PATH", folder).env("UV_PYTHON", python.trim()).env("UV_DEFAULT_INDEX", format!("{index}/simple"));
+    command.envs([("UV_NO_CONFIG", "1"), ("UV_HTTP_RETRIES", "0")]);
+    command
+}
+
+#[test]
+fn without_pip_wheels_come_from_the_index_of_uv() {
+    let sandbox = Sandbox::new();
+    let server = Server::http(|head, _| index(head));
+    let pins = sandbox.write("pins.txt", "pulumi-azure-native==3.90.0");
+    let mut command = fetch_with_uv(&sandbox, &server.url(), &["latest", "3.92.0a1", "1.0.0", "--source", "wheel"]);
+    let ran = ran(command.env("UV_CONSTRAINT", pins).env("UV_REQUIRE_HASHES", "1"));
+    assert_says(&ran.stderr, "cannot fetch 1.0.0: uv's index has no such wheel");
+    assert_eq!(names_in(&sandbox.cache()), [".azx-lock", "3.91.0.azx", "3.92.0a1.azx"], "{}", ran.stderr);
+    assert!(!server.requests().iter().any(|head| head.contains(".tar.gz")));
+}
+
+#[test]
+fn each_failure_of_an_installer_has_its_own_message_and_no_secret() {
     let answering = |status| Server::http(move |_, _| Reply::Status(status)).url_with_login("me:s3cret");
     for (index, expected) in [
         (answering(401), "refused the login"),
-        (answering(403), "refused the login"),
+        (answering(403), "refused the request (HTTP 403)"),
         (answering(404), "has no such wheel"),
         (answering(500), "answers with errors"),
-        ("http://me:s3cret@127.0.0.1:9".to_owned(), "pip cannot reach its index"),
+        ("http://me:s3cret@127.0.0.1:9".to_owned(), "cannot reach its index"),
         (Server::https(|head, _| index(head)).0.url_with_login("me:s3cret"), "certificate"),
     ] {
-        let ran = ran(&mut fetch(&Sandbox::new(), &index, &["3.90.0", "--source", "wheel"]));
-        assert_says(&ran.stderr, expected);
-        assert!(ran.code == 2 && !ran.stderr.contains("s3cret"), "{}", ran.stderr);
+        for fetch in [fetch, fetch_with_uv] {
+            let ran = ran(&mut fetch(&Sandbox::new(), &index, &["3.90.0", "--source", "wheel"]));
+            assert_says(&ran.stderr, expected);
+            assert!(ran.code == 2 && !ran.stderr.contains("s3cret"), "{}", ran.stderr);
+        }
     }
 }
 
 #[cfg(unix)]
 #[test]
 fn an_unknown_failure_is_quoted_without_its_secrets() {
-    use std::os::unix::fs::PermissionsExt;
-
     for (says, expected) in [
         ("ERROR: odd reply from https://me:s3cret@example.test/simple", "odd reply from https://example.test;"),
         ("OSError: [Errno 28] No space left on device", "the disk is full"),
-        ("python: No module named pip", "pip is not installed"),
+        ("python: No module named pip", "neither pip nor uv can be run"),
+        ("shim: no version is set", "(exit status: 1): shim: no version is set"),
     ] {
         let sandbox = Sandbox::new();
-        let pip = sandbox.write("bin/pip", format!("#!/bin/sh\necho '{says}' >&2\nexit 1\n"));
-        std::fs::set_permissions(&pip, std::fs::Permissions::from_mode(0o755)).unwrap();
-        let ran = ran(sandbox.command(&["fetch", "3.90.0", "--source", "wheel"]).env("PATH", pip.parent().unwrap()));
+        let folder = script(&sandbox, "pip", &format!("echo '{says}' >&2; exit 1"));
+        let ran = ran(sandbox.command(&["fetch", "3.90.0", "--source", "wheel"]).env("PATH", folder));
         assert_says(&ran.stderr, expected);
     }
 }
