@@ -1,12 +1,17 @@
 //! A resource or function.
 
+use std::borrow::Cow;
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
 use super::tables::{AliasRecord, MemberRecord};
-use super::{ApiVersion, Graph, MemberExtras, PathError, Property, Resolved, Token, Type, TypeId, extras};
+use super::{
+    ApiVersion, Graph, MemberExtras, PathError, PathSearch, Property, Resolved, Spelling, Token, Type, TypeId, extras,
+    path_below,
+};
 
+/// What a member is.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Kind {
@@ -24,6 +29,7 @@ impl fmt::Display for Kind {
     }
 }
 
+/// What a program writes, or what it reads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Side {
@@ -33,6 +39,10 @@ pub enum Side {
 
 impl Side {
     pub const BOTH: [Self; 2] = [Self::Input, Self::Output];
+
+    pub fn other(self) -> Self {
+        Self::BOTH[1 - self as usize]
+    }
 }
 
 impl fmt::Display for Side {
@@ -148,9 +158,20 @@ impl<'a> Member<'a> {
 
     /// What a path names, in the wire's spelling, any SDK's or ARM's, and the first side that has it.
     pub fn resolve(self, typed: &str) -> Result<(Side, Resolved<'a>), PathError> {
-        let resolved = super::resolve(&self.sides(), typed)?;
+        let resolved = super::resolve(&self.sides(), &self.undo_csharp_escape(typed))?;
         let side = if resolved.root().key() == self.inputs().key() { Side::Input } else { Side::Output };
         Ok((side, resolved))
+    }
+
+    /// C# lets no property be named like its class, so the output `prefix` of a `Prefix` is
+    /// `PrefixValue` there. A schema.json says so, and a Python SDK does not.
+    pub fn undo_csharp_escape(self, typed: &str) -> Cow<'_, str> {
+        match path_below(typed, &format!("{}Value", self.name())) {
+            Some(_) if PathSearch::new(&self.sides(), typed, Spelling::Any).found().is_none() => {
+                format!("{}{}", self.name(), &typed[self.name().len() + "Value".len()..]).into()
+            }
+            _ => typed.into(),
+        }
     }
 
     /// The property at a path of exact wire names, among the inputs or else the outputs.

@@ -128,10 +128,10 @@ pub struct PathSearch<'a> {
 }
 
 impl<'a> PathSearch<'a> {
-    /// An over-long path finds nothing.
+    /// An over-long path finds nothing, unless it is exact, as those that azx itself spells are.
     pub fn new(roots: &[Type<'a>], typed: &str, spelling: Spelling) -> Self {
         let mut search = Self { steps: Vec::new(), readings: Vec::new() };
-        if check_length(typed).is_err() {
+        if spelling != Spelling::Exact && check_length(typed).is_err() {
             return search;
         }
         let mut pending: VecDeque<_> = roots.iter().map(|&root| (root, typed, None, 0)).collect();

@@ -18,6 +18,7 @@ pub struct Type<'a> {
     pub(super) id: TypeId,
 }
 
+/// What kind of type a [`Type`] is, with what lies inside it.
 #[derive(Clone, Copy)]
 pub enum Shape<'a> {
     /// A reference that the source left dangling.
@@ -182,6 +183,7 @@ impl<'a> Union<'a> {
     }
 }
 
+/// One of the objects that a union may be.
 #[derive(Clone, Copy)]
 pub struct Variant<'a> {
     pub object: Object<'a>,
@@ -199,6 +201,7 @@ impl Variant<'_> {
     }
 }
 
+/// A type with named properties.
 #[derive(Clone, Copy)]
 pub struct Object<'a> {
     ty: Type<'a>,
@@ -248,6 +251,7 @@ impl<'a> Object<'a> {
     }
 }
 
+/// A type with listed values.
 #[derive(Clone, Copy)]
 pub struct Enum<'a> {
     graph: &'a Graph,
@@ -283,6 +287,7 @@ impl<'a> Enum<'a> {
     }
 }
 
+/// One value of an [`Enum`].
 #[derive(Clone, Copy)]
 pub struct EnumValue<'a> {
     graph: &'a Graph,

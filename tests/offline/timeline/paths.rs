@@ -18,6 +18,7 @@ const KETTLE: &str = r#"
       in properties: Body
       in steps: Step[]
       out serial: string
+      out kettle: Sku
       out sku: Sku
     object Sku
       tier: string
@@ -53,6 +54,7 @@ fn every_spelling_leads_to_the_wire_names_and_the_closest_wins() {
             ("Etag", "etag"),
             ("e_tag", "eTag"),
             ("ETag", "eTag"),
+            ("KettleValue.Tier", "kettle.tier"),
             ("lambda_", "lambda"),
             ("sku.odata.type", "sku.odata.type"),
             ("Sku.Odata_type", "sku.odata.type"),
