@@ -2,14 +2,14 @@
 
 use itertools::{EitherOrBoth, Itertools};
 
-use super::words::{Words, stem};
+use super::stems::{Stems, stem};
 use crate::schema::text::compare_caseless;
-use crate::schema::{ApiVersion, Member, Object, Property, Shape};
+use crate::schema::{ApiVersion, ENVELOPE, Member, Object, Property, Shape};
 
 /// Properties that nearly everything has, and so tell nothing apart.
 const COMMON: [&str; 8] = ["azureApiVersion", "eTag", "etag", "id", "name", "provisioningState", "systemData", "type"];
 /// Path parameters that stand before the provider in a resource ID.
-const SCOPES: [&str; 10] = [
+pub(super) const SCOPES: [&str; 10] = [
     "managementGroupId",
     "managementGroupName",
     "resourceGroup",
@@ -25,39 +25,29 @@ const SCOPES: [&str; 10] = [
 const PLACE_ALONE: f32 = 0.45;
 
 /// What is known of a Pulumi resource.
-pub(super) struct Subject<'a> {
+pub(super) struct ResourceProfile<'a> {
     member: Member<'a>,
-    pub name: Words,
-    other_names: Vec<Words>,
+    pub name: Stems,
+    other_names: Vec<Stems>,
     /// The type of a resource whose name begins this one's, and the rest of this one's name.
-    parent: Option<(String, Words)>,
+    parent: Option<(String, Stems)>,
     /// The parameters of its URL.
-    parameters: Vec<Words>,
+    parameters: Vec<Stems>,
     properties: Vec<&'a str>,
     versions: Vec<ApiVersion>,
 }
 
-impl<'a> Subject<'a> {
-    pub fn new(member: Member<'a>, getter: Option<Member<'a>>, parent: Option<(String, Words)>) -> Self {
-        let is_output = |name: &str| !member.outputs().find(name).is_empty();
-        let in_url = |input: &Property| match getter {
-            Some(getter) => getter.inputs().find(input.name()).iter().any(|argument| argument.is_required()),
-            None => {
-                let could_be = input.is_required() || input.name().ends_with("Name") || input.name().ends_with("Id");
-                let is_text = matches!(input.ty().shape(), Shape::String);
-                is_text && could_be && (input.name() == "name" || !is_output(input.name()))
-            }
-        };
-        let inputs = member.inputs().objects().into_iter().flat_map(Object::properties);
-        let parameters = inputs.filter(in_url).map(Property::name).collect_vec();
-        let is_body = |name: &&str| !parameters.contains(name) || is_output(name);
+impl<'a> ResourceProfile<'a> {
+    pub fn new(member: Member<'a>, parameters: &[Property<'a>], parent: Option<(String, Stems)>) -> Self {
+        let parameters = parameters.iter().map(|parameter| parameter.name()).collect_vec();
+        let is_body = |name: &&str| !parameters.contains(name) || !member.outputs().find(name).is_empty();
         let is_scope =
             |name: &str| SCOPES.contains(&name) || (name == "groupName" && member.find("resourceGroupName").is_none());
-        let words = |name: &&str| Words::of(name).without_last(&["name", "id"]);
+        let words = |name: &&str| Stems::of(name).without_last(&["name", "id"]);
         Self {
             member,
-            name: Words::of(member.name()).head_last(),
-            other_names: member.other_names().map(|(_, name)| name).unique().map(Words::of).collect(),
+            name: Stems::of(member.name()).head_last(),
+            other_names: member.other_names().map(|(_, name)| name).unique().map(Stems::of).collect(),
             parent,
             properties: property_names(member).into_iter().filter(is_body).collect(),
             parameters: parameters.iter().filter(|name| !is_scope(name)).map(words).collect(),
@@ -66,8 +56,18 @@ impl<'a> Subject<'a> {
     }
 }
 
+/// The inputs that look like parameters of the URL, for a resource whose release cannot tell.
+pub(super) fn likely_url_parameters(resource: Member<'_>) -> Vec<Property<'_>> {
+    let is_likely = |input: &Property| {
+        let could_be = input.is_required() || input.name().ends_with("Name") || input.name().ends_with("Id");
+        let is_text = matches!(input.ty().shape(), Shape::String);
+        is_text && could_be && (input.name() == "name" || resource.outputs().find(input.name()).is_empty())
+    };
+    resource.inputs().objects().into_iter().flat_map(Object::properties).filter(is_likely).collect()
+}
+
 /// A type of the catalog, at its default version.
-pub(super) struct Candidate<'a> {
+pub(super) struct TypeProfile<'a> {
     pub member: Member<'a>,
     provider: String,
     /// Stemmed, each with whether its name is fixed, so that a URL may have no parameter for it.
@@ -76,13 +76,13 @@ pub(super) struct Candidate<'a> {
     labels: Vec<String>,
 }
 
-impl<'a> Candidate<'a> {
+impl<'a> TypeProfile<'a> {
     /// `types` are all of its provider's, by name.
     pub fn new(member: Member<'a>, types: &[Member]) -> Self {
         let name = member.name();
         let ends = name.match_indices('/').map(|(end, _)| end).chain([name.len()]);
         let segment = |end: usize| {
-            let owner = types.binary_search_by_key(&&name[..end], |it| it.name()).ok().map(|position| types[position]);
+            let owner = types.binary_search_by_key(&&name[..end], |ty| ty.name()).ok().map(|position| types[position]);
             (last_segment(&name[..end]), owner.is_none_or(has_fixed_name))
         };
         let is_union = matches!(member.inputs().shape(), Shape::Union(_));
@@ -104,7 +104,7 @@ fn has_fixed_name(member: Member) -> bool {
     member.inputs().find("name").iter().any(|name| name.constant().is_some() || !name.ty().enums().is_empty())
 }
 
-/// Each signal runs from 0 to 1.
+/// How well a type fits a resource. Each signal runs from 0 to 1.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Evidence {
     name: f32,
@@ -118,22 +118,23 @@ pub(super) struct Evidence {
 
 impl Evidence {
     /// The signals that need no shapes.
-    pub fn of_names(subject: &Subject, candidate: &Candidate, provider: f32) -> Self {
-        let by_alias = subject.other_names.iter().map(|name| 0.9 * name_fit(name, candidate));
-        let as_child = subject.parent.iter().filter(|(parent, _)| candidate.member.name().starts_with(parent));
+    pub fn of_names(resource: &ResourceProfile, candidate: &TypeProfile, provider: f32) -> Self {
+        let by_alias = resource.other_names.iter().map(|name| 0.9 * name_fit(name, candidate));
+        let as_child = resource.parent.iter().filter(|(parent, _)| candidate.member.name().starts_with(parent));
         let as_child = as_child.map(|(_, rest)| name_fit(rest, candidate));
-        let name = by_alias.chain(as_child).fold(name_fit(&subject.name, candidate), f32::max);
-        Self { name, parameters: parameter_fit(&subject.parameters, candidate), provider, ..Self::default() }
+        let name = by_alias.chain(as_child).fold(name_fit(&resource.name, candidate), f32::max);
+        Self { name, parameters: parameter_fit(&resource.parameters, candidate), provider, ..Self::default() }
     }
 
-    pub fn with_shapes(mut self, subject: &Subject, candidate: &Candidate) -> Self {
+    pub fn with_shapes(mut self, resource: &ResourceProfile, candidate: &TypeProfile) -> Self {
         let (member, versions) = (candidate.member, candidate.member.api_versions());
         let variants = member.outputs().objects().into_iter().filter(|_| !candidate.labels.is_empty());
-        let by_variant = variants.map(|variant| overlap(&subject.properties, &names_in([variant])));
-        self.properties = by_variant.fold(overlap(&subject.properties, &property_names(member)), f32::max);
+        let by_variant = variants.map(|variant| overlap(&resource.properties, &names_in([variant])));
+        self.properties = by_variant.fold(overlap(&resource.properties, &property_names(member)), f32::max);
         let is_known = |version: &&ApiVersion| versions.binary_search(version).is_ok();
-        self.versions = subject.versions.iter().filter(is_known).count() as f32 / subject.versions.len().max(1) as f32;
-        self.has_default_version = f32::from(subject.member.api_version().iter().any(|version| is_known(&version)));
+        self.versions =
+            resource.versions.iter().filter(is_known).count() as f32 / resource.versions.len().max(1) as f32;
+        self.has_default_version = f32::from(resource.member.api_version().iter().any(|version| is_known(&version)));
         self.is_writable = f32::from(member.extras().writable_scopes != Some(0));
         self
     }
@@ -149,7 +150,7 @@ impl Evidence {
             (0.75, self.is_writable),
         ];
         weighted.iter().map(|(weight, signal)| weight * signal).sum::<f32>()
-            / weighted.iter().map(|it| it.0).sum::<f32>()
+            / weighted.iter().map(|(weight, _)| weight).sum::<f32>()
     }
 
     /// Whether a candidate with a lower score could be the right one after all.
@@ -164,7 +165,7 @@ impl Evidence {
     }
 
     /// Whether it holds up by itself. Where the true type is missing from the catalog, its parent
-    /// or a namesake in another provider is the best of the rest, and fails here.
+    /// or a type of the same name in another provider is the best of the rest, and fails here.
     pub fn is_convincing(&self) -> bool {
         let has_same_body = self.properties >= if self.parameters < 0.5 { 0.6 } else { 0.25 };
         let is_own_provider = self.provider > 0.5 || (self.versions >= 0.5 && self.properties >= 0.6);
@@ -174,7 +175,7 @@ impl Evidence {
 }
 
 /// A resource is named after its last segment or its variant, and often after its parents too.
-fn name_fit(name: &Words, candidate: &Candidate) -> f32 {
+fn name_fit(name: &Stems, candidate: &TypeProfile) -> f32 {
     let fit = |last: &str| {
         let texts = candidate.segments.iter().map(|(segment, _)| &**segment).chain([last]);
         let explained = name.share_in(texts.clone()).midpoint(name.share_in(texts.chain([&*candidate.provider])));
@@ -184,8 +185,10 @@ fn name_fit(name: &Words, candidate: &Candidate) -> f32 {
     candidate.labels.iter().map(|label| 0.95 * fit(label)).fold(fit(last), f32::max)
 }
 
-/// Pairs parameters with segments, the most alike first. Whatever is left over counts against.
-fn parameter_fit(parameters: &[Words], candidate: &Candidate) -> f32 {
+/// Pairs parameters with segments, the most alike first. Whatever is left over counts against:
+/// `accountName` and `shareName` fill `storageAccounts/fileServices/shares` but for its fixed middle
+/// segment, which costs little, and leave one parameter over for `storageAccounts`, which costs much.
+fn parameter_fit(parameters: &[Stems], candidate: &TypeProfile) -> f32 {
     let mut pairs = Vec::new();
     for (parameter, words) in parameters.iter().enumerate() {
         for (position, (segment, is_fixed)) in candidate.segments.iter().enumerate() {
@@ -202,9 +205,9 @@ fn parameter_fit(parameters: &[Words], candidate: &Candidate) -> f32 {
         }
     }
     let unfilled =
-        candidate.segments.iter().enumerate().filter(|(position, _)| chosen.iter().all(|it| it.2 != *position));
+        candidate.segments.iter().enumerate().filter(|(position, _)| chosen.iter().all(|pair| pair.2 != *position));
     let unfilled: f32 = unfilled.map(|(_, (_, is_fixed))| if *is_fixed { 0.15 } else { 1.0 }).sum();
-    (chosen.iter().map(|it| it.0).sum::<f32>() + 0.5) / (parameters.len() as f32 + unfilled + 0.5)
+    (chosen.iter().map(|(fit, ..)| fit).sum::<f32>() + 0.5) / (parameters.len() as f32 + unfilled + 0.5)
 }
 
 /// Of a member's inputs and outputs together. See [`names_in`].
@@ -212,18 +215,10 @@ pub(super) fn property_names(member: Member<'_>) -> Vec<&str> {
     names_in(member.inputs().objects().into_iter().chain(member.outputs().objects()))
 }
 
-/// Sorted, each once, with the properties of a `properties` bag in its place.
+/// The flattened objects' names, sorted and each once, less those that tell nothing apart.
 pub(super) fn names_in<'a>(objects: impl IntoIterator<Item = Object<'a>>) -> Vec<&'a str> {
-    let mut names = Vec::new();
-    for property in objects.into_iter().flat_map(Object::properties) {
-        match property.name() {
-            "properties" => {
-                names.extend(property.ty().objects().into_iter().flat_map(Object::properties).map(Property::name))
-            }
-            name => names.push(name),
-        }
-    }
-    names.retain(|name| !COMMON.contains(name));
+    let mut names = objects.into_iter().flat_map(Object::flattened).map(Property::name).collect_vec();
+    names.retain(|name| !COMMON.contains(name) && *name != ENVELOPE);
     // Pulumi lowers a name's first letter.
     names.sort_unstable_by(|a, b| compare_caseless(a, b));
     names.dedup();

@@ -4,9 +4,9 @@ use anyhow::Result;
 use foldhash::HashMap;
 use itertools::Itertools;
 
-use super::evidence::{Candidate, Evidence, Subject, last_segment};
-use super::words::Words;
-use super::{Link, is_resource, readable_catalog};
+use super::evidence::{Evidence, ResourceProfile, TypeProfile, last_segment, likely_url_parameters};
+use super::stems::Stems;
+use super::{Dialect, Link, is_resource, readable_catalog, url_parameters};
 use crate::schema::{Kind, Member, Source, Token};
 use crate::store::{Release, Store};
 
@@ -17,7 +17,7 @@ const SHORTLIST: usize = 16;
 pub struct Linker<'a> {
     catalog: Option<&'a Release>,
     release: &'a Release,
-    types: HashMap<&'a str, Vec<Candidate<'a>>>,
+    types: HashMap<&'a str, Vec<TypeProfile<'a>>>,
     /// The providers that each of the release's namespaces may stand for, and how likely that is.
     providers: HashMap<String, Vec<(&'a str, f32)>>,
 }
@@ -29,7 +29,7 @@ impl<'a> Linker<'a> {
 
     /// See [`arm_type`](super::arm_type).
     pub fn link(&mut self, member: Member) -> Result<Option<Link>> {
-        let own_type = self.release.is_catalog().then(|| member.token().unversioned().to_string());
+        let own_type = (Dialect::of(member) == Dialect::Arm).then(|| member.token().unversioned().to_string());
         if let Some(arm_type) = own_type.or_else(|| member.extras().arm_type).filter(|_| is_resource(&member)) {
             return Ok(Some(Link { arm_type, is_inferred: false }));
         }
@@ -48,16 +48,16 @@ impl<'a> Linker<'a> {
         {
             return Ok(Some(found));
         }
-        let mut leaders = self.leaders(member)?;
-        if leaders.len() > 1 {
-            let taken = self.taken_by_namesakes(member)?;
-            leaders.retain(|leader| !taken.contains(leader));
+        let mut best_types = self.best_types(member)?;
+        if best_types.len() > 1 {
+            let taken = self.taken_by_longer_names(member)?;
+            best_types.retain(|leader| !taken.contains(leader));
         }
-        Ok(leaders.into_iter().exactly_one().ok())
+        Ok(best_types.into_iter().exactly_one().ok())
     }
 
     /// The best type, with any that put it in doubt.
-    fn leaders(&mut self, member: Member) -> Result<Vec<Member<'a>>> {
+    fn best_types(&mut self, member: Member) -> Result<Vec<Member<'a>>> {
         let ranked = self.rank(member)?;
         let Some(&(first, best)) = ranked.first().filter(|(_, best)| best.is_convincing()) else {
             return Ok(Vec::new());
@@ -68,34 +68,34 @@ impl<'a> Linker<'a> {
 
     /// `Certificate` fits the certificates of both kinds of environment, but one kind plainly
     /// belongs to `ConnectedEnvironmentsCertificate`.
-    fn taken_by_namesakes(&mut self, member: Member) -> Result<Vec<Member<'a>>> {
+    fn taken_by_longer_names(&mut self, member: Member) -> Result<Vec<Member<'a>>> {
         let mut taken = Vec::new();
         for other in self.release.members(member.namespace())?.into_iter().filter(is_resource) {
             let is_alias = || other.other_names().any(|(_, name)| name == member.name());
             if other.name() != member.name() && other.name().contains(member.name()) && !is_alias() {
-                taken.extend(self.leaders(other)?.into_iter().exactly_one().ok());
+                taken.extend(self.best_types(other)?.into_iter().exactly_one().ok());
             }
         }
         Ok(taken)
     }
 
     /// `WebApp` is `sites`, so `WebAppMetadata` may be `Metadata` below `sites/`.
-    fn parent_of(&mut self, member: Member) -> Result<Option<(String, Words)>> {
+    fn parent_of(&mut self, member: Member) -> Result<Option<(String, Stems)>> {
         let name = member.name();
         for (end, _) in name.match_indices(|c: char| c.is_ascii_uppercase()).skip(1) {
             if let Some(parent) = self.release.member(&Token::new(member.namespace(), &name[..end], None))? {
-                let only = self.leaders(parent)?.into_iter().exactly_one().ok();
-                return Ok(only.map(|only| (format!("{}/", only.name()), Words::of(&name[end..]))));
+                let only = self.best_types(parent)?.into_iter().exactly_one().ok();
+                return Ok(only.map(|only| (format!("{}/", only.name()), Stems::of(&name[end..]))));
             }
         }
         Ok(None)
     }
 
     fn rank(&mut self, member: Member) -> Result<Vec<(Member<'a>, Evidence)>> {
-        let getter = Token { name: format!("get{}", member.name()), ..member.token() };
-        let subject = Subject::new(member, self.release.member(&getter)?, self.parent_of(member)?);
+        let parameters = url_parameters(self.release, member)?.unwrap_or_else(|| likely_url_parameters(member));
+        let resource = ResourceProfile::new(member, &parameters, self.parent_of(member)?);
         let mut providers = self.providers_of(member.namespace())?;
-        let ranked = self.rank_among(&subject, &providers)?;
+        let ranked = self.rank_among(&resource, &providers)?;
         if ranked.first().is_some_and(|(_, best)| best.is_convincing() && best.versions > 0.0) {
             return Ok(ranked);
         }
@@ -104,29 +104,33 @@ impl<'a> Linker<'a> {
             let name = name?;
             if name.kind == Kind::Resource
                 && providers.iter().all(|(provider, _)| *provider != name.namespace)
-                && subject.name.is_named_after(&last_segment(name.name))
+                && resource.name.is_named_after(&last_segment(name.name))
             {
                 providers.push((name.namespace, 0.0));
             }
         }
-        self.rank_among(&subject, &providers)
+        self.rank_among(&resource, &providers)
     }
 
-    fn rank_among(&mut self, subject: &Subject, providers: &[(&'a str, f32)]) -> Result<Vec<(Member<'a>, Evidence)>> {
+    fn rank_among(
+        &mut self,
+        resource: &ResourceProfile,
+        providers: &[(&'a str, f32)],
+    ) -> Result<Vec<(Member<'a>, Evidence)>> {
         for (catalog, &(provider, _)) in self.catalog.iter().cartesian_product(providers) {
             if !self.types.contains_key(provider) {
                 let types = catalog.members(provider)?.into_iter().filter(is_resource).collect_vec();
-                self.types.insert(provider, types.iter().map(|&member| Candidate::new(member, &types)).collect());
+                self.types.insert(provider, types.iter().map(|&member| TypeProfile::new(member, &types)).collect());
             }
         }
         let best_first = |a: &(_, Evidence), b: &(_, Evidence)| b.1.score().total_cmp(&a.1.score());
         let candidates = providers.iter().flat_map(|&(provider, likeness)| {
             self.types[provider]
                 .iter()
-                .map(move |candidate| (candidate, Evidence::of_names(subject, candidate, likeness)))
+                .map(move |candidate| (candidate, Evidence::of_names(resource, candidate, likeness)))
         });
         let shortlist = candidates.k_smallest_by(SHORTLIST, best_first);
-        let ranked = shortlist.map(|(candidate, evidence)| (candidate, evidence.with_shapes(subject, candidate)));
+        let ranked = shortlist.map(|(candidate, evidence)| (candidate, evidence.with_shapes(resource, candidate)));
         Ok(ranked.sorted_by(best_first).map(|(candidate, evidence)| (candidate.member, evidence)).collect())
     }
 
@@ -144,10 +148,11 @@ impl<'a> Linker<'a> {
     }
 
     /// The resources that could be linked to an ARM type, found without decoding every namespace.
-    pub(super) fn suspects(&self, arm_type: &str) -> Result<Vec<Member<'a>>> {
+    pub(super) fn possible_resources(&self, arm_type: &str) -> Result<Vec<Member<'a>>> {
         let (provider, name) = arm_type.split_once('/').unwrap_or_default();
         let states_types = self.release.info()?.source != Source::Sdk;
-        let (segment, mut suspects) = (last_segment(name), Vec::new());
+        let segment = last_segment(name);
+        let mut possible_resources = Vec::new();
         let start = &segment[..segment.len().min(2)];
         let names =
             self.release.names()?.filter(|name| name.kind == Kind::Resource && name.explicit_version().is_none());
@@ -157,15 +162,17 @@ impl<'a> Linker<'a> {
             let is_related = resemblance(provider, &[namespace].into_iter().chain(former).unique().collect_vec()) > 0.0;
             for name in names {
                 let could_be = is_related
-                    || (name.name.to_ascii_lowercase().contains(start) && Words::of(name.name).ends(&segment));
+                    || (name.name.to_ascii_lowercase().contains(start) && Stems::of(name.name).ends(&segment));
                 if could_be || states_types {
-                    suspects.extend(
-                        self.release.member(&name.token())?.filter(|it| could_be || it.extras().arm_type.is_some()),
+                    possible_resources.extend(
+                        self.release
+                            .member(&name.token())?
+                            .filter(|found| could_be || found.extras().arm_type.is_some()),
                     );
                 }
             }
         }
-        Ok(suspects)
+        Ok(possible_resources)
     }
 }
 

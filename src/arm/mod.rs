@@ -1,20 +1,24 @@
-//! Links Pulumi's resources to the types of Azure's catalog.
+//! Links Pulumi's resources to the types of Azure's catalog, and their properties to ARM's.
 //!
 //! A schema.json states the type. For any other source it is inferred from the held catalog, one
 //! resource at a time, and left out when in doubt.
 
 mod evidence;
 mod infer;
+mod map;
+mod pairing;
+mod stems;
 mod url;
 mod variant;
-mod words;
 
 use anyhow::Result;
 use itertools::Itertools;
 
-use crate::schema::{Kind, Member};
+use crate::schema::{Kind, Member, Token};
 use crate::store::{Release, Store};
 pub use infer::Linker;
+pub use map::{Basis, Dialect, Mapping, PropertyMap};
+pub use pairing::API_VERSION_OUTPUT;
 pub use url::*;
 
 /// The ARM type that a resource stands for.
@@ -37,7 +41,7 @@ pub fn arm_type(store: &Store, release: &Release, member: Member) -> Result<Opti
 pub fn resources_of<'a>(store: &'a Store, release: &'a Release, arm_type: &str) -> Result<Vec<Member<'a>>> {
     let mut linker = Linker::new(store, release);
     let mut found = Vec::new();
-    for member in linker.suspects(arm_type)? {
+    for member in linker.possible_resources(arm_type)? {
         if linker.link(member)?.is_some_and(|link| link.arm_type.eq_ignore_ascii_case(arm_type)) {
             found.push(member);
         }
@@ -52,12 +56,17 @@ pub fn catalog_versions<'a>(catalog: &'a Release, arm_type: &str, resource: Memb
     let mut versions = catalog.explicit_members(provider)?;
     versions.retain(|version| version.kind() == resource.kind() && version.name().eq_ignore_ascii_case(name));
     let versions = versions.into_iter().sorted_by_key(|version| version.api_version()).collect_vec();
-    Ok(if resource.token().is_arm() { versions } else { variant::narrow(versions, resource) })
+    Ok(if Dialect::of(resource) == Dialect::Arm { versions } else { variant::narrow(versions, resource) })
 }
 
 /// A catalog that does not open is left to the store's list of problems, and stops nothing.
 pub fn readable_catalog(store: &Store) -> Option<&Release> {
     store.catalog().filter(|catalog| catalog.info().is_ok())
+}
+
+/// The function that reads a resource.
+fn getter<'r>(release: &'r Release, resource: Member) -> Result<Option<Member<'r>>> {
+    release.member(&Token { name: format!("get{}", resource.name()), ..resource.token() })
 }
 
 fn is_resource(member: &Member) -> bool {

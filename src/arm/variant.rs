@@ -5,7 +5,7 @@
 use itertools::Itertools;
 
 use super::evidence::{names_in, overlap, property_names};
-use super::words::{Words, stem};
+use super::stems::{Stems, stem};
 use crate::schema::{Member, Object, Side, Variant};
 
 /// How much better than any other a variant must fit.
@@ -13,7 +13,8 @@ const LEAD_NEEDED: f32 = 0.1;
 
 pub(super) fn narrow<'a>(versions: Vec<Member<'a>>, resource: Member) -> Vec<Member<'a>> {
     // The version nearest the resource's own has the most alike shape.
-    let (earlier, later) = versions.split_at(versions.partition_point(|it| it.api_version() <= resource.api_version()));
+    let (earlier, later) =
+        versions.split_at(versions.partition_point(|held| held.api_version() <= resource.api_version()));
     let nearest_first = earlier.iter().rev().interleave(later).filter(|version| version.inputs().objects().len() > 1);
     let Some(label) = nearest_first
         .clone()
@@ -25,7 +26,10 @@ pub(super) fn narrow<'a>(versions: Vec<Member<'a>>, resource: Member) -> Vec<Mem
     let narrowed = |version: Member<'a>| {
         let [inputs, outputs] = Side::BOTH.map(|side| match &version.side(side).variants()[..] {
             variants if variants.iter().all(|variant| variant.tag.is_none()) => Some(version.side(side)),
-            variants => variants.iter().find(|it| it.label().eq_ignore_ascii_case(&label)).map(|it| it.object.ty()),
+            variants => variants
+                .iter()
+                .find(|variant| variant.label().eq_ignore_ascii_case(&label))
+                .map(|variant| variant.object.ty()),
         });
         Some(version.with_sides(inputs?, outputs?))
     };
@@ -44,11 +48,13 @@ fn by_constant(version: Member, resource: Member) -> Option<String> {
 /// A body that is discriminated by `name` joins several URLs, each a resource of its own, so one
 /// variant must be it.
 fn by_likeness(version: Member, resource: Member) -> Option<String> {
-    let (name, properties) = (Words::of(resource.name()), property_names(resource));
-    let variants = version.inputs().variants().into_iter().filter(|it| it.tag.is_some_and(|tag| tag.name() == "name"));
+    let name = Stems::of(resource.name());
+    let properties = property_names(resource);
+    let variants =
+        version.inputs().variants().into_iter().filter(|variant| variant.tag.is_some_and(|tag| tag.name() == "name"));
     let outputs = version.outputs().variants();
     let fit = |variant: Variant| {
-        let output = outputs.iter().filter(|it| it.label() == variant.label()).map(|it| it.object);
+        let output = outputs.iter().filter(|output| output.label() == variant.label()).map(|output| output.object);
         let objects: Vec<Object> = output.chain([variant.object]).collect();
         (name.share_of(&stem(&variant.label())) + overlap(&properties, &names_in(objects)), variant.label())
     };

@@ -1,5 +1,7 @@
 //! Links to a made-up catalog.
 
+mod map;
+
 use azx::arm::{self, Link};
 use azx::schema::{Member, Token};
 use azx::store::Store;

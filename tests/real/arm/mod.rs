@@ -1,5 +1,7 @@
 //! Links inferred from Azure's real catalog, for releases without descriptions.
 
+mod map;
+
 use std::collections::HashMap;
 use std::sync::LazyLock;
 

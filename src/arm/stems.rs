@@ -16,10 +16,10 @@ pub(super) fn stem(word: &str) -> String {
     stem
 }
 
-/// A name as stems.
-pub(super) struct Words(Vec<String>);
+/// A name as the stems of its words: `DatabasePolicies` is `databa` and `polic`.
+pub(super) struct Stems(Vec<String>);
 
-impl Words {
+impl Stems {
     pub fn of(name: &str) -> Self {
         Self(name.to_snake_case().split('_').map(stem).filter(|stem| !stem.is_empty()).collect())
     }
@@ -50,7 +50,9 @@ impl Words {
 
     /// The share of a stemmed text that these words account for.
     pub fn share_of(&self, text: &str) -> f32 {
-        let (mut position, mut covered, mut follows_word) = (0, 0, false);
+        let mut position = 0;
+        let mut covered = 0;
+        let mut follows_word = false;
         while position < text.len() {
             let rest = &text[position..];
             let word = self.0.iter().filter(|word| rest.starts_with(*word)).map(String::len).max();
@@ -90,8 +92,8 @@ mod tests {
         for (name, segment) in
             [("PolicyRule", "policyrules"), ("DatabasePolicy", "databasePolicies"), ("VmStatus", "vmStatuses")]
         {
-            assert_eq!(Words::of(name).likeness(&stem(segment)), 1.0, "{name}");
+            assert_eq!(Stems::of(name).likeness(&stem(segment)), 1.0, "{name}");
         }
-        assert_eq!(Words::of("Kettle").likeness(&stem("toasters")), 0.0);
+        assert_eq!(Stems::of("Kettle").likeness(&stem("toasters")), 0.0);
     }
 }
