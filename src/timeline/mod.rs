@@ -1,9 +1,9 @@
 //! A resource along API versions and along releases.
 //!
-//! Making a [`Timeline`] compares no shapes. [`Timeline::steps`] and [`Timeline::trace`] do.
+//! Making a [`Timeline`] compares no shapes. [`Timeline::steps`] and [`Timeline::follow`] do.
 
-mod path;
-mod rename;
+mod compare;
+mod locate;
 mod step;
 mod trace;
 
@@ -11,14 +11,15 @@ use std::collections::BTreeMap;
 
 use anyhow::{Context, Result};
 
-use crate::arm::Link;
+use crate::arm::{Dialect, Link};
 use crate::lineage::{Known, Origin, ShapePair, Shapes, Unknown};
 use crate::schema::{ApiVersion, Member};
 use crate::store::{Release, Store};
-pub use rename::respell;
-pub use step::Step;
-pub use trace::{Event, Presence, Sighting, Trace};
+pub use locate::respell;
+pub use step::{Step, is_property};
+pub use trace::{Event, Presence, PropertyState, Shift, Trace};
 
+/// What the points of a timeline are.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Axis {
     #[default]
@@ -26,6 +27,11 @@ pub enum Axis {
     Releases,
 }
 
+impl Axis {
+    pub const BOTH: [Self; 2] = [Self::ApiVersions, Self::Releases];
+}
+
+/// One API version of a member.
 pub struct VersionPoint<'a> {
     pub version: ApiVersion,
     /// Whether it is the default of the release that was asked about.
@@ -37,6 +43,14 @@ pub struct VersionPoint<'a> {
     pub shape: Result<Known<'a>, Unknown>,
 }
 
+impl VersionPoint<'_> {
+    /// Whose names its shape has, if that is known.
+    pub fn dialect(&self) -> Option<Dialect> {
+        Some(Dialect::of(self.shape.ok()?.member))
+    }
+}
+
+/// A member in one release.
 pub struct ReleasePoint<'a> {
     pub release: &'a Release,
     /// The resource, under the token that it has there.
@@ -45,6 +59,7 @@ pub struct ReleasePoint<'a> {
     pub alternatives: Vec<Member<'a>>,
 }
 
+/// The points of both axes, and every shape that is held of them.
 pub struct Timeline<'a> {
     /// Oldest first: those that this release or a later one names, and all whose shape is known.
     pub versions: Vec<VersionPoint<'a>>,
@@ -80,6 +95,16 @@ impl<'a> Timeline<'a> {
         self.shapes.member
     }
 
+    /// Whether the member is a resource of Pulumi's or a type of the catalog.
+    pub fn dialect(&self) -> Dialect {
+        Dialect::of(self.member())
+    }
+
+    /// Whether some shape is unknown only because the catalog is not held.
+    pub fn needs_catalog(&self) -> bool {
+        self.versions.iter().any(|point| matches!(point.shape, Err(Unknown::NoCatalog)))
+    }
+
     pub fn link(&self) -> Option<&Link> {
         self.shapes.link.as_ref()
     }
@@ -99,7 +124,9 @@ impl<'a> Timeline<'a> {
     /// The position of the member's own API version, or of the release that was asked about.
     pub fn current(&self, axis: Axis) -> Option<usize> {
         match axis {
-            Axis::ApiVersions => self.versions.iter().position(|it| Some(it.version) == self.member().api_version()),
+            Axis::ApiVersions => {
+                self.versions.iter().position(|point| Some(point.version) == self.member().api_version())
+            }
             Axis::Releases => self.releases.iter().position(|point| point.release == self.release()),
         }
     }

@@ -4,23 +4,27 @@ use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::{Axis, Known, Timeline};
+use crate::arm::Dialect;
 use crate::diff::{self, Change, ChangeKind, Effect, Options};
 use crate::schema::Side;
 
 /// Below this many comparisons, starting threads costs more than it saves.
 const PARALLEL_FROM: usize = 24;
 
+/// How one point differs from an earlier one.
 #[derive(Clone, Debug)]
 pub struct Step {
     /// The position that it is compared with: the nearest earlier one whose shape has the same
     /// source, and for a stable API version the nearest such stable one.
     pub since: usize,
-    pub is_from_catalog: bool,
+    /// Whose names the two shapes, and so the changes, have.
+    pub dialect: Dialect,
     /// The changes to properties. One that the inputs and the outputs share is listed once.
     pub changes: Vec<Change>,
 }
 
-fn is_property(change: &Change) -> bool {
+/// Whether a change adds or removes a property.
+pub fn is_property(change: &Change) -> bool {
     matches!(change.kind, ChangeKind::PropertyAdded | ChangeKind::PropertyRemoved)
 }
 
@@ -37,7 +41,7 @@ pub(super) fn essential(changes: Vec<Change>) -> Vec<Change> {
     };
     let mut kept: Vec<Change> = Vec::with_capacity(changes.len());
     for change in changes {
-        if !kept.iter().rev().take_while(|it| it.path == change.path).any(|it| is_repeat(it, &change)) {
+        if !kept.iter().rev().take_while(|last| last.path == change.path).any(|last| is_repeat(last, &change)) {
             kept.push(change);
         }
     }
@@ -52,27 +56,27 @@ impl<'a> Timeline<'a> {
             let (since, old, new) = (*pair)?;
             let options = Options { docs: false, across_api_versions: axis == Axis::ApiVersions };
             let changes = diff::shapes(old.member, new.member, options);
-            Some(Step { since, is_from_catalog: new.origin.is_catalog(), changes: essential(changes) })
+            Some(Step { since, dialect: Dialect::of(new.member), changes: essential(changes) })
         };
-        let is_large = |&&(_, old, new): &&(usize, Known, Known)| new.origin.is_catalog() && old.member != new.member;
-        match pairs.iter().flatten().filter(is_large).count() < PARALLEL_FROM {
-            true => pairs.iter().map(compare).collect(),
-            false => pairs.par_iter().map(compare).collect(),
+        let is_large = |&&(_, old, new): &&(usize, Known, Known)| {
+            Dialect::of(new.member) == Dialect::Arm && old.member != new.member
+        };
+        if pairs.iter().flatten().filter(is_large).count() < PARALLEL_FROM {
+            return pairs.iter().map(compare).collect();
         }
+        pairs.par_iter().map(compare).collect()
     }
 
-    /// Whether a step's change adds or removes a property on one side, while the other side has it.
-    pub fn is_one_sided(&self, axis: Axis, position: usize, change: &Change) -> bool {
-        let Some((_, old, new)) = is_property(change).then(|| self.predecessor(axis, position)).flatten() else {
-            return false;
-        };
+    /// The side on which a step's change adds or removes a property, if the other side has it all along.
+    pub fn only_side(&self, axis: Axis, position: usize, change: &Change) -> Option<Side> {
+        let side = change.side.filter(|_| is_property(change))?;
+        let (_, old, new) = self.predecessor(axis, position)?;
         let without = if change.kind == ChangeKind::PropertyAdded { old } else { new };
-        Side::BOTH
-            .iter()
-            .any(|&side| Some(side) != change.side && !without.member.side(side).find(&change.path).is_empty())
+        (!without.member.side(side.other()).find(&change.path).is_empty()).then_some(side)
     }
 
-    fn predecessor(&self, axis: Axis, position: usize) -> Option<(usize, Known<'a>, Known<'a>)> {
+    /// The position that a point is compared with, and the shapes of both.
+    pub(super) fn predecessor(&self, axis: Axis, position: usize) -> Option<(usize, Known<'a>, Known<'a>)> {
         self.comparable(axis, position, position)?;
         let pair_with = |since: usize| self.comparable(axis, since, position).map(|(old, new)| (since, old, new));
         // Previews bring features that the next stable version lacks again, which is no news to its users.

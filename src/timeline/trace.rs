@@ -1,20 +1,24 @@
 //! Where one property exists along both axes, and where it was added, changed or removed.
 
-use itertools::Itertools;
+use foldhash::HashMap;
+use itertools::{Itertools, izip};
 
-use super::path::{self, Bags, Search};
-use super::{Axis, Known, Timeline, rename, step};
-use crate::diff::{self, Change};
-use crate::schema::{ApiVersion, Member, Side};
+use super::locate::{Found, Target};
+use super::{Axis, Timeline, compare, step};
+use crate::arm::{API_VERSION_OUTPUT, Basis, Dialect};
+use crate::diff::Change;
+use crate::schema::{ApiVersion, Member, PathError, PathSearch, PropertyPath, ReleaseId, Side, Spelling};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// Whether a point has a property.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Presence {
     Present,
     Absent,
+    #[default]
     Unknown,
 }
 
-/// How a point differs from the nearest earlier one at which the property's presence is known.
+/// How a property differs from what it was at [`PropertyState::since`].
 #[derive(Clone, Debug, PartialEq)]
 pub enum Event {
     Added,
@@ -23,33 +27,61 @@ pub enum Event {
     Changed(Vec<Change>),
 }
 
+impl Event {
+    pub fn verb(&self) -> &'static str {
+        match self {
+            Self::Added => "added",
+            Self::Removed => "removed",
+            Self::Changed(_) => "changed",
+        }
+    }
+}
+
+/// A change that a diff lists as a property removed or added, though it lives on.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Sighting {
+pub enum Shift {
+    Respelled(PropertyPath),
+    /// With the variants of a union in which that is so, unless it is in all.
+    NowOnly(Side, Vec<String>),
+    NowAlso(Side, Vec<String>),
+}
+
+/// One property at one point.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct PropertyState {
     pub presence: Presence,
     /// Where it is present: the sides that have it, and its path as that shape spells it.
     pub sides: Vec<Side>,
     pub spelling: Option<String>,
+    /// The position that it is compared with, and the dialect of the two shapes, if there are such.
+    pub since: Option<usize>,
+    pub compared_as: Option<Dialect>,
     pub event: Option<Event>,
+    pub shifts: Vec<Shift>,
+    /// Two sources can disagree about one API version. This is the source of the shapes compared,
+    /// where it has the property and the point's own shape does not, or the other way round.
+    pub contradicted_by: Option<ReleaseId>,
 }
 
-impl Sighting {
-    fn of(presence: Presence) -> Self {
-        Self { presence, sides: Vec::new(), spelling: None, event: None }
-    }
-}
-
+/// One property along both axes.
 #[derive(Clone, Debug)]
 pub struct Trace {
-    /// As the newest of Pulumi's shapes that has it spells it, else as the catalog does, else as typed.
+    /// As the member spells it, else as another of Pulumi's shapes does, else as the catalog does.
     pub path: String,
-    /// The catalog's spelling, where that is another.
+    /// Whether only the end of the path was typed.
+    pub is_completed: bool,
+    /// The catalog's spelling, where that is another and is sure.
     pub arm_path: Option<String>,
-    pub versions: Vec<Sighting>,
-    pub releases: Vec<Sighting>,
+    /// How its counterpart in the other dialect is known, where both have a shape to tell by.
+    pub basis: Option<Basis>,
+    /// The path that it may have in the other dialect. Nothing else in the trace rests on that.
+    pub guess: Option<(Dialect, PropertyPath)>,
+    pub versions: Vec<PropertyState>,
+    pub releases: Vec<PropertyState>,
 }
 
 impl Trace {
-    pub fn along(&self, axis: Axis) -> &[Sighting] {
+    pub fn along(&self, axis: Axis) -> &[PropertyState] {
         match axis {
             Axis::ApiVersions => &self.versions,
             Axis::Releases => &self.releases,
@@ -57,121 +89,43 @@ impl Trace {
     }
 
     pub fn is_ever_present(&self) -> bool {
-        self.versions.iter().chain(&self.releases).any(|sighting| sighting.presence == Presence::Present)
-    }
-}
-
-/// How to look for the property in one source's shapes.
-struct Lookup<'a> {
-    path: String,
-    bags: Bags,
-    /// An SDK types some outputs as `any`. They hide nothing that is known to be an input.
-    is_input: bool,
-    searches: Vec<(Member<'a>, [Search<'a>; 2])>,
-}
-
-impl<'a> Lookup<'a> {
-    fn new(path: &str, bags: Bags, shapes: &[Member<'a>]) -> Self {
-        let searches: Vec<_> = shapes.iter().map(|&it| (it, path::search_sides(it, path, bags))).collect();
-        let is_input = searches.iter().any(|(_, [inputs, _])| !inputs.found.is_empty());
-        Self { path: path.to_owned(), bags, is_input, searches }
-    }
-
-    /// Takes the path as written if any shape has it so.
-    fn closest(path: &str, shapes: &[Member<'a>]) -> Self {
-        Some(Self::new(path, Bags::AsWritten, shapes))
-            .filter(Self::finds_any)
-            .unwrap_or_else(|| Self::new(path, Bags::Optional, shapes))
-    }
-
-    fn finds_any(&self) -> bool {
-        self.searches.iter().flat_map(|(_, sides)| sides).any(|search| !search.found.is_empty())
-    }
-
-    fn sides(&self, member: Member<'a>) -> &[Search<'a>; 2] {
-        &self.searches.iter().find(|(searched, _)| *searched == member).expect("every shape was searched").1
-    }
-
-    fn sighting(&self, member: Member<'a>) -> Sighting {
-        let searches @ [inputs, outputs] = self.sides(member);
-        match inputs.found.first().or(outputs.found.first()) {
-            Some((spelling, _)) => Sighting {
-                sides: Side::BOTH.into_iter().filter(|&side| !searches[side as usize].found.is_empty()).collect(),
-                spelling: Some(spelling.clone()),
-                ..Sighting::of(Presence::Present)
-            },
-            None if inputs.is_hidden || (outputs.is_hidden && !self.is_input) => Sighting::of(Presence::Unknown),
-            None => Sighting::of(Presence::Absent),
-        }
-    }
-
-    fn changes(&self, old: Member<'a>, new: Member<'a>) -> Vec<Change> {
-        let mut changes = Vec::new();
-        for side in Side::BOTH.into_iter().filter(|_| old != new) {
-            let [before, now] = [old, new].map(|member| &self.sides(member)[side as usize]);
-            // Where a union has it several times, only what no variant had before is a change.
-            for &(_, property) in &now.found {
-                let candidates =
-                    before.found.iter().map(|&(_, earlier)| diff::properties((old, earlier), (new, property), side));
-                changes.extend(candidates.min_by_key(Vec::len).unwrap_or_default());
-            }
-        }
-        changes
-            .into_iter()
-            .unique_by(|it| (it.side, it.path.clone(), it.kind, it.old.clone(), it.new.clone()))
-            .collect()
-    }
-}
-
-/// A lookup for each source that can tell.
-struct Lookups<'a> {
-    pulumi: Option<Lookup<'a>>,
-    catalog: Option<Lookup<'a>>,
-}
-
-impl<'a> Lookups<'a> {
-    fn of(&self, known: Known) -> Option<&Lookup<'a>> {
-        if known.origin.is_catalog() { self.catalog.as_ref() } else { self.pulumi.as_ref() }
+        self.versions.iter().chain(&self.releases).any(|state| state.presence == Presence::Present)
     }
 }
 
 impl<'a> Timeline<'a> {
-    /// Follows a path in any letter case, in Pulumi's spelling or ARM's.
-    pub fn trace(&self, path: &str) -> Trace {
-        let lookups = self.lookups(path);
-        let mut trace = self.sightings(path, &lookups);
-        for (axis, sightings) in [(Axis::ApiVersions, &mut trace.versions), (Axis::Releases, &mut trace.releases)] {
-            let known = sightings.iter().positions(|sighting| sighting.presence != Presence::Unknown).collect_vec();
-            for (&before, &now) in known.iter().tuple_windows() {
-                sightings[now].event = match (sightings[before].presence, sightings[now].presence) {
-                    (Presence::Absent, Presence::Present) => Some(Event::Added),
-                    (Presence::Present, Presence::Absent) => Some(Event::Removed),
-                    (Presence::Present, _) => self.comparable(axis, before, now).and_then(|(old, new)| {
-                        let changes = step::essential(lookups.of(new)?.changes(old.member, new.member));
-                        (!changes.is_empty()).then_some(Event::Changed(changes))
-                    }),
-                    _ => None,
-                };
-            }
-        }
-        trace
+    /// Follows a path in any spelling of either dialect, or the only path that ends so.
+    pub fn follow(&self, typed: &str) -> Result<Trace, PathError> {
+        Ok(Tracer::new(self, self.locate(typed)?).trace())
+    }
+
+    /// As [`Self::follow`], but a path that no shape has is absent everywhere.
+    pub fn trace(&self, typed: &str) -> Trace {
+        self.follow(typed).unwrap_or_else(|_| Tracer::new(self, Target::unseen(typed)).trace())
+    }
+
+    /// A few paths that may have been meant by one that no shape has.
+    pub fn paths_like(&self, typed: &str) -> Vec<String> {
+        let Err(PathError::NoSuchPath { nearest, .. }) = self.locate(typed) else { return Vec::new() };
+        nearest.iter().map(PropertyPath::to_string).collect()
     }
 
     /// One line on how long a property has been there, such as `since 3.16.0 · API 2024-11-01`.
     /// It compares no shapes, so it can be asked at every move of a cursor.
     pub fn since(&self, path: &str) -> String {
-        let trace = self.sightings(path, &self.lookups(path));
+        let Ok(target) = self.locate(path) else { return String::new() };
+        let mut tracer = Tracer::new(self, target);
         let parts = [(Axis::Releases, ""), (Axis::ApiVersions, "API ")].into_iter().filter_map(|(axis, lead)| {
-            let (sightings, current) = (trace.along(axis), self.current(axis)?);
-            if sightings[current].presence != Presence::Present {
+            let presence = (0..=self.current(axis)?).map(|at| tracer.at_point(axis, at).presence).collect_vec();
+            if presence.last() != Some(&Presence::Present) {
                 return None;
             }
-            let last_absent = sightings[..current].iter().rposition(|it| it.presence == Presence::Absent);
-            let after_absent = last_absent.map_or(0, |position| position + 1);
-            let first = (after_absent..=current).find(|&at| sightings[at].presence == Presence::Present)?;
-            // Releases before the oldest held are unknown too.
-            let is_exact = first == after_absent && (last_absent.is_some() || self.starts_at_the_beginning(axis));
-            Some(format!("{lead}{}{}", self.label(axis, first), if is_exact { "" } else { " or earlier" }))
+            let after_absent = presence.iter().rposition(|&at| at == Presence::Absent).map_or(0, |last| last + 1);
+            let first = (after_absent..presence.len()).find(|&at| presence[at] == Presence::Present)?;
+            // Only the catalog goes back to the very first point. Releases before the oldest held are unknown.
+            let is_bounded = after_absent > 0 || (axis == Axis::ApiVersions && self.catalog().is_some());
+            let doubt = if first == after_absent && is_bounded { "" } else { " or earlier" };
+            Some(format!("{lead}{}{doubt}", self.label(axis, first)))
         });
         match parts.collect_vec() {
             parts if parts.is_empty() => String::new(),
@@ -182,76 +136,162 @@ impl<'a> Timeline<'a> {
     /// Where the member lacks a traced property: the API version to use for it instead. That is
     /// the newest one on offer that has it, and a stable one if possible.
     pub fn version_with(&self, trace: &Trace) -> Option<ApiVersion> {
-        (trace.versions[self.current(Axis::ApiVersions)?].presence == Presence::Absent).then_some(())?;
+        if trace.versions[self.current(Axis::ApiVersions)?].presence != Presence::Absent {
+            return None;
+        }
         let points = self.versions.iter().zip(&trace.versions);
-        let having = points.filter(|(point, sighting)| point.is_offered && sighting.presence == Presence::Present);
+        let having = points.filter(|(point, state)| point.is_offered && state.presence == Presence::Present);
         having.map(|(point, _)| point.version).max_by_key(ApiVersion::is_stable)
     }
+}
 
-    /// A few paths that may have been meant by one that no shape has.
-    pub fn paths_like(&self, path: &str) -> Vec<String> {
-        let newest = [&self.shapes.pulumi, &self.shapes.catalog].map(|shapes| Some(shapes.last()?.1.member));
-        let mut misses =
-            [self.member()].into_iter().chain(newest.into_iter().flatten()).map(|it| path::near_misses(it, path));
-        let misses = misses.find(|misses| !misses.is_empty()).unwrap_or_default();
-        misses.into_iter().sorted_by_key(|(distance, _)| *distance).map(|(_, path)| path).unique().take(3).collect()
+/// Looks for one property in the shapes of a timeline, once in each.
+struct Tracer<'t, 'a> {
+    timeline: &'t Timeline<'a>,
+    target: Target<'a>,
+    found: HashMap<Member<'a>, [Found<'a>; 2]>,
+}
+
+impl<'t, 'a> Tracer<'t, 'a> {
+    fn new(timeline: &'t Timeline<'a>, target: Target<'a>) -> Self {
+        Self { timeline, target, found: HashMap::default() }
     }
 
-    fn starts_at_the_beginning(&self, axis: Axis) -> bool {
-        axis == Axis::ApiVersions && self.catalog().is_some()
+    fn trace(mut self) -> Trace {
+        let [versions, releases] = Axis::BOTH.map(|axis| self.along(axis));
+        let own = self.in_shape(self.timeline.member()).spelling;
+        let Target { probes, mapping, is_completed } = self.target;
+        let untraced = Dialect::BOTH.into_iter().find(|&dialect| probes[dialect as usize].is_none());
+        let guessed = mapping.as_ref().filter(|entry| entry.basis == Basis::Guessed).zip(untraced);
+        let surest = probes.iter().flatten().min_by_key(|probe| !probe.is_seen());
+        let path = own.or(surest.map(|probe| probe.path.clone())).unwrap_or_default();
+        let [_, in_arm] = probes;
+        Trace {
+            arm_path: in_arm.map(|probe| probe.path).filter(|arm_path| *arm_path != path),
+            path,
+            is_completed,
+            basis: mapping.as_ref().map(|entry| entry.basis),
+            guess: guessed.and_then(|(entry, dialect)| Some((dialect, entry.path(dialect)?.clone()))),
+            versions,
+            releases,
+        }
     }
 
-    fn sightings(&self, typed: &str, lookups: &Lookups<'a>) -> Trace {
-        let look = |known: Option<Known<'a>>| {
-            let sighting = lookups.of(known?)?.sighting(known?.member);
-            (sighting.presence != Presence::Unknown).then_some(sighting)
+    fn sides(&mut self, shape: Member<'a>) -> &[Found<'a>; 2] {
+        let probe = self.target.probes[Dialect::of(shape) as usize].as_ref();
+        let find = |side| probe.map_or(Found::Unknown, |probe| probe.find(shape, side));
+        self.found.entry(shape).or_insert_with(|| Side::BOTH.map(find))
+    }
+
+    fn in_shape(&mut self, shape: Member<'a>) -> PropertyState {
+        let found = self.sides(shape).clone();
+        let spelling = found.iter().find_map(Found::resolved).map(|resolved| resolved.path.to_string());
+        let is_input =
+            || self.target.probes[Dialect::of(shape) as usize].as_ref().is_some_and(|probe| probe.is_input());
+        let presence = match found {
+            _ if spelling.is_some() => Presence::Present,
+            [Found::Unknown, _] => Presence::Unknown,
+            // An SDK types some outputs as `any`. They hide nothing that is known to be an input.
+            [_, Found::Unknown] if !is_input() => Presence::Unknown,
+            _ => Presence::Absent,
         };
-        let unknown = || Sighting::of(Presence::Unknown);
-        let versions = self.versions.iter().map(|point| {
-            look(point.shape.ok()).or_else(|| look(self.shapes.of_catalog(point.version))).unwrap_or_else(unknown)
-        });
-        let releases = (0..self.releases.len()).map(|position| match self.in_release(position) {
-            None => Sighting::of(Presence::Absent),
-            known => look(known).unwrap_or_else(unknown),
-        });
-        let [pulumi_path, arm_path] = [&self.shapes.pulumi, &self.shapes.catalog]
-            .map(|shapes| shapes.iter().rev().find_map(|&(_, known)| look(Some(known))?.spelling));
-        let releases = releases.collect_vec();
-        let current = self.current(Axis::Releases).and_then(|position| releases[position].spelling.clone());
-        let path = current.or(pulumi_path).or(arm_path.clone()).unwrap_or_else(|| typed.to_owned());
-        Trace { arm_path: arm_path.filter(|arm_path| *arm_path != path), path, versions: versions.collect(), releases }
+        let sides = Side::BOTH.into_iter().filter(|&side| found[side as usize].resolved().is_some()).collect();
+        PropertyState { presence, sides, spelling, ..PropertyState::default() }
     }
 
-    fn lookups(&self, path: &str) -> Lookups<'a> {
-        let in_releases = self.releases.iter().filter_map(|point| point.member);
-        let pulumi = self.shapes.pulumi.iter().map(|(_, known)| known.member).chain(in_releases).unique().collect_vec();
-        let catalog = self.shapes.catalog.iter().map(|(_, known)| known.member).collect_vec();
-        let (in_pulumi, in_catalog) = (Lookup::closest(path, &pulumi), Lookup::closest(path, &catalog));
-        // Only an API version that both sources have shows how one spells the other's path.
-        let shared = self
-            .shapes
-            .catalog
-            .iter()
-            .rev()
-            .filter_map(|&(version, arm)| Some((self.shapes.of_pulumi(version).next()?.member, arm.member)));
-        let carry = |from: &Lookup, pairs: Vec<(Member, Member)>, to: &[Member<'a>]| {
-            let witness = pairs.iter().find(|(member, _)| path::has(*member, &from.path, from.bags)).or(pairs.first());
-            let translated = witness.map_or(Some(path.to_owned()), |&(from, to)| rename::translate(path, from, to))?;
-            Some(Lookup::new(&translated, Bags::Optional, to))
+    /// Pulumi's shape answers if it can, and else the catalog's.
+    fn at_point(&mut self, axis: Axis, position: usize) -> PropertyState {
+        let timeline = self.timeline;
+        let shapes = match axis {
+            Axis::Releases if timeline.releases[position].member.is_none() => {
+                return PropertyState { presence: Presence::Absent, ..PropertyState::default() };
+            }
+            Axis::Releases => [timeline.in_release(position), None],
+            Axis::ApiVersions => {
+                let point = &timeline.versions[position];
+                [point.shape.ok(), timeline.shapes.of_catalog(point.version)]
+            }
         };
-        let to_catalog = || carry(&in_pulumi, shared.clone().collect(), &catalog).filter(Lookup::finds_any);
-        let to_pulumi = || carry(&in_catalog, shared.clone().map(|(ours, arm)| (arm, ours)).collect(), &pulumi);
-        match (in_pulumi.finds_any(), in_catalog.finds_any()) {
-            (true, true) => Lookups { pulumi: Some(in_pulumi), catalog: Some(in_catalog) },
-            // A path that the catalog never has is Pulumi's own, or renamed past recognition.
-            (true, false) => Lookups { catalog: to_catalog(), pulumi: Some(in_pulumi) },
-            // Every resource has an `id`, which no SDK declares.
-            (false, true) if path.eq_ignore_ascii_case("id") => Lookups { pulumi: None, catalog: Some(in_catalog) },
-            (false, true) => Lookups { pulumi: to_pulumi(), catalog: Some(in_catalog) },
-            (false, false) => {
-                let (pulumi, catalog) = (to_pulumi().filter(Lookup::finds_any), to_catalog());
-                Lookups { pulumi: pulumi.or(Some(in_pulumi)), catalog: catalog.or(Some(in_catalog)) }
+        let mut states = shapes.into_iter().flatten().map(|known| self.in_shape(known.member));
+        states.find(|state| state.presence != Presence::Unknown).unwrap_or_default()
+    }
+
+    fn along(&mut self, axis: Axis) -> Vec<PropertyState> {
+        let mut states = (0..self.timeline.point_count(axis)).map(|at| self.at_point(axis, at)).collect_vec();
+        // The provider's own output tells which release a shape is from, and nothing of its API version.
+        let is_generated = self.target.probes[0].as_ref().is_some_and(|probe| probe.path == API_VERSION_OUTPUT);
+        if axis == Axis::ApiVersions && is_generated {
+            return states;
+        }
+        let known = states.iter().positions(|state| state.presence != Presence::Unknown).collect_vec();
+        for (&previous, &position) in known.iter().tuple_windows() {
+            let was = states[previous].presence;
+            let is_back = axis == Axis::Releases && self.timeline.releases[previous].member.is_none();
+            let state = &mut states[position];
+            let is_compared = !is_back && self.compare(axis, position, state).is_some();
+            if !is_compared {
+                state.since = Some(previous);
+                state.event = arrival_or_departure(was, state.presence);
             }
         }
+        states
+    }
+
+    /// Fills in how a point differs from the one that its [`Step`](super::Step) is compared with,
+    /// from the same two shapes as a diff of those points. It is `None` if they cannot tell.
+    fn compare(&mut self, axis: Axis, position: usize, state: &mut PropertyState) -> Option<()> {
+        let (since, old, new) = self.timeline.predecessor(axis, position)?;
+        let [before, now] = [old, new].map(|known| self.in_shape(known.member));
+        if before.presence == Presence::Unknown || now.presence == Presence::Unknown {
+            return None;
+        }
+        state.since = Some(since);
+        state.compared_as = Some(Dialect::of(new.member));
+        state.contradicted_by = (now.presence != state.presence).then(|| new.origin.release().id().clone());
+        state.event = arrival_or_departure(before.presence, now.presence);
+        match (before.spelling, now.presence) {
+            (Some(_), Presence::Present) if old.member != new.member => {
+                self.compare_sides(old.member, new.member, state)
+            }
+            // A shape can have both spellings for a while, and then drop one.
+            (Some(path), Presence::Absent) => {
+                let kept = PathSearch::new(&new.member.sides(), &path, Spelling::AnySdk).found();
+                state.shifts.extend(kept.map(|kept| Shift::Respelled(kept.path)));
+            }
+            _ => {}
+        }
+        Some(())
+    }
+
+    fn compare_sides(&mut self, old: Member<'a>, new: Member<'a>, state: &mut PropertyState) {
+        let [before, now] = [old, new].map(|shape| self.sides(shape).clone());
+        let mut changes = Vec::new();
+        for (side, before, now) in izip!(Side::BOTH, &before, &now) {
+            if matches!(before, Found::Unknown) || matches!(now, Found::Unknown) {
+                continue;
+            }
+            let paths =
+                [before, now].into_iter().filter_map(Found::resolved).map(|found| &found.path).dedup().collect_vec();
+            let on_side = paths.iter().flat_map(|path| compare::changes_at(old, new, side, path)).collect_vec();
+            match paths[..] {
+                [_, respelled] => state.shifts.push(Shift::Respelled(respelled.clone())),
+                [path] => {
+                    state.shifts.extend(on_side.iter().filter_map(|change| compare::shift(old, new, path, change)))
+                }
+                _ => {}
+            }
+            changes.extend(on_side);
+        }
+        state.shifts.dedup();
+        let changes = step::essential(changes);
+        state.event = (!changes.is_empty()).then_some(Event::Changed(changes));
+    }
+}
+
+fn arrival_or_departure(before: Presence, now: Presence) -> Option<Event> {
+    match (before, now) {
+        (Presence::Absent, Presence::Present) => Some(Event::Added),
+        (Presence::Present, Presence::Absent) => Some(Event::Removed),
+        _ => None,
     }
 }

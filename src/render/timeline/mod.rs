@@ -7,7 +7,8 @@ mod summary;
 use ratatui::style::Style;
 
 use super::{Line, Span, layout, style};
-use crate::timeline::{Axis, Presence, Sighting, Step, Timeline, Trace};
+use crate::arm::{Basis, Dialect};
+use crate::timeline::{Axis, Event, Presence, PropertyState, Step, Timeline, Trace};
 
 /// One axis of a timeline, with whatever has been worked out about it so far.
 #[derive(Clone, Copy)]
@@ -48,6 +49,19 @@ const BREAKING: Symbol = Symbol("!", style::BREAKING, "breaking");
 impl Symbol {
     fn span(self) -> Span<'static> {
         Span::styled(self.0, self.1)
+    }
+}
+
+/// What a traced property is in the other dialect, where there is something to say.
+pub fn counterpart(trace: &Trace) -> Option<Span<'static>> {
+    match (&trace.arm_path, &trace.guess, trace.basis) {
+        (Some(path), ..) => Some(Span::raw(format!("in ARM {path}"))),
+        (_, Some((dialect, path)), _) => {
+            let name = if *dialect == Dialect::Arm { "ARM" } else { "Pulumi" };
+            Some(Span::styled(format!("in {name} perhaps {path} (a guess)"), style::WARNING))
+        }
+        (.., Some(Basis::UrlParameter)) => Some(Span::raw("a URL parameter")),
+        _ => None,
     }
 }
 
@@ -92,11 +106,16 @@ impl<'v, 'a> View<'v, 'a> {
         lines.into_iter().map(|line| layout::truncate(line, width)).collect()
     }
 
+    /// The position that a point's changes are counted from.
+    pub fn compared_with(&self, position: usize) -> Option<usize> {
+        self.state(position).map_or_else(|| Some(self.step(position)?.since), |state| state.since)
+    }
+
     fn step(&self, position: usize) -> Option<&'v Step> {
         self.steps.get(position)?.as_ref()
     }
 
-    fn sighting(&self, position: usize) -> Option<&'v Sighting> {
+    fn state(&self, position: usize) -> Option<&'v PropertyState> {
         self.trace.map(|trace| &trace.along(self.axis)[position])
     }
 
@@ -119,19 +138,19 @@ impl<'v, 'a> View<'v, 'a> {
 
     /// What is drawn below the point.
     fn status(&self, position: usize) -> Option<Symbol> {
-        if let Some(sighting) = self.sighting(position) {
-            return Some(match sighting.presence {
-                Presence::Present if matches!(sighting.event, Some(crate::timeline::Event::Changed(_))) => CHANGED,
+        if let Some(state) = self.state(position) {
+            return Some(match state.presence {
+                Presence::Present if matches!(state.event, Some(Event::Changed(_))) => CHANGED,
                 Presence::Present => PRESENT,
                 Presence::Absent => ABSENT,
                 Presence::Unknown => UNKNOWN,
             });
         }
         match self.axis {
-            Axis::ApiVersions => Some(match self.timeline.versions[position].shape {
-                Ok(known) if known.origin.is_catalog() => CATALOG_SHAPE,
-                Ok(_) => PULUMI_SHAPE,
-                Err(_) => NO_SHAPE,
+            Axis::ApiVersions => Some(match self.timeline.versions[position].dialect() {
+                Some(Dialect::Arm) => CATALOG_SHAPE,
+                Some(Dialect::Pulumi) => PULUMI_SHAPE,
+                None => NO_SHAPE,
             }),
             Axis::Releases if self.timeline.moved_from(position).is_some() => Some(MOVED),
             Axis::Releases => match &self.step(position)?.changes {

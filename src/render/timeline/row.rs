@@ -5,12 +5,14 @@ use std::ops::Range;
 use itertools::Itertools;
 
 use super::{CATALOG_SHAPE, View};
+use crate::arm::Dialect;
 use crate::diff::{Change, ChangeKind, Counts};
 use crate::render::diff::{change_line, counts, gutter, phrase};
 use crate::render::{Line, Span, layout, style};
-use crate::timeline::{Axis, Event, Presence, Sighting};
+use crate::schema::{Side, join_path};
+use crate::timeline::{Axis, Event, Presence, PropertyState, Shift, is_property};
 
-/// More names than this never fit a row.
+/// A row names at most this many changes, and counts the rest.
 const NAMES_PER_ROW: usize = 6;
 
 /// The columns before the remarks.
@@ -38,8 +40,9 @@ impl View<'_, '_> {
             line.extend(remarks.spans);
             layout::truncate(line, width)
         };
+        let room = width.saturating_sub(widths.iter().filter(|&&width| width > 0).map(|width| width + 2).sum());
         let rows = rows.into_iter().zip(positions).filter(|(_, position)| wanted.contains(position));
-        let rows = rows.map(|(cells, position)| join(cells, self.remarks(position))).collect();
+        let rows = rows.map(|(cells, position)| join(cells, self.remarks(position, room))).collect();
         (join(headings, Line::default()), rows)
     }
 
@@ -47,7 +50,7 @@ impl View<'_, '_> {
     pub fn repeats(&self, position: usize) -> bool {
         let facts = |position: usize| {
             let member = self.timeline.releases[position].member;
-            let presence = self.sighting(position).map(|sighting| sighting.presence);
+            let presence = self.state(position).map(|state| state.presence);
             (member.map(|member| (member.token(), member.api_version())), presence)
         };
         self.axis == Axis::Releases
@@ -59,20 +62,24 @@ impl View<'_, '_> {
 
     /// What a point changed, one line each.
     pub fn changes(&self, position: usize) -> Vec<Line<'static>> {
-        let line = |change: &Change| {
-            let path = match self.trace {
-                Some(trace) if change.path.is_empty() => trace.path.clone(),
-                Some(trace) => format!("{}.{}", trace.path, change.path),
-                None => change.path.clone(),
-            };
-            change_line(&Change { path, ..change.clone() }, 0)
-        };
+        let line =
+            |change: &Change| change_line(&Change { path: self.whole_path(position, change), ..change.clone() }, 0);
         self.changes_at(position).iter().map(line).collect()
     }
 
+    /// A traced property's changes have paths that start below it.
+    fn whole_path(&self, position: usize, change: &Change) -> String {
+        let (Some(trace), Some(state)) = (self.trace, self.state(position)) else { return change.path.clone() };
+        // A respelled property is removed under its old name, and added under its new one.
+        let is_old_name = change.kind == ChangeKind::PropertyRemoved && change.path.is_empty();
+        let before = state.since.filter(|_| is_old_name).and_then(|since| self.state(since));
+        let spelling = before.unwrap_or(state).spelling.as_ref().unwrap_or(&trace.path);
+        if change.path.is_empty() { spelling.clone() } else { join_path(spelling, &change.path) }
+    }
+
     fn changes_at(&self, position: usize) -> &[Change] {
-        match self.sighting(position) {
-            Some(Sighting { event: Some(Event::Changed(changes)), .. }) => changes,
+        match self.state(position) {
+            Some(PropertyState { event: Some(Event::Changed(changes)), .. }) => changes,
             Some(_) => &[],
             None => self.step(position).map_or(&[], |step| &step.changes),
         }
@@ -87,7 +94,7 @@ impl View<'_, '_> {
         let faint = |text: &str| Line::from(Span::styled(text.to_owned(), style::FAINT));
         let (second, third) = match self.axis {
             Axis::ApiVersions => match self.timeline.versions[position].shape {
-                Ok(known) if known.origin.is_catalog() => (faint("catalog"), Line::default()),
+                Ok(known) if Dialect::of(known.member) == Dialect::Arm => (faint("catalog"), Line::default()),
                 Ok(known) => (faint(&known.origin.release().id().version().iter().join("")), Line::default()),
                 Err(_) => (faint("unknown"), Line::default()),
             },
@@ -97,7 +104,7 @@ impl View<'_, '_> {
                 (faint(point.release.date().unwrap_or("unknown")), version.iter().join("").into())
             }
         };
-        let last = self.sighting(position).map_or_else(|| self.counts(position), presence);
+        let last = self.state(position).map_or_else(|| self.counts(position), presence);
         [Line::from_iter([self.glyph(position), layout::blank(1), label]), second, third, last]
     }
 
@@ -105,30 +112,53 @@ impl View<'_, '_> {
         let Some(step) = self.step(position) else { return Line::default() };
         let mut line = Line::from(counts(Counts::of(&step.changes)));
         line.extend(step.changes.is_empty().then(|| Span::styled("none", style::FAINT)));
-        if step.is_from_catalog && !self.timeline.release().is_catalog() {
+        if step.dialect != self.timeline.dialect() {
             line.extend([layout::blank(1), CATALOG_SHAPE.span()]);
         }
         line
     }
 
-    fn remarks(&self, position: usize) -> Line<'static> {
+    fn remarks(&self, position: usize, room: usize) -> Line<'static> {
         let mut remarks = match self.axis {
             Axis::ApiVersions => self.version_remarks(position),
             Axis::Releases => self.release_remarks(position),
         };
-        if let Some(step) = self.step(position).filter(|step| step.since + 1 < position && self.trace.is_none()) {
-            remarks.push(Span::styled(format!("vs {}", self.timeline.label(self.axis, step.since)), style::FAINT));
+        let has_news = self.state(position).is_none_or(|state| state.event.is_some());
+        if let Some(since) = self.compared_with(position).filter(|since| has_news && since + 1 < position) {
+            remarks.push(Span::styled(format!("vs {}", self.timeline.label(self.axis, since)), style::FAINT));
         }
-        let mut line = layout::separated(remarks);
+        remarks.extend(self.state(position).and_then(contradiction));
+        let shifts = self.state(position).map_or(&[][..], |state| &state.shifts);
+        remarks.extend(shifts.iter().map(shift));
+        // A shift already says why the property itself is listed as added or removed.
+        let is_shift = |change: &Change| !shifts.is_empty() && change.path.is_empty() && is_property(change);
+        let changes = self.changes_at(position).iter().filter(|change| !is_shift(change)).collect_vec();
+        self.with_names(layout::separated(remarks), position, &changes, room)
+    }
+
+    /// Adds the names of as many changes as there is room for, and says how many more there are.
+    fn with_names(&self, mut line: Line<'static>, position: usize, changes: &[&Change], room: usize) -> Line<'static> {
+        let mut unnamed = changes.len();
+        let more = |count: usize| if count == 0 { String::new() } else { format!("{count} more") };
+        let mut names: Vec<Span> = Vec::new();
         // What breaks, and then what is nearest the top, says the most.
-        let changes = self.changes_at(position).iter();
-        let changes =
-            changes.k_smallest_by_key(NAMES_PER_ROW * 2, |it| (!it.breaking, it.path.matches('.').count(), &it.path));
-        for name in changes
-            .map(|change| brief(change, self.timeline.is_one_sided(self.axis, position, change)))
-            .unique()
-            .take(NAMES_PER_ROW)
+        for change in changes.iter().sorted_by_cached_key(|change| (!change.breaking, change.path.matches('.').count()))
         {
+            let whole = Change { path: self.whole_path(position, change), ..(*change).clone() };
+            let name = brief(change, self.timeline.only_side(self.axis, position, &whole));
+            if !names.contains(&name) {
+                let needed: usize = names.iter().chain([&name]).map(|name| name.width() + 2).sum();
+                let overflows = line.width() + needed + 2 + more(unnamed - 1).len() > room;
+                // A single change is better cut short than counted.
+                if names.len() == NAMES_PER_ROW || (overflows && changes.len() > 1) {
+                    break;
+                }
+                names.push(name);
+            }
+            unnamed -= 1;
+        }
+        let rest = if names.is_empty() { layout::count(unnamed, "change") } else { more(unnamed) };
+        for name in names.into_iter().chain((unnamed > 0).then(|| Span::styled(rest, style::FAINT))) {
             line.extend((line.width() > 0).then(|| layout::blank(2)).into_iter().chain([name]));
         }
         line
@@ -156,7 +186,8 @@ impl View<'_, '_> {
             (None, Some(true)) => remarks.push(Span::styled("- resource removed", style::REMOVED)),
             (None, _) => remarks.push(Span::styled("no such resource", style::FAINT)),
             (Some(member), _) if timeline.moved_from(position).is_some() => {
-                let names = [member].iter().chain(&point.alternatives).map(|it| it.token().short()).join(" or ");
+                let names =
+                    [member].iter().chain(&point.alternatives).map(|member| member.token().short()).join(" or ");
                 remarks.push(Span::styled(format!("→ {names}"), style::CHANGED));
             }
             (Some(member), None | Some(false)) if member.token() != timeline.member().token() => {
@@ -178,8 +209,8 @@ impl View<'_, '_> {
     }
 }
 
-fn presence(sighting: &Sighting) -> Line<'static> {
-    let (text, color) = match (&sighting.event, sighting.presence) {
+fn presence(state: &PropertyState) -> Line<'static> {
+    let (text, color) = match (state.event.as_ref().filter(|_| state.contradicted_by.is_none()), state.presence) {
         (Some(Event::Added), _) => ("+ added", style::ADDED),
         (Some(Event::Removed), _) => ("- removed", style::REMOVED),
         (Some(Event::Changed(_)), _) => ("~ changed", style::CHANGED),
@@ -190,18 +221,39 @@ fn presence(sighting: &Sighting) -> Line<'static> {
     Span::styled(text, color).into()
 }
 
+/// What a diff says, where its shapes are from a source that disagrees with the point's own.
+fn contradiction(state: &PropertyState) -> Option<Span<'static>> {
+    let source =
+        state.contradicted_by.as_ref()?.version().map_or("the catalog".to_owned(), |version| version.to_string());
+    Some(Span::styled(format!("{} according to {source}", state.event.as_ref()?.verb()), style::WARNING))
+}
+
+fn shift(shift: &Shift) -> Span<'static> {
+    let within =
+        |variants: &[String]| if variants.is_empty() { String::new() } else { format!(" in {}", variants.join(", ")) };
+    let text = match shift {
+        Shift::Respelled(path) => format!("respelled {path}"),
+        Shift::NowOnly(side, variants) => format!("now only an {side}{}", within(variants)),
+        Shift::NowAlso(side, variants) => format!("now also an {side}{}", within(variants)),
+    };
+    Span::styled(text, style::CHANGED)
+}
+
 /// A sign and the last name of the path, with the value that an enum or a union gained or lost.
-fn brief(change: &Change, names_side: bool) -> Span<'static> {
+fn brief(change: &Change, only_side: Option<Side>) -> Span<'static> {
     use ChangeKind::*;
-    let ([_, sign], name) = (gutter(change), change.path.rsplit('.').next().unwrap_or_default());
+    let [_, sign] = gutter(change);
+    let name = change.path.rsplit('.').next().unwrap_or_default();
     let text = match (change.kind, change.new.as_ref().or(change.old.as_ref())) {
         (EnumValueAdded | EnumValueRemoved | VariantAdded | VariantRemoved, Some(value)) if name.is_empty() => {
             value.to_string()
         }
         (EnumValueAdded | EnumValueRemoved | VariantAdded | VariantRemoved, Some(value)) => format!("{name}={value}"),
+        (PropertyAdded | PropertyRemoved, _) if name.is_empty() => {
+            format!("{} {}", change.side.iter().join(""), Line::from(phrase(change)))
+        }
         _ if name.is_empty() => Line::from(phrase(change)).to_string(),
-        _ if names_side => format!("{name}({})", change.side.iter().join("")),
-        _ => name.to_owned(),
+        _ => only_side.map_or_else(|| name.to_owned(), |side| format!("{name}({side})")),
     };
     Span::styled(format!("{}{text}", sign.content.trim_end()), sign.style)
 }

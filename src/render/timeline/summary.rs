@@ -3,10 +3,11 @@
 use itertools::Itertools;
 
 use super::{CATALOG_SHAPE, View};
+use crate::arm::Dialect;
 use crate::lineage::Unknown;
 use crate::render::layout::{self, count};
 use crate::render::{Line, Span, style};
-use crate::timeline::{Axis, Event, Presence, Sighting};
+use crate::timeline::{Axis, Event, Presence, PropertyState};
 
 /// A property that comes and goes more often than this has only its first and last turns named.
 const TURNS_NAMED: usize = 4;
@@ -36,7 +37,7 @@ impl View<'_, '_> {
         }
         let points = || timeline.versions.iter();
         let mut tallies = vec![format!("{} stable", points().filter(|point| point.version.is_stable()).count())];
-        if !timeline.release().is_catalog() {
+        if timeline.dialect() == Dialect::Pulumi {
             tallies.push(format!(
                 "{} offered by {}",
                 points().filter(|point| point.is_offered).count(),
@@ -47,23 +48,22 @@ impl View<'_, '_> {
         tallies
     }
 
-    fn whereabouts(&self, sightings: &[Sighting], total: &str) -> Vec<String> {
+    fn whereabouts(&self, states: &[PropertyState], total: &str) -> Vec<String> {
         let label = |position| self.timeline.label(self.axis, position);
-        let having = |presence| sightings.iter().positions(move |sighting| sighting.presence == presence);
+        let having = |presence| states.iter().positions(move |state| state.presence == presence);
         let mut parts = vec![format!("In {} of {total}", having(Presence::Present).count())];
-        let turns = sightings.iter().enumerate().filter_map(|(position, sighting)| {
-            let verb = match sighting.event.as_ref()? {
-                Event::Added => "added",
-                Event::Removed => "removed",
-                Event::Changed(_) => return None,
-            };
-            Some(match sightings[..position].iter().rposition(|earlier| earlier.presence != Presence::Unknown) {
-                Some(known) if known + 1 < position => format!("{verb} after {}, by {}", label(known), label(position)),
-                _ => format!("{verb} in {}", label(position)),
-            })
+        let known = states.iter().positions(|state| state.presence != Presence::Unknown);
+        let turns =
+            known.clone().tuple_windows().filter(|&(before, now)| states[before].presence != states[now].presence);
+        let turns = turns.map(|(before, now)| {
+            let verb = if states[now].presence == Presence::Present { "added" } else { "removed" };
+            if before + 1 < now {
+                return format!("{verb} after {}, by {}", label(before), label(now));
+            }
+            format!("{verb} in {}", label(now))
         });
         let turns = turns.collect_vec();
-        if let Some(first) = having(Presence::Present).next().filter(|&first| sightings[first].event.is_none()) {
+        if let Some(first) = known.take(1).find(|&first| states[first].presence == Presence::Present) {
             parts.push(format!("first seen in {}", label(first)));
         }
         match &turns[..] {
@@ -72,18 +72,23 @@ impl View<'_, '_> {
             }
             _ => parts.extend(turns),
         }
-        let changed =
-            sightings.iter().positions(|sighting| matches!(sighting.event, Some(Event::Changed(_)))).collect_vec();
-        match changed.len() {
-            0 => {}
-            1..=2 => parts.push(format!("changed in {}", changed.into_iter().map(label).join(" and "))),
-            times => parts.push(format!("changed {times} times")),
+        let changed = states.iter().positions(|state| matches!(state.event, Some(Event::Changed(_)))).collect_vec();
+        // Each preview brings again what the stable versions go on lacking, so the two are counted apart.
+        let is_preview =
+            |&&at: &&usize| self.axis == Axis::ApiVersions && !self.timeline.versions[at].version.is_stable();
+        match (changed.len(), changed.iter().filter(is_preview).count()) {
+            (0, _) => {}
+            (1..=2, _) => parts.push(format!("changed in {}", changed.into_iter().map(label).join(" and "))),
+            (times, 0) => parts.push(format!("changed {times} times")),
+            (times, previews) if times == previews => parts.push(format!("changed in {previews} previews")),
+            (times, previews) => parts.push(format!(
+                "changed in {} and {}",
+                count(times - previews, "stable version"),
+                count(previews, "preview")
+            )),
         }
-        parts.extend(
-            Some(having(Presence::Unknown).count())
-                .filter(|&count| count > 0)
-                .map(|count| format!("unknown in {count}")),
-        );
+        let unknown = having(Presence::Unknown).count();
+        parts.extend((unknown > 0).then(|| format!("unknown in {unknown}")));
         parts
     }
 
@@ -94,7 +99,7 @@ impl View<'_, '_> {
         let gap = timeline.versions.iter().find_map(|point| point.shape.err());
         let note = match (timeline.catalog(), timeline.link(), gap) {
             _ if self.axis == Axis::Releases => None,
-            (Some(catalog), ..) if timeline.release().is_catalog() => Some(format!("From {catalog}.")),
+            (Some(catalog), ..) if timeline.dialect() == Dialect::Arm => Some(format!("From {catalog}.")),
             (Some(catalog), Some(link), _) => Some(format!(
                 "{} From {catalog}: {}{}. Its names are ARM's, and it tells nothing of what breaks in Pulumi.",
                 CATALOG_SHAPE.0,
@@ -112,7 +117,7 @@ impl View<'_, '_> {
         };
         let way_out =
             self.trace.filter(|_| self.axis == Axis::ApiVersions).and_then(|trace| timeline.version_with(trace));
-        let way_out = way_out.filter(|_| !timeline.release().is_catalog()).map(|version| {
+        let way_out = way_out.filter(|_| timeline.dialect() == Dialect::Pulumi).map(|version| {
             let name = timeline.member().token().unversioned().short();
             Line::from(format!("To use it: azx snippet {name} -r {} --api {version} --lang LANG", timeline.release()))
         });

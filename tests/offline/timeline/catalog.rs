@@ -1,5 +1,6 @@
 //! Timelines with a catalog held.
 
+use azx::arm::Dialect;
 use azx::lineage::shape_pair;
 use azx::render::timeline::View;
 use azx::store::Store;
@@ -62,7 +63,7 @@ fn the_catalog_fills_gaps_and_is_never_compared_with_pulumi() {
     assert!(sources.eq([Some(true), Some(false), Some(false), Some(true), None]));
     assert!(timeline.versions.iter().map(|point| point.is_offered).eq([false, true, true, true, true]));
     let steps = timeline.steps(ApiVersions);
-    let steps = steps.iter().flatten().map(|step| (step.is_from_catalog, &*step.changes.last().unwrap().path));
+    let steps = steps.iter().flatten().map(|step| (step.dialect == Dialect::Arm, &*step.changes.last().unwrap().path));
     assert!(steps.eq([(true, "properties.volume"), (false, "resourceGroupName"), (true, "properties.cover.vent")]));
 }
 

@@ -78,17 +78,73 @@ fn another_pack_that_does_not_open_is_a_warning() {
 }
 
 #[test]
-fn a_malformed_path_is_an_error_rather_than_absent_everywhere() {
-    for (path, cause) in [("ipRules[0].action", "no marker"), ("a..b", "dots"), (&"a.".repeat(600), "limit")] {
-        assert!(
-            Sandbox::new().error(&["timeline", "storage:StorageAccount", "--path", path]).contains(cause),
-            "{path}"
-        );
+fn a_path_that_no_shape_has_is_an_error_with_the_nearest() {
+    for (name, path, expected) in [
+        ("storage:StorageAccount", "networkRuleSet.ipRules[0].action", "did you mean networkRuleSet.ipRules.action"),
+        ("storage:StorageAccount", "sku..name", "no property \"sku..name\""),
+        ("storage:StorageAccount", &"a.".repeat(600), "at most 64 names"),
+        ("containerservice:ManagedCluster", "nodeOsUpgradeChanel", "mean autoUpgradeProfile.nodeOSUpgradeChannel"),
+        ("containerservice:ManagedCluster", "enabled", ".enabled or "),
+    ] {
+        let error = Sandbox::new().error(&["timeline", name, "--path", path]);
+        assert!(error.contains(expected), "{error}");
     }
 }
 
 #[test]
-fn a_path_that_nothing_has_gets_suggestions() {
-    let ran = Sandbox::new().run(&["timeline", "containerservice:ManagedCluster", "--path", "nodeOsUpgradeChanel"]);
-    assert!(ran.stderr.contains("did you mean autoUpgradeProfile.nodeOSUpgradeChannel"), "{}", ran.stderr);
+fn a_path_may_be_in_snake_case_or_be_the_end_of_only_one() {
+    for (name, typed, expected) in [
+        ("storage:StorageAccount", "network_rule_set.default_action", "networkRuleSet.defaultAction"),
+        ("containerservice:ManagedCluster", "workloadIdentity", "securityProfile.workloadIdentity"),
+    ] {
+        assert_eq!(Sandbox::new().json(&["timeline", name, "--path", typed])["path"], expected);
+    }
+    assert_eq!(sandbox().json(&["timeline", "kitchen:Kettle", "--path", "hinge"])["path"], "lidSettings.hinge");
+}
+
+#[test]
+fn a_row_counts_the_changes_that_it_does_not_name() {
+    let release = |count: usize| {
+        let values = (0..count).map(|number| format!(" Finish{number}")).collect::<String>();
+        format!("resource kitchen:Kettle api=2024-01-01 \n in finish: Finish \n enum Finish{values}")
+    };
+    let sandbox = Sandbox::holding(&[schema("9.0.0", &release(1)), schema("9.1.0", &release(48))]);
+    for columns in ["70", "80", "200"] {
+        let output =
+            sandbox.command(&["timeline", "kitchen:Kettle", "--path", "finish"]).env("COLUMNS", columns).output();
+        let text = String::from_utf8(output.unwrap().stdout).unwrap();
+        let row = text.lines().last().unwrap();
+        assert!(row.ends_with(&format!("  {} more", 47 - row.matches("+Finish").count())), "{row}");
+    }
+}
+
+#[test]
+fn a_url_parameter_and_a_guess_say_what_they_are() {
+    let release = "
+        resource kitchen:Kettle api=2024-01-01 arm=Microsoft.Kitchen/kettles
+          in kettleName: string
+          in expand: string
+          in lidColour: string
+          out lidColour: string
+        function kitchen:getKettle
+          in kettleName*: string
+          in expand: string";
+    let catalog = "
+        resource Microsoft.Kitchen/kettles@2024-01-01
+          in id: string
+          in colour: string
+          in handle: string
+        resource Microsoft.Kitchen/kettles@2025-01-01
+          in colour: string
+          in id: string";
+    let sandbox = Sandbox::holding(&[schema("9.0.0", release), schema("arm", catalog)]);
+    for (path, basis, words) in
+        [("expand", "url-parameter", "a URL parameter"), ("lidColour", "guessed", "perhaps colour (a guess)")]
+    {
+        let arguments = ["timeline", "kitchen:Kettle", "--path", path];
+        let json = sandbox.json(&arguments);
+        assert_eq!((&json["armMapping"], json.get("armPath")), (&json!(basis), None));
+        assert_eq!(column(&json["apiVersions"], "present"), json!([true, null]));
+        assert!(sandbox.ok(&arguments).contains(words), "{path}");
+    }
 }

@@ -1,5 +1,6 @@
 //! Timelines of real resources from the atlas, and of made-up ones with a made-up catalog.
 
+mod agreement;
 mod catalog;
 mod command;
 mod paths;

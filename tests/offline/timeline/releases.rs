@@ -2,9 +2,10 @@
 
 use azx::diff::ChangeKind;
 use azx::lineage::{Origin, ShapeAt, Unknown, shape_at, shape_pair};
+use azx::schema::Side;
 use azx::store::Store;
 use azx::timeline::Axis::{ApiVersions, Releases};
-use azx::timeline::{Event, Timeline};
+use azx::timeline::{Event, Shift, Timeline};
 use proptest::prelude::*;
 
 use super::{member, position, strip, timeline};
@@ -55,7 +56,8 @@ fn a_minor_release_adds_and_removes_a_web_apps_inputs() {
     for removed in ["vnetRouteAllEnabled", "VNETIMAGEPULLENABLED", "properties.vnetContentShareEnabled"] {
         assert_eq!(events(&timeline, removed, Releases), ["-3.16.0"], "{removed}");
     }
-    assert_eq!(events(&timeline, "siteConfig.vnetRouteAllEnabled", Releases), [""; 0]);
+    // For five releases, `siteConfig` was no output.
+    assert_eq!(events(&timeline, "siteConfig.vnetRouteAllEnabled", Releases), ["~3.16.0", "~3.21.0"]);
 }
 
 #[test]
@@ -114,7 +116,7 @@ fn shapes_come_from_any_release_and_unknown_is_not_absent() {
     let store = fixture::store(&[("2.1.0", OLD), ("3.0.0", NEW)]);
     let timeline = timeline(&store, "3.0.0", "kitchen:Kettle");
     assert!(timeline.versions.iter().map(|point| point.is_offered).eq([false, false, true, true, true]));
-    assert_eq!(strip(&timeline.trace("cord"), ApiVersions), "##-?.");
+    assert_eq!(strip(&timeline.trace("cord"), ApiVersions), "#~-?.");
     // `lid` and `spare` share the changed type, which a diff reports only at `lid`.
     assert_eq!(strip(&timeline.trace("spare"), ApiVersions), "..+?~");
     assert_eq!(strip(&timeline.trace("state.boiling"), Releases), ".?");
@@ -175,4 +177,61 @@ proptest! {
             }
         }
     }
+}
+
+#[test]
+fn timelines_agree_with_diffs_across_the_built_in_releases() {
+    let store = Store::built_in();
+    let always = ["dbforpostgresql:Server", "cdn:Secret", "web:WebApp", "containerservice:AgentPool"];
+    let checked = super::agreement::check(&store, store.newest().unwrap(), &always, 150);
+    assert!(checked.states > 10_000 && checked.events > 300, "{checked:?}");
+}
+
+#[test]
+fn a_property_is_compared_with_the_same_point_as_its_resource() {
+    let text = r#"
+        resource kitchen/v20210101:Kettle
+          in finish: Stable
+        resource kitchen/v20210601preview:Kettle
+          in finish: Preview
+          in whistle: boolean
+        resource kitchen:Kettle api=2022-01-01
+          in finish: Stable
+        enum Stable Matt
+        enum Preview Matt Gloss"#;
+    let store = fixture::store(&[("2.1.0", text)]);
+    let timeline = timeline(&store, "2.1.0", "kitchen:Kettle");
+    assert_eq!(strip(&timeline.trace("finish"), ApiVersions), "#~#");
+    assert_eq!(strip(&timeline.trace("whistle"), ApiVersions), ".+.");
+    assert_eq!(timeline.trace("finish").versions[2].since, Some(0));
+}
+
+#[test]
+fn a_removed_input_is_never_hidden_by_another_spelling_side_or_variant() {
+    let release = |inputs: &str, hinged: &str| {
+        format!(
+            "resource kitchen:Kettle api=2024-01-01 \n {inputs} \n in lid: Hinged | Screwed \n out lid: Seen | Screwed \n out serial: string
+             object Hinged \n kind*: string == \"Hinged\" \n {hinged}
+             object Seen \n kind*: string == \"Hinged\" \n seal: string
+             object Screwed \n kind*: string == \"Screwed\" \n seal: string"
+        )
+    };
+    let old = release("in baseUri: string \n in serial: string \n in eTag: string \n in etag: string", "seal: string");
+    let new = release("in baseURI: string \n in etag: string", "");
+    let store = fixture::store(&[("3.0.0", &old), ("3.1.0", &new)]);
+    let timeline = timeline(&store, "3.1.0", "kitchen:Kettle");
+    let state = |path| timeline.trace(path).releases.swap_remove(1);
+    let respelled = |name| vec![Shift::Respelled([name].into_iter().collect())];
+    for (path, shifts, variants) in [
+        ("baseUri", respelled("baseURI"), vec![]),
+        ("base_uri", respelled("baseURI"), vec![]),
+        ("serial", vec![Shift::NowOnly(Side::Output, vec![])], vec![]),
+        ("lid.seal", vec![Shift::NowOnly(Side::Output, vec!["Hinged".to_owned()])], vec!["Hinged"]),
+    ] {
+        let Some(Event::Changed(changes)) = state(path).event else { panic!("{path}") };
+        let removal = changes.iter().find(|change| change.kind == ChangeKind::PropertyRemoved).unwrap();
+        assert!(removal.breaking && removal.variants == variants && state(path).shifts == shifts, "{path}");
+    }
+    assert_eq!((state("eTag").event, state("eTag").shifts), (Some(Event::Removed), respelled("etag")));
+    assert_eq!(state("etag").event, None);
 }

@@ -1,5 +1,8 @@
 //! Timelines with Azure's real catalog, and with 2.x wheels that the atlas lacks.
 
+#[path = "../../offline/timeline/agreement.rs"]
+mod agreement;
+
 use azx::store::Store;
 use azx::timeline::{Axis, Timeline};
 use serde_json::Value;
@@ -103,4 +106,16 @@ fn explicit_versions_of_old_releases_answer_old_questions() {
     let json = sandbox.json(&["timeline", "networkcloud/v20221212preview:Cluster"]);
     assert_eq!(in_release(&json, "2.20.1")["token"], "azure-native:networkcloud/v20221212preview:Cluster");
     assert_eq!(in_release(&json, "2.21.0")["token"], Value::Null);
+}
+
+#[test]
+fn timelines_agree_with_diffs_across_the_catalog() {
+    let sandbox = with_catalog();
+    let store = sandbox.store();
+    let always = ["containerservice:AgentPool", "storage:StorageAccount", "datafactory:Pipeline"];
+    for release in ["3.29.0", "2.92.3", "arm"] {
+        let checked = agreement::check(&store, store.get(&release.parse().unwrap()).unwrap(), &always, 300);
+        println!("{release}: {checked:?}");
+        assert!(checked.states > 10_000 && checked.events > 1000);
+    }
 }
