@@ -13,6 +13,7 @@ pub mod arm;
 pub mod check;
 pub mod diff;
 pub mod lineage;
+pub mod sdk;
 pub mod search;
 pub mod snippet;
 pub mod timeline;

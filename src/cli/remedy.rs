@@ -1,6 +1,7 @@
 //! The command line's next step for each typed error. The errors themselves name no flag or command.
 
 use crate::query::search::{NameError, NameProblem};
+use crate::query::snippet::SnippetError;
 use crate::schema::ReleaseId;
 
 /// An error with its causes and, where there is one, the next step.
@@ -13,7 +14,7 @@ fn next_step(error: &anyhow::Error) -> Option<String> {
     if let Some(error) = error.downcast_ref() {
         return for_name(error);
     }
-    None
+    error.downcast_ref().and_then(for_snippet)
 }
 
 fn for_name(error: &NameError) -> Option<String> {
@@ -28,11 +29,24 @@ fn for_name(error: &NameError) -> Option<String> {
             let other_way = holder.as_ref().map(|holder| format!(", or add `-r {holder}`, which has that module"));
             format!("; name {member} and add `--api {version}`{}", other_way.unwrap_or_default())
         }
+        NameProblem::SharedArmType { .. } => "; after `azx fetch arm`, azx lists them all".to_owned(),
         NameProblem::OtherRelease { holder } => format!(", so add `-r {holder}`"),
         NameProblem::Unknown { nearest, may_be_in_catalog: true } => {
             format!("{}ARM types are browsed with `-r arm`", if nearest.is_empty() { "; " } else { "\n" })
         }
         NameProblem::Unknown { nearest, .. } if nearest.is_empty() => "; `azx search WORDS` finds names".to_owned(),
         NameProblem::Ambiguous { .. } | NameProblem::Moved { .. } | NameProblem::Unknown { .. } => return None,
+    })
+}
+
+fn for_snippet(error: &SnippetError) -> Option<String> {
+    Some(match error {
+        SnippetError::UnknownArmType { member } => format!("; find it with `azx search -r arm {}`", member.name),
+        SnippetError::NotInCatalog { .. } => "; `azx fetch arm` gets a newer one".to_owned(),
+        SnippetError::NoExample { release, .. } | SnippetError::NoImportId { release, .. } => {
+            format!("; `azx fetch {release} --source schema` gets upstream's")
+        }
+        SnippetError::NoSuchValue { more: 0, .. } => return None,
+        SnippetError::NoSuchValue { .. } => " that `azx show` lists".to_owned(),
     })
 }

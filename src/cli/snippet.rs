@@ -1,14 +1,16 @@
 //! `azx snippet`
 
-use anyhow::{Context as _, Result, anyhow};
+use anyhow::{Context as _, Result};
 use itertools::Itertools;
 
 use super::{Context, Outcome, Output};
 use crate::host::clipboard;
+use crate::query::Query;
+use crate::query::snippet::SnippetRequest;
 use crate::render::snippet::pieces;
 use crate::render::{Line, Span};
 use crate::schema::ApiVersion;
-use crate::snippet::{self, Language, Subject};
+use crate::sdk::Language;
 
 /// Print code that creates a resource or calls a function
 #[derive(clap::Args)]
@@ -56,15 +58,12 @@ pub struct Args {
 }
 
 pub fn run(args: Args, context: &Context, output: &mut Output) -> Result<Outcome> {
-    let (release, member) = context.member(&args.name)?;
-    let lacks = |what: &str| {
-        anyhow!(
-            "no {what} of {} is held; `azx fetch {release} --source schema` gets upstream's",
-            member.token().short()
-        )
-    };
+    let query = Query::new(&context.store);
+    // The program uses this release, even where a supplement holds the member.
+    let release = context.release()?;
+    let member = query.resolve(release, &args.name)?.member;
     if args.import {
-        let line = snippet::import_line(member).ok_or_else(|| lacks("import ID"))?;
+        let line = query.import_line(release, member)?;
         output.verbatim(&format!("{line}\n"))?;
         return finish(&args, &line, output);
     }
@@ -72,11 +71,11 @@ pub fn run(args: Args, context: &Context, output: &mut Output) -> Result<Outcome
         .lang
         .or_else(|| context.language())
         .with_context(|| format!("choose a language with --lang: {}", Language::ALL.iter().join(", ")))?;
-    let code = match args.examples {
-        true => {
-            snippet::examples_code(member, language).ok_or_else(|| lacks(&format!("{} example", language.title())))?
-        }
-        false => generate(&args, &Subject::new(&context.store, release, member, args.api, language)?)?,
+    let code = if args.examples {
+        query.examples(release, member, language)?
+    } else {
+        let request = SnippetRequest { with: args.with.clone(), all: args.all, only: args.only.clone() };
+        query.snippet(&query.snippet_subject(release, member, args.api, language)?, &request)?
     };
     print(&code, language, output)?;
     finish(&args, &code, output)
@@ -90,15 +89,6 @@ fn finish(args: &Args, text: &str, output: &mut Output) -> Result<Outcome> {
         flushed?;
     }
     Ok(Outcome::Success)
-}
-
-fn generate(args: &Args, subject: &Subject) -> Result<String> {
-    let requests = args.with.iter().chain(&args.only).cloned().collect_vec();
-    let selection = subject.select(&requests, args.all)?;
-    match &args.only {
-        Some(request) => subject.property(&selection, &subject.path_of(request)?),
-        None => Ok(subject.draft(&selection)?.code()),
-    }
 }
 
 /// The exact text, since it may be selected with the mouse: a styled line would lose its tabs, and

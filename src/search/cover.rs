@@ -11,6 +11,7 @@ use super::Cost;
 use super::query::{MEANINGFUL_WORD, Query};
 use super::service::Service;
 use super::words::{MOST_WORDS, Words};
+use crate::sdk::words::is_plural;
 
 /// A word of the name that the query lacks. It outweighs how common a resource is, so that an exact
 /// name beats a longer one.
@@ -92,13 +93,6 @@ pub(super) fn steps(query: &Query, start: usize, word: &[u8], allow_typos: bool,
 /// Whether the first letter alone may be what is wrong with `term`.
 pub(super) fn may_be_mistyped(term: &[u8], word: &[u8]) -> bool {
     matches!((term, word), ([a, b, ..], [c, d, ..]) if a == d || b == c || b == d)
-}
-
-fn is_plural(plural: &[u8], singular: &[u8]) -> bool {
-    match plural.strip_prefix(singular) {
-        Some(ending) => matches!(ending, b"s" | b"es"),
-        None => plural.strip_suffix(b"ies").is_some_and(|stem| singular.strip_suffix(b"y") == Some(stem)),
-    }
 }
 
 /// Calls `found` with the lengths of `term` that are `word` but for an edit or two, and their number.

@@ -120,7 +120,12 @@ impl Entry {
 
     /// Without the section's provider.
     pub fn arm_types(&self) -> impl Iterator<Item = &'static str> + use<> {
-        items(self.arm_types, b',')
+        items(self.arm_types.trim_ascii().trim_end_matches('+'), b',')
+    }
+
+    /// Whether other resources have its ARM type too.
+    pub(super) fn shares_arm_type(&self) -> bool {
+        self.arm_types.trim_ascii().ends_with('+')
     }
 
     /// Without `azurerm_`.

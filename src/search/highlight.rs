@@ -4,7 +4,7 @@ use fuzzy_matcher::FuzzyMatcher;
 
 use super::query::Query;
 use super::subsequence;
-use super::words::starts_word;
+use crate::sdk::words::starts_word;
 
 /// The positions in `text`, counted in characters and in order, to highlight for `query`.
 pub fn highlights(query: &str, text: &str) -> Vec<usize> {

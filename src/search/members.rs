@@ -7,12 +7,11 @@ use itertools::Itertools;
 use super::facts::{self, Entry, Section};
 use super::judge::{CONVINCING, DISTANT, Judge, Match, NAMED_OUTRIGHT, Pass};
 use super::query::Query;
-use super::related::belongs_to;
 use super::spelling::{Spelling, is_same_name};
 use super::subsequence::Subsequence;
-use super::words::noun_of;
 use super::{Cost, Hit, Results, Searcher, pinned};
 use crate::schema::Kind;
+use crate::sdk::words::{is_named_after, noun_of};
 use crate::store::{Name, Release};
 
 const EVERYDAY: Cost = -13;
@@ -203,7 +202,7 @@ fn rarity(name: &str, kind: Kind, entries: &[Entry], is_catalog: bool) -> Cost {
         let cost = if entry.is_everyday { EVERYDAY } else { COMMON };
         match describes(entry, name, is_catalog) || noun == entry.name {
             true => Some(cost),
-            false => belongs_to(noun, entry.name).then_some(cost / 3),
+            false => is_named_after(noun, entry.name).then_some(cost / 3),
         }
     });
     listed.min().unwrap_or(if entries.is_empty() { OBSCURE } else { IN_A_COMMON_SERVICE })

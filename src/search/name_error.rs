@@ -20,6 +20,8 @@ pub struct NameError {
 pub enum NameProblem {
     /// It fits several members, which are listed with the likeliest first.
     Ambiguous { candidates: Vec<Token> },
+    /// Several resources have this ARM type, and without Azure's catalog only the usual one is known.
+    SharedArmType { usual: Token },
     /// It is the name that `holder` gives to what this release calls `to`.
     Moved { holder: ReleaseId, to: Vec<Token> },
     /// The release has the member, but no module for this API version. `holder` has that module.
@@ -53,6 +55,9 @@ impl fmt::Display for NameError {
                     0 => Ok(()),
                     more => write!(formatter, "\n  and {more} more"),
                 }
+            }
+            NameProblem::SharedArmType { usual } => {
+                write!(formatter, "{name} is ambiguous: several resources have that type, and the usual one is {usual}")
             }
             NameProblem::Moved { holder, to } => {
                 let link = if holder < release { "it moved to" } else { "its token there is" };

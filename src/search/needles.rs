@@ -8,7 +8,7 @@ use memchr::memmem::Finder;
 use super::Cost;
 use super::cover::typos;
 use super::query::Query;
-use super::words::starts_word;
+use crate::sdk::words::starts_word;
 
 /// More words than anyone types. A walk's work can double with each.
 pub(super) const MOST_TERMS: usize = 10;

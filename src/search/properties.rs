@@ -13,6 +13,7 @@ use super::query::Query;
 use super::shortlist::Shortlist;
 use super::{Cost, Hit, PropertyHit, Reason, Results, Searcher, versions};
 use crate::schema::{Kind, Member, Token};
+use crate::sdk::words::resource_read_by;
 use crate::store::Release;
 
 /// A word that names the resource beats one that happens to be in a path.
@@ -175,7 +176,7 @@ impl<'a> PropertyQuery<'a> {
         let all = source.members(namespace)?;
         // A resource's `get` function would only repeat it.
         let is_echo = |member: &Member| {
-            let resource = member.name().strip_prefix("get").filter(|_| member.kind() == Kind::Function);
+            let resource = resource_read_by(member.name()).filter(|_| member.kind() == Kind::Function);
             resource.is_some_and(|resource| all.binary_search_by_key(&resource, |it| it.name()).is_ok())
         };
         let members = all.iter().copied().filter(|member| !is_echo(member)).collect_vec();

@@ -7,7 +7,7 @@ use super::spelling::{Spelling, is_same_name, terraform_name};
 use super::{Mode, NameError, NameProblem, Searcher, facts};
 use crate::schema::{Member, Token, text};
 use crate::store::{Origin, Release, Store};
-use crate::{arm, lineage};
+use crate::{arm, lineage, sdk};
 
 const MOST_SUGGESTIONS: usize = 5;
 
@@ -30,10 +30,19 @@ pub fn resolve_anywhere<'a>(store: &'a Store, release: &'a Release, name: &str) 
 impl<'a> Searcher<'a> {
     /// The one member that `name` means, or a [`NameError`].
     pub fn resolve(self, name: &str) -> Result<Resolved<'a>> {
-        let spellings = self.spellings(name)?;
-        let found: Vec<_> =
-            spellings.iter().map(|spelling| self.members_spelled(spelling)).flatten_ok().try_collect()?;
+        let mut spellings = self.spellings(name)?;
+        let mut found = self.members_spelled(&spellings)?;
+        if found.is_empty() {
+            let tokens = sdk::members_named(self.release, name)?;
+            if !tokens.is_empty() {
+                spellings = tokens.into_iter().map(Spelling::from).collect();
+                found = self.members_spelled(&spellings)?;
+            }
+        }
         let problem = match found[..] {
+            [only] if self.is_one_of_several(name, only.member) => {
+                NameProblem::SharedArmType { usual: only.member.token() }
+            }
             [only] => return Ok(only),
             [] => self.why_absent(name, &spellings)?,
             _ => NameProblem::Ambiguous { candidates: self.likeliest_first(name, &found)? },
@@ -91,8 +100,19 @@ impl<'a> Searcher<'a> {
         Ok(spellings.into_iter().unique().collect())
     }
 
+    /// Whether only the table links `member` to the ARM type in `name`, and says that it is not alone.
+    fn is_one_of_several(self, name: &str, member: Member) -> bool {
+        let Some(arm_type) = Spelling::parse(name).and_then(|spelling| spelling.arm_type()) else { return false };
+        let is_linked = || arm::arm_type(self.store, self.release, member).is_ok_and(|link| link.is_some());
+        facts::by_arm_type(&arm_type).iter().any(|(_, entry)| entry.shares_arm_type()) && !is_linked()
+    }
+
+    fn members_spelled(self, spellings: &[Spelling]) -> Result<Vec<Resolved<'a>>> {
+        spellings.iter().map(|spelling| self.members_fitting(spelling)).flatten_ok().collect()
+    }
+
     /// What a spelling fits in the release or, for an API version that it has no module of, in a supplement.
-    fn members_spelled(self, spelling: &Spelling) -> Result<Vec<Resolved<'a>>> {
+    fn members_fitting(self, spelling: &Spelling) -> Result<Vec<Resolved<'a>>> {
         let Self { store, release } = self;
         let mut members = look_up(release, spelling)?;
         if members.is_empty() && spelling.version.is_some() && !release.is_catalog() {

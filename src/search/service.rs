@@ -7,6 +7,7 @@ use super::cover::{Step, may_be_mistyped, steps};
 use super::facts::Section;
 use super::query::Query;
 use super::words::Letters;
+use crate::sdk::words::PLURAL_ENDINGS;
 
 const SERVICE_WORD: Cost = 3;
 /// As `insights` is of `operationalinsights`.
@@ -143,8 +144,9 @@ impl<'a> Service<'a> {
         }
         for term in &query.terms {
             let word = query.word(term);
-            let plural = ["ies", "es", "s"].into_iter().find(|ending| word.len() > 3 && word.ends_with(ending));
-            let closed = if term.omission.is_some() { word.len() } else { plural.map_or(0, str::len) };
+            let plural = PLURAL_ENDINGS.into_iter().find(|(ending, _)| word.len() > 3 && word.ends_with(ending));
+            let closed =
+                if term.omission.is_some() { word.len() } else { plural.map_or(0, |(ending, _)| ending.len()) };
             self.open &= !bits(term.span.end - closed, term.span.end);
         }
         self.needed = self.letters_at(self.open);

@@ -25,7 +25,7 @@ impl Spelling {
         let type_of_id = type_of_resource_id(text.trim());
         let text = type_of_id.as_deref().unwrap_or(text.trim());
         if let Some(token) = Token::parse(text).filter(|token| token.is_arm() && !text.contains(':')) {
-            return Some(Self { namespace: Some(token.namespace), name: token.name, version: token.version });
+            return Some(token.into());
         }
         let mut version = None;
         let mut parts: Vec<&str> = Vec::new();
@@ -60,6 +60,12 @@ impl Spelling {
 
     pub fn matches(&self, namespace: &str, name: &str) -> bool {
         self.namespace.as_ref().is_none_or(|own| own.eq_ignore_ascii_case(namespace)) && is_same_name(&self.name, name)
+    }
+}
+
+impl From<Token> for Spelling {
+    fn from(Token { namespace, name, version }: Token) -> Self {
+        Self { namespace: Some(namespace), name, version }
     }
 }
 

@@ -4,6 +4,8 @@ use std::ops::Range;
 
 use arrayvec::ArrayVec;
 
+use crate::sdk::words::starts_word;
+
 /// Longer than any real name. Only this much of a name is matched by its words.
 const MOST_LETTERS: usize = 160;
 pub(super) const MOST_WORDS: usize = 32;
@@ -25,19 +27,6 @@ impl Letters {
     pub fn is_within(self, other: Self) -> bool {
         self.0 & !other.0 == 0
     }
-}
-
-/// Whether a word starts at `index`, as at each capital of `PublicIPAddress` but the second of `IP`.
-pub(super) fn starts_word(text: &[u8], index: usize) -> bool {
-    let Some(previous) = index.checked_sub(1).map(|previous| text[previous]) else { return true };
-    let is_before_lowercase = || text.get(index + 1).is_some_and(u8::is_ascii_lowercase);
-    !previous.is_ascii_alphanumeric()
-        || (text[index].is_ascii_uppercase() && (previous.is_ascii_lowercase() || is_before_lowercase()))
-}
-
-/// A function's name without its verb.
-pub(super) fn noun_of(function: &str) -> &str {
-    function.trim_start_matches(|c: char| c.is_ascii_lowercase())
 }
 
 /// A name in lower case, without punctuation, and where its words end.

@@ -1,15 +1,16 @@
 //! A type of Azure's catalog, with what it takes to place a resource of it.
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 use heck::ToKebabCase;
 use itertools::Itertools;
 
-use super::value::text_of;
-use super::{names, placeholder};
+use super::{SnippetError, placeholder};
 use crate::arm;
 use crate::schema::{ApiVersion, Kind, Member, ReleaseId};
+use crate::sdk::{text_of, words};
 use crate::store::{Release, Store};
 
+/// Where a resource is deployed.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Scope {
     ResourceGroup,
@@ -29,6 +30,7 @@ const SCOPE_BITS: [(u8, Scope); 5] = [
     (16, Scope::Extension),
 ];
 
+/// A resource that another lies inside, such as the account of a blob container.
 pub struct Ancestor {
     /// `Microsoft.Storage/storageAccounts`
     pub arm_type: String,
@@ -46,6 +48,7 @@ impl Ancestor {
     }
 }
 
+/// A type at the API version that the snippet is written for.
 pub struct ArmType<'a> {
     pub shape: Member<'a>,
     pub version: ApiVersion,
@@ -67,19 +70,18 @@ impl<'a> ArmType<'a> {
         let name = member.token().short();
         ensure!(member.kind() == Kind::Resource, "{name} is a function; bicep and azapi snippets are for resources");
         let catalog = store.get(&ReleaseId::Arm)?;
-        let link = arm::arm_type(store, release, member)?.with_context(|| {
-            format!("the ARM type of {name} is not known; find it with `azx search -r arm {}`", member.name())
-        })?;
+        let link =
+            arm::arm_type(store, release, member)?.ok_or(SnippetError::UnknownArmType { member: member.token() })?;
         if link.is_inferred {
             remarks.push(format!("The ARM type was inferred from {name}."));
         }
         let versions = arm::catalog_versions(catalog, &link.arm_type, member)?;
         let wanted = asked.or(member.api_version());
         let Some((shape, version)) = nearest(&versions, wanted) else {
-            bail!("{} is not in the catalog; `azx fetch arm` gets a newer one", link.arm_type);
+            bail!(SnippetError::NotInCatalog { arm_type: link.arm_type });
         };
         if let Some(wanted) = wanted.filter(|&wanted| wanted != version) {
-            let held = versions.iter().filter_map(|it| it.api_version()).join(", ");
+            let held = versions.iter().filter_map(|held| held.api_version()).join(", ");
             ensure!(asked.is_none(), "{}@{wanted} is not in the catalog, which has {held}", link.arm_type);
             remarks.push(format!("Pulumi's API version, {wanted}, is not in the catalog; this is the nearest."));
         }
@@ -94,7 +96,7 @@ impl<'a> ArmType<'a> {
     }
 }
 
-/// The wanted version, else the newest before it, else the oldest. Failing the first, stable ones come first.
+/// The wanted version, else the newest stable one before it, else the newest before it, else the oldest.
 fn nearest<'a>(versions: &[Member<'a>], wanted: Option<ApiVersion>) -> Option<(Member<'a>, ApiVersion)> {
     let dated = versions.iter().filter_map(|&member| Some((member, member.api_version()?)));
     let earlier = dated.clone().filter(|&(_, version)| wanted.is_none_or(|wanted| version <= wanted));
@@ -114,7 +116,7 @@ fn ancestors(catalog: &Release, shape: Member, version: ApiVersion, scope_bit: u
         let found = nearest(&arm::catalog_versions(catalog, &arm_type, shape)?, Some(version));
         let property = found.iter().flat_map(|(parent, _)| parent.inputs().find("name")).exactly_one().ok();
         let fixed = property.and_then(|name| name.ty().enum_values().into_iter().exactly_one().ok());
-        let words = names::singular(name.rsplit('/').next().unwrap_or_default()).to_kebab_case() + "-name";
+        let words = words::singular(name.rsplit('/').next().unwrap_or_default()).to_kebab_case() + "-name";
         Ok(Ancestor {
             arm_type,
             version: found.map_or(version, |(_, version)| version),

@@ -7,17 +7,17 @@ use anyhow::{Result, bail};
 use super::Selection;
 use super::placeholder::{self, Slot};
 use super::value::{Field, Node, Record, Value};
-use crate::schema::tree::join_path;
-use crate::schema::{Flags, Member, Object, Property, Shape, Type, TypeKey, Variant};
+use crate::schema::tree::{MAX_DEPTH, OpenObjects};
+use crate::schema::{Flags, Member, Property, Shape, Type, Variant, join_path};
 
 /// How many path segments "all" goes down.
-pub const ALL_DEPTH: usize = 8;
+const ALL_DEPTH: usize = 8;
 /// "All" goes less deep until it has at most this many properties.
 const ALL_FIELDS: usize = 2_000;
-/// Limits on what is required or ticked. No real shape comes near them.
+/// The limit on what is required or ticked. No real shape comes near it.
 const MAX_FIELDS: usize = 20_000;
-const MAX_DEPTH: usize = 64;
 
+/// The values of a snippet, and what was left out of them.
 pub struct Tree<'a> {
     pub root: Record<'a>,
     /// The depth below which "all" left something out.
@@ -35,14 +35,14 @@ pub fn build<'a>(member: Member<'a>, selection: &Selection) -> Result<Tree<'a>> 
             selection,
             all_depth: depth,
             room: if depth > 1 { ALL_FIELDS } else { MAX_FIELDS },
-            open: Vec::new(),
+            open: OpenObjects::default(),
             cut_at_depth: false,
             cut_at_cycle: false,
         };
-        let Some(body) = builder.variants(member.inputs(), "", false).pop() else {
+        let Some(body) = builder.variants(member.inputs(), "").next() else {
             bail!("{} has no inputs to write", member.token());
         };
-        if let Ok(root) = builder.record(body, "", &super::names::noun(member)) {
+        if let Ok(root) = builder.record(body, "", &super::variable::noun(member)) {
             let Builder { cut_at_depth, cut_at_cycle, .. } = builder;
             return Ok(Tree { root, cut_at_depth: cut_at_depth.then_some(depth), cut_at_cycle });
         }
@@ -55,19 +55,18 @@ struct Builder<'s> {
     all_depth: usize,
     /// How many more fields the tree may have.
     room: usize,
-    /// The objects on the way to the current path.
-    open: Vec<TypeKey>,
+    open: OpenObjects,
     cut_at_depth: bool,
     cut_at_cycle: bool,
 }
 
 impl Builder<'_> {
     fn record<'a>(&mut self, variant: Variant<'a>, path: &str, name: &str) -> Result<Record<'a>, TooLarge> {
-        if self.open.len() == MAX_DEPTH {
+        if self.open.depth() == MAX_DEPTH {
             return Err(TooLarge);
         }
         let object = variant.object;
-        self.open.push(object.ty().key());
+        self.open.enter(object);
         let mut fields = Vec::new();
         for property in object.properties() {
             let path = join_path(path, property.name());
@@ -77,7 +76,7 @@ impl Builder<'_> {
                 fields.push(Field { property, node: self.node(property.ty(), &path, slot)? });
             }
         }
-        self.open.pop();
+        self.open.leave();
         fields.sort_by_key(|field| rank(field.property));
         Ok(Record { object, fields })
     }
@@ -94,17 +93,13 @@ impl Builder<'_> {
             return false;
         }
         let objects = property.ty().objects();
-        if !objects.is_empty() && objects.iter().all(|&object| self.is_open(object)) {
+        if !objects.is_empty() && objects.iter().all(|&object| self.open.contains(object)) {
             self.cut_at_cycle = true;
             return false;
         }
-        let is_too_deep = self.open.len() > self.all_depth;
+        let is_too_deep = self.open.depth() > self.all_depth;
         self.cut_at_depth |= is_too_deep;
         !is_too_deep
-    }
-
-    fn is_open(&self, object: Object) -> bool {
-        self.open.contains(&object.ty().key())
     }
 
     fn node<'a>(&mut self, declared: Type<'a>, path: &str, slot: Slot<'a, '_>) -> Result<Node<'a>, TooLarge> {
@@ -112,7 +107,7 @@ impl Builder<'_> {
         let value = match ty.shape() {
             Shape::Array(item) if holds_only_objects(item) => {
                 let mut items = Vec::new();
-                for variant in self.variants(item, path, true) {
+                for variant in self.variants(item, path) {
                     let record = self.record(variant, path, slot.property.name())?;
                     items.push(Node { declared: item, value: Value::Record(record) });
                 }
@@ -120,7 +115,7 @@ impl Builder<'_> {
             }
             Shape::Array(item) => Value::List(item, self.item(item, path, slot)?.into_iter().collect()),
             Shape::Map(item) => Value::Map(item, self.item(item, path, slot)?.map(Box::new)),
-            Shape::Object(_) | Shape::Union(_) => match self.variants(ty, path, false).pop() {
+            Shape::Object(_) | Shape::Union(_) => match self.variants(ty, path).next() {
                 Some(variant) => Value::Record(self.record(variant, path, slot.property.name())?),
                 None => Value::Null,
             },
@@ -150,15 +145,15 @@ impl Builder<'_> {
         union.choices().min_by_key(fit).map_or(ty, |choice| self.narrow(choice, path, slot))
     }
 
-    /// The chosen variant, else the one that has most of what is ticked. A list gets as many as it
-    /// takes to hold everything ticked. There is none where each would enter a cycle unasked.
-    fn variants<'a>(&self, ty: Type<'a>, path: &str, is_list: bool) -> Vec<Variant<'a>> {
+    /// The chosen variant, else the one that has most of what is ticked. For a list there follow as many
+    /// others as it takes to hold everything ticked. There is none where each would enter a cycle unasked.
+    fn variants<'a>(&self, ty: Type<'a>, path: &str) -> std::vec::IntoIter<Variant<'a>> {
         let mut wanted = self.selection.ticked_below(path);
         let may_reenter = self.selection.is_ticked(path);
         let mut candidates = ty.variants();
-        candidates.retain(|variant| may_reenter || !self.is_open(variant.object));
+        candidates.retain(|variant| may_reenter || !self.open.contains(variant.object));
         if candidates.len() < 2 {
-            return candidates;
+            return candidates.into_iter();
         }
         let has = |variant: &Variant, &(whole, rest): &(&str, &str)| {
             let found = variant.object.ty().find(rest);
@@ -169,25 +164,22 @@ impl Builder<'_> {
         };
         let mut label = self.selection.variant(path);
         let mut picked = Vec::new();
-        loop {
-            let score = |variant: &&Variant| {
+        while picked.is_empty() || !wanted.is_empty() {
+            let score = |variant: &Variant| {
                 let is_chosen = label.is_some_and(|label| variant.label() == label);
                 let held = wanted.iter().filter(|path| has(variant, path)).count();
-                Reverse((is_chosen, held, !self.is_open(variant.object)))
+                Reverse((is_chosen, held, !self.open.contains(variant.object)))
             };
-            let Some(&best) = candidates.iter().min_by_key(score) else { return picked };
+            let Some(best) = candidates.iter().copied().min_by_key(score) else { break };
             let wanted_before = wanted.len();
             wanted.retain(|path| !has(&best, path));
-            if picked.is_empty() || wanted.len() < wanted_before {
-                picked.push(best);
-            } else {
-                return picked;
+            if !picked.is_empty() && wanted.len() == wanted_before {
+                break;
             }
-            if !is_list || wanted.is_empty() {
-                return picked;
-            }
+            picked.push(best);
             label = None;
         }
+        picked.into_iter()
     }
 }
 

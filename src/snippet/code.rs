@@ -4,9 +4,9 @@ use std::fmt::Write;
 
 use itertools::Itertools;
 
-use super::Language;
 use super::value::Value;
 use crate::schema::text;
+use crate::sdk::Language;
 
 pub const FOUR_SPACES: &str = "    ";
 
@@ -30,7 +30,8 @@ pub fn aligned(entries: &[(String, String)], splits: impl Fn(&[usize], usize) ->
     let mut columns: Vec<Vec<usize>> = Vec::new();
     let mut is_open = false;
     for (key, value) in entries {
-        let (width, is_one_line) = (key.chars().count(), !value.contains('\n'));
+        let width = key.chars().count();
+        let is_one_line = !value.contains('\n');
         match columns.last_mut().filter(|column| is_open && is_one_line && !splits(column, width)) {
             Some(column) => column.push(width),
             None => columns.push(vec![width]),
@@ -38,7 +39,7 @@ pub fn aligned(entries: &[(String, String)], splits: impl Fn(&[usize], usize) ->
         is_open = is_one_line;
     }
     let widths =
-        columns.iter().flat_map(|column| std::iter::repeat_n(column.iter().max().map_or(0, |&it| it), column.len()));
+        columns.iter().flat_map(|column| std::iter::repeat_n(column.iter().copied().max().unwrap_or(0), column.len()));
     entries.iter().zip(widths).map(|((key, value), width)| format!("{key:width$} {value}")).collect()
 }
 
@@ -101,7 +102,7 @@ pub fn literal(value: &Value, language: Language) -> String {
             Some(text) => quote(&text, language),
             None => choice.value().to_string(),
         },
-        Value::Bag => "{}".to_owned(),
+        Value::EmptyObject => "{}".to_owned(),
         Value::Null => "null".to_owned(),
         Value::List(..) | Value::Map(..) | Value::Record(_) => unreachable!("printers lay out collections themselves"),
     }

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::sdk::LOGICAL_NAME;
+use super::print::LOGICAL_NAME;
 use crate::schema::{ApiVersion, Kind, Member, PACKAGE};
 use crate::store::Release;
 

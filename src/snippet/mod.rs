@@ -1,47 +1,30 @@
 //! Code that creates a resource or calls a function.
 //!
-//! A [`Subject`] settles the shape and the names. With a [`Selection`] it gives a [`Draft`], a
+//! A [`Subject`] fixes the shape and the names. With a [`Selection`] it gives a [`Draft`], a
 //! language-neutral tree of values, which one small printer per language turns into code.
 
 mod arm;
 mod build;
 mod code;
 mod commands;
-mod enums;
+mod error;
 mod examples;
-mod language;
-mod names;
 mod placeholder;
 mod print;
 mod request;
-mod sdk;
 mod selection;
 mod subject;
 mod value;
+mod variable;
 
-use anyhow::Result;
-
-pub use build::ALL_DEPTH;
 pub use commands::{import_line, package_add_line};
-pub use examples::{Example, examples, examples_code};
-pub use language::Language;
+pub use error::SnippetError;
+pub use examples::examples_code;
 pub use selection::Selection;
 pub use subject::Subject;
 
-use crate::schema::{ApiVersion, Member, Object};
-use crate::store::{Release, Store};
-
-/// The whole snippet in one call.
-pub fn generate(
-    store: &Store,
-    release: &Release,
-    member: Member,
-    version: Option<ApiVersion>,
-    language: Language,
-    selection: &Selection,
-) -> Result<String> {
-    Ok(Subject::new(store, release, member, version, language)?.draft(selection)?.code())
-}
+use crate::schema::Object;
+pub use crate::sdk::Language;
 
 /// The values of one snippet.
 pub struct Draft<'a> {
@@ -75,7 +58,8 @@ impl Draft<'_> {
     /// Whether the snippet has this variant of the union at `path`.
     pub fn includes_variant(&self, path: &str, variant: Object) -> bool {
         let root = &self.tree.root;
-        let records = if path.is_empty() { Some(vec![root]) } else { root.find(path).map(|it| it.1.node.records()) };
+        let records =
+            if path.is_empty() { Some(vec![root]) } else { root.find(path).map(|(_, field)| field.node.records()) };
         records.iter().flatten().any(|record| record.object.ty().key() == variant.ty().key())
     }
 }

@@ -3,19 +3,20 @@
 use heck::ToKebabCase;
 use serde_json::Value as Json;
 
-use super::names::capitalized;
-use super::value::{Value, text_of};
+use super::value::Value;
 use crate::schema::{self, Enum, Flags, Property, Shape};
+use crate::sdk::case::capitalized;
+use crate::sdk::text_of;
 
 /// Names that say little without their parent's.
 const VAGUE_NAMES: [&str; 8] = ["id", "key", "kind", "name", "path", "type", "value", "values"];
 /// Enum values that Azure reports but does not take.
 const NON_VALUES: [&str; 6] = ["Invalid", "NotSet", "NotSpecified", "Undefined", "Unknown", "Unspecified"];
-/// Where a property's name has the word, its first value would often open a resource up, and these do not.
+/// Safe values for a property whose name has this word. Its first value would often open the resource up.
 const CAUTIOUS_VALUES: [(&str, &[&str]); 3] =
     [("public", &["Disabled", "None"]), ("tls", &["1.2", "TLS1_2", "TLS12", "TLSv1.2"]), ("https", &["true"])];
 /// Endings of the names of untyped properties that hold an object rather than an expression.
-const BAG_ENDINGS: [&str; 14] = [
+const OBJECT_ENDINGS: [&str; 14] = [
     "body",
     "config",
     "configuration",
@@ -32,6 +33,7 @@ const BAG_ENDINGS: [&str; 14] = [
     "template",
 ];
 
+/// A property that needs a value.
 #[derive(Clone, Copy)]
 pub struct Slot<'a, 's> {
     pub property: Property<'a>,
@@ -66,7 +68,7 @@ impl<'a> Slot<'a, '_> {
 
     fn stand_in(self, shape: Shape<'a>) -> Value<'a> {
         let name = self.property.name().to_ascii_lowercase();
-        let is_bag = || BAG_ENDINGS.iter().any(|ending| name.ends_with(ending));
+        let suggests_object = || OBJECT_ENDINGS.iter().any(|ending| name.ends_with(ending));
         let cautious = CAUTIOUS_VALUES.iter().filter(|(word, _)| name.contains(word)).flat_map(|(_, values)| *values);
         let is_listed = |value: &Value| matches!(value, Value::Choice(..) | Value::Boolean(_));
         if let Some(value) = cautious.filter_map(|text| parse(shape, text)).find(is_listed) {
@@ -78,7 +80,7 @@ impl<'a> Slot<'a, '_> {
             Shape::Number => Value::Number(self.small_number() as f64),
             Shape::Asset => Value::Asset("<path-to-file>".to_owned()),
             Shape::Enum(enumeration) => first_value(enumeration).unwrap_or_else(|| Value::Text(self.prompt())),
-            Shape::Any | Shape::Unknown if is_bag() => Value::Bag,
+            Shape::Any | Shape::Unknown if suggests_object() => Value::EmptyObject,
             _ => Value::Text(self.prompt()),
         }
     }
@@ -127,7 +129,7 @@ pub fn parse<'a>(shape: Shape<'a>, text: &str) -> Option<Value<'a>> {
         Shape::Number => text.parse().ok().filter(|number: &f64| number.is_finite()).map(Value::Number),
         Shape::Asset => Some(Value::Asset(text.to_owned())),
         Shape::Enum(enumeration) => {
-            let is_exactly = |value: schema::Value| value.as_str().is_some_and(|it| it == text);
+            let is_exactly = |value: schema::Value| value.as_str().is_some_and(|own| own == text);
             let exact = enumeration.values().find(|value| is_exactly(value.value()));
             let loose = || enumeration.values().find(|value| value.value().to_string().eq_ignore_ascii_case(text));
             match exact.or_else(loose) {

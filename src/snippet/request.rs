@@ -3,28 +3,28 @@
 use anyhow::{Result, bail, ensure};
 use itertools::Itertools;
 
-use super::{Selection, Subject, placeholder};
-use crate::schema::tree::join_path;
-use crate::schema::{Flags, Object, Property, Type};
+use super::{Selection, SnippetError, Subject, placeholder};
+use crate::schema::tree::Node;
+use crate::schema::{Flags, PathError, Property, Resolved, Type, check_length, did_you_mean, text};
+use crate::sdk::text_of;
 use crate::timeline;
 
 const MOST_LISTED: usize = 12;
 
-impl Subject<'_> {
-    /// A selection with all of `requests`, or an error that says why one cannot be in the snippet.
+impl<'a> Subject<'a> {
+    /// `selection` with all of `requests`, or an error that says why one cannot be in the snippet.
     ///
-    /// A value is an enum's value, a variant's label, or plain text, a number or a boolean.
-    pub fn select(&self, requests: &[String], all: bool) -> Result<Selection> {
-        let mut selection = if all { Selection::all() } else { Selection::default() };
+    /// A value is an enum's value or constant, a variant's label, or plain text, a number or a boolean.
+    pub fn select(&self, mut selection: Selection, requests: &[String]) -> Result<Selection> {
         let mut paths = Vec::new();
         for request in requests {
             let (typed, value) = split(request);
-            let (path, properties) = self.input(typed)?;
-            selection.tick(&path);
+            let input = self.input(typed)?;
+            selection.tick(&input.path);
             if let Some(value) = value {
-                choose(&mut selection, &path, &properties, value)?;
+                choose(&mut selection, &input, self.value_of_constant(&input, value).as_deref().unwrap_or(value))?;
             }
-            paths.push(path);
+            paths.push(input.path);
         }
         let draft = self.draft(&selection)?;
         for path in paths {
@@ -43,52 +43,40 @@ impl Subject<'_> {
 
     /// The schema's spelling of a request's path.
     pub fn path_of(&self, request: &str) -> Result<String> {
-        Ok(self.input(split(request).0)?.0)
+        Ok(self.input(split(request).0)?.path.to_string())
     }
 
-    /// A path of Azure's catalog may be typed as Pulumi spells it, or without its `properties`.
-    fn input(&self, typed: &str) -> Result<(String, Vec<Property<'_>>)> {
-        self.input_as_typed(typed).or_else(|error| {
-            let respelled = timeline::respell(typed, self.named, self.shape()).filter(|_| !self.language.is_pulumi());
-            self.input_as_typed(&respelled.ok_or(error)?)
-        })
-    }
-
-    /// The schema's spelling of a path typed in any letter case, snake case included, and the properties there.
-    fn input_as_typed(&self, typed: &str) -> Result<(String, Vec<Property<'_>>)> {
+    /// A path of Azure's catalog may also be typed as Pulumi renames it.
+    fn input(&self, typed: &str) -> Result<Resolved<'a>> {
+        check_length(typed)?;
         let shape = self.shape();
-        let plain = |name: &str| name.replace('_', "").to_lowercase();
-        let (mut path, mut rest, mut types) = (String::new(), typed, vec![shape.inputs()]);
-        loop {
-            let objects = types.iter().flat_map(|ty| ty.objects()).unique_by(|object| object.ty().key());
-            let mut here = objects.flat_map(Object::properties).collect_vec();
-            here.retain(|property| !property.flags().contains(Flags::READ_ONLY));
-            let head = |name: &str| rest.split('.').take(name.split('.').count()).join(".");
-            let names = here.iter().map(|property| property.name()).unique();
-            let matching = names.clone().filter(|name| plain(name) == plain(&head(name)));
-            let Some(name) = matching.max_by_key(|name| (name.len(), **name == head(name))) else {
-                let member = shape.token().short();
-                ensure!(shape.outputs().find(typed).is_empty(), "{typed} is an output of {member}, not an input");
-                let wanted = plain(rest.split('.').next().unwrap_or_default());
-                let closeness = |name: &&str| (strsim::jaro_winkler(&plain(name), &wanted) * -1e6) as i64;
-                let nearest =
-                    names.sorted_by_cached_key(closeness).take(3).map(|name| join_path(&path, name)).join(", ");
-                let hint = if nearest.is_empty() {
-                    format!("{path} has no properties")
-                } else {
-                    format!("nearest: {nearest}")
-                };
-                let remarks = self.remarks.iter().map(|remark| format!("\n{remark}")).join("");
-                bail!("{member} has no input {typed:?}; {hint}{remarks}");
-            };
-            path = join_path(&path, name);
-            let taken = head(name).len();
-            here.retain(|property| property.name() == name);
-            match rest.get(taken + 1..) {
-                Some(deeper) => (rest, types) = (deeper, here.iter().map(|property| property.ty()).collect()),
-                None => return Ok((path, here)),
-            }
+        let found = shape.inputs().resolve(typed);
+        let renamed = || {
+            let pulumi = Some(self.named).filter(|_| !self.language.is_pulumi())?;
+            shape.inputs().resolve(&timeline::respell(typed, pulumi, shape)?).ok()
+        };
+        if let Some(input) = found.clone().ok().and_then(writable).or_else(|| writable(renamed()?)) {
+            return Ok(input);
         }
+        let member = shape.token().short();
+        match found {
+            Err(PathError::NoSuchPath { nearest, .. }) if shape.outputs().resolve(typed).is_err() => {
+                // They say where the shape is from, which may be why it lacks the path.
+                let remarks = self.remarks.iter().map(|remark| format!("\n{remark}")).join("");
+                bail!("{member} has no input {typed:?}{}{remarks}", did_you_mean(&nearest))
+            }
+            _ => bail!("{typed} is an output of {member}, not an input"),
+        }
+    }
+
+    /// The value behind one of the language's constants, unless the text is a listed value itself.
+    fn value_of_constant(&self, input: &Resolved, text: &str) -> Option<String> {
+        let types = input.properties.iter().map(|property| property.ty());
+        if types.clone().flat_map(Type::enum_values).any(|value| text_of(value.value()).eq_ignore_ascii_case(text)) {
+            return None;
+        }
+        let names = self.names()?;
+        types.filter_map(|ty| names.enum_value_named(ty, text)).map(|value| text_of(value.value())).next()
     }
 }
 
@@ -96,10 +84,20 @@ fn split(request: &str) -> (&str, Option<&str>) {
     request.split_once('=').map_or((request, None), |(path, value)| (path, Some(value)))
 }
 
-fn choose(selection: &mut Selection, path: &str, properties: &[Property], value: &str) -> Result<()> {
+/// The catalog uses one type for a request and its response, and marks what only the response has.
+fn writable(mut found: Resolved) -> Option<Resolved> {
+    let is_read_only = |property: &Property| property.flags().contains(Flags::READ_ONLY);
+    let mut parents = found.trail().into_iter().rev().skip(1);
+    found.properties.retain(|property| !is_read_only(property));
+    let is_blocked = parents.any(|node| matches!(node, Node::Property(parent) if is_read_only(&parent)));
+    (!is_blocked && !found.properties.is_empty()).then_some(found)
+}
+
+fn choose(selection: &mut Selection, Resolved { path, properties, .. }: &Resolved, value: &str) -> Result<()> {
     let variants = properties.iter().flat_map(|property| property.ty().variants()).collect_vec();
     let is_named = |name: &str| name.eq_ignore_ascii_case(value);
-    if let Some(variant) = variants.iter().find(|it| is_named(&it.label()) || is_named(it.object.name())) {
+    if let Some(variant) = variants.iter().find(|variant| is_named(&variant.label()) || is_named(variant.object.name()))
+    {
         selection.choose_variant(path, &variant.label());
         return Ok(());
     }
@@ -113,17 +111,17 @@ fn choose(selection: &mut Selection, path: &str, properties: &[Property], value:
     }
     let values = properties.iter().flat_map(|property| match property.constant() {
         Some(constant) => vec![constant.to_string()],
-        None => property.ty().enum_values().iter().map(|it| it.value().to_string()).collect(),
+        None => property.ty().enum_values().iter().map(|listed| listed.value().to_string()).collect(),
     });
     let labels = variants.iter().filter(|_| variants.len() > 1).map(|variant| variant.label());
     let mut choices = values.chain(labels).unique().collect_vec();
     ensure!(!choices.is_empty(), "{path} is of type {}, so it cannot be {value:?}", properties[0].ty());
-    let others = choices.len().saturating_sub(MOST_LISTED);
-    if others > 0 {
-        choices.sort_by_cached_key(|choice| strsim::levenshtein(&choice.to_lowercase(), &value.to_lowercase()));
-        choices.splice(MOST_LISTED.., [format!("and {others} more that `azx show` lists")]);
+    let more = choices.len().saturating_sub(MOST_LISTED);
+    if more > 0 {
+        choices.sort_by_cached_key(|choice| text::distance(choice, value));
+        choices.truncate(MOST_LISTED);
     }
-    bail!("{path} cannot be {value:?}; choose from {}", choices.join(", "))
+    bail!(SnippetError::NoSuchValue { path: path.to_string(), value: value.to_owned(), choices, more })
 }
 
 fn accepts(ty: Type, value: &str) -> bool {

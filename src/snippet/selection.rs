@@ -3,6 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Bound;
 
+use crate::schema::path_below;
+
 /// Paths are dotted wire names. One that a shape lacks is passed over, so a selection survives a
 /// change of language, release or API version.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -17,7 +19,7 @@ pub struct Selection {
 }
 
 impl Selection {
-    /// Every input, down to [`ALL_DEPTH`](super::ALL_DEPTH).
+    /// Every input, as deep as a snippet can usefully go.
     pub fn all() -> Self {
         Self { all: true, ..Self::default() }
     }
@@ -42,8 +44,7 @@ impl Selection {
 
     /// Forgets every choice at and below a path. A required property stays in the snippet.
     pub fn untick(&mut self, path: &str) {
-        let stays =
-            |other: &String| !other.strip_prefix(path).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'));
+        let stays = |other: &String| path_below(other, path).is_none();
         self.ticked.retain(stays);
         self.values.retain(|other, _| stays(other));
         self.variants.retain(|other, _| stays(other));
@@ -82,7 +83,7 @@ impl Selection {
         self.unticked.contains(path)
     }
 
-    /// The ticked paths below `parent`, each whole and less its parent.
+    /// The ticked paths below `parent`, each as a whole and as what follows the parent.
     pub(super) fn ticked_below(&self, parent: &str) -> Vec<(&str, &str)> {
         let prefix = if parent.is_empty() { String::new() } else { format!("{parent}.") };
         let from_prefix = self.ticked.range::<str, _>((Bound::Excluded(prefix.as_str()), Bound::Unbounded));

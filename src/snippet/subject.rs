@@ -1,29 +1,37 @@
 //! Which shape a snippet is written from, and under which name.
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Result, bail};
 use itertools::Itertools;
 
 use super::arm::ArmType;
 use super::print::{self, Printer};
-use super::sdk::{LOCAL_GO_MODULE, Module, Sdk};
-use super::{Draft, Language, Selection, build, package_add_line};
+use super::{Draft, Selection, build, package_add_line};
 use crate::lineage::{self, ShapeAt};
-use crate::schema::{ApiVersion, Member};
+use crate::schema::{ApiVersion, Member, Version, path_below};
+use crate::sdk::{ADDED_GO_MODULE, Language, Module, Names};
 use crate::store::{Release, Store};
+
+/// From this release on, an added Go package is a module of its own.
+const SEPARATE_GO_MODULES_SINCE: Version = Version::new(3, 28, 0);
 
 /// A member at one API version, in one language.
 pub struct Subject<'a> {
     pub(super) language: Language,
-    home: Home<'a>,
+    target: Target<'a>,
     /// The member that was asked for.
     pub(super) named: Member<'a>,
     /// What to say in comments above the code.
     pub(super) remarks: Vec<String>,
 }
 
-enum Home<'a> {
-    Pulumi(Sdk<'a>),
-    Azure(ArmType<'a>),
+/// What the code is written against.
+enum Target<'a> {
+    /// `shape` may come from another release, which may call the member otherwise.
+    Sdk {
+        names: Box<Names<'a>>,
+        shape: Member<'a>,
+    },
+    Catalog(ArmType<'a>),
 }
 
 impl<'a> Subject<'a> {
@@ -36,18 +44,19 @@ impl<'a> Subject<'a> {
         language: Language,
     ) -> Result<Self> {
         let mut remarks = Vec::new();
-        let home = match language.is_pulumi() {
-            true => Home::Pulumi(locate(store, release, member, version, language, &mut remarks)?),
-            false => Home::Azure(ArmType::locate(store, release, member, version, &mut remarks)?),
+        let target = if language.is_pulumi() {
+            in_sdk(store, release, member, version, language, &mut remarks)?
+        } else {
+            Target::Catalog(ArmType::locate(store, release, member, version, &mut remarks)?)
         };
-        Ok(Self { language, home, named: member, remarks })
+        Ok(Self { language, target, named: member, remarks })
     }
 
     /// The member whose inputs the paths of a [`Selection`] refer to.
     pub fn shape(&self) -> Member<'a> {
-        match &self.home {
-            Home::Pulumi(sdk) => sdk.shape,
-            Home::Azure(arm_type) => arm_type.shape,
+        match &self.target {
+            Target::Sdk { shape, .. } => *shape,
+            Target::Catalog(arm_type) => arm_type.shape,
         }
     }
 
@@ -60,29 +69,36 @@ impl<'a> Subject<'a> {
         let mut selection = selection.clone();
         selection.tick(path);
         let root = build::build(self.shape(), &selection)?.root;
-        let (top, (holder, field)) = (root.fields.iter().filter(|top| path.starts_with(top.name())))
-            .max_by_key(|top| top.name().len())
-            .zip(root.find(path))
-            .ok_or_else(|| anyhow!("{path} is not an input here, or not of the chosen variant"))?;
+        let tops = root.fields.iter().filter(|top| path_below(path, top.name()).is_some());
+        let (Some(top), Some((holder, field))) = (tops.max_by_key(|top| top.name().len()), root.find(path)) else {
+            bail!("{path} is not an input here, or not of the chosen variant");
+        };
         Ok(self.printer().property(holder, field, top) + "\n")
     }
 
+    pub(super) fn names(&self) -> Option<&Names<'a>> {
+        match &self.target {
+            Target::Sdk { names, .. } => Some(names),
+            Target::Catalog(_) => None,
+        }
+    }
+
     pub(super) fn printer(&self) -> Box<dyn Printer + '_> {
-        match &self.home {
-            Home::Pulumi(sdk) => print::for_sdk(self.language, sdk),
-            Home::Azure(arm_type) => print::for_arm_type(self.language, arm_type),
+        match &self.target {
+            Target::Sdk { names, shape } => print::for_sdk(names, *shape),
+            Target::Catalog(arm_type) => print::for_arm_type(self.language, arm_type),
         }
     }
 }
 
-fn locate<'a>(
+fn in_sdk<'a>(
     store: &'a Store,
     release: &'a Release,
     named: Member<'a>,
     version: Option<ApiVersion>,
     language: Language,
     remarks: &mut Vec<String>,
-) -> Result<Sdk<'a>> {
+) -> Result<Target<'a>> {
     let Some(number) = release.id().version() else {
         bail!("Azure's catalog has no Pulumi names; choose bicep or azapi, or a release of the provider");
     };
@@ -93,7 +109,7 @@ fn locate<'a>(
         Some(version) if number.has_explicit_modules() && language == Language::Java => {
             let Some(default) = default.filter(|default| default.api_version() == Some(version)) else {
                 bail!(
-                    "before 3.0.0 the Java SDK has only default API versions; leave out {version}, or use -r 3.0.0 or later"
+                    "before 3.0.0 the Java SDK has only default API versions; leave out {version}, or use release 3.0.0 or later"
                 );
             };
             (default, default, release, None)
@@ -115,7 +131,13 @@ fn locate<'a>(
                 };
                 remarks.push(format!("Run first: {line}"));
                 if language == Language::Go {
-                    remarks.push(format!("Then replace {LOCAL_GO_MODULE} with the import path that it prints."));
+                    remarks.push(format!("Then replace {ADDED_GO_MODULE} with the import path that it prints."));
+                    if number < SEPARATE_GO_MODULES_SINCE {
+                        remarks.push(format!(
+                            "Before {SEPARATE_GO_MODULES_SINCE}, that package clashes with the published SDK."
+                        ));
+                        remarks.push("A program that uses both fails with \"ambiguous import\".".to_owned());
+                    }
                 }
                 match lineage::shape_at(store, release, named, version)? {
                     ShapeAt::Known { member: shape, origin, note } if !origin.is_catalog() => {
@@ -132,18 +154,9 @@ fn locate<'a>(
             }
         },
     };
-    let neighbours = match shape.explicit_version() {
-        None => home.members(shape.namespace())?,
-        version => {
-            let members = home.explicit_members(shape.namespace())?;
-            members.into_iter().filter(|other| other.explicit_version() == version).collect()
-        }
-    };
-    let module = Module {
-        namespace: member.namespace().to_owned(),
-        version: member.explicit_version().filter(|_| local.is_none()),
-    };
-    Ok(Sdk { release: number, member, shape, neighbours, module, local })
+    let siblings = Module::members_beside(home, shape)?;
+    let names = Names::new(language, number, member, local.or(member.explicit_version()), siblings);
+    Ok(Target::Sdk { names: Box::new(names), shape })
 }
 
 fn not_offered(

@@ -1,7 +1,8 @@
 //! The language-neutral tree of values that every printer reads.
 
-use crate::schema::{self, Enum, EnumValue, Object, Property, Type};
+use crate::schema::{Enum, EnumValue, Object, Property, Type, path_below};
 
+/// A value in its place.
 pub struct Node<'a> {
     /// The type of the place that the value fills. For a union it is wider than the value's own.
     pub declared: Type<'a>,
@@ -16,8 +17,8 @@ pub enum Value<'a> {
     Choice(Enum<'a>, EnumValue<'a>),
     /// The path of a file.
     Asset(String),
-    /// An empty object where any value will do.
-    Bag,
+    /// It stands where any value will do.
+    EmptyObject,
     /// The items' declared type, and the items.
     List(Type<'a>, Vec<Node<'a>>),
     /// Likewise. Every key is [`MAP_KEY`].
@@ -29,11 +30,7 @@ pub enum Value<'a> {
 
 pub const MAP_KEY: &str = "<key>";
 
-/// A string's exact text, or another literal as JSON.
-pub fn text_of(value: schema::Value) -> String {
-    value.as_str().map_or_else(|| value.to_string(), Into::into)
-}
-
+/// An object with the properties that the snippet sets.
 pub struct Record<'a> {
     pub object: Object<'a>,
     pub fields: Vec<Field<'a>>,
@@ -65,12 +62,9 @@ impl<'a> Node<'a> {
 impl<'a> Record<'a> {
     /// The field at a dotted path and the record that holds it. A name may itself hold a dot.
     pub fn find(&self, path: &str) -> Option<(&Self, &Field<'a>)> {
-        self.fields.iter().find_map(|field| match path.strip_prefix(field.name())? {
+        self.fields.iter().find_map(|field| match path_below(path, field.name())? {
             "" => Some((self, field)),
-            rest => {
-                let rest = rest.strip_prefix('.')?;
-                field.node.records().into_iter().find_map(|record| record.find(rest))
-            }
+            rest => field.node.records().into_iter().find_map(|record| record.find(rest)),
         })
     }
 }

@@ -4,7 +4,7 @@ use ratatui::style::Style;
 
 use super::{Line, Span, style};
 use crate::schema::text;
-use crate::snippet::Language;
+use crate::sdk::Language;
 
 /// One line per line of `code`, with the same text but for tabs, which become four blanks.
 pub fn highlight(code: &str, language: Language) -> Vec<Line<'static>> {

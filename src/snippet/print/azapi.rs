@@ -3,10 +3,12 @@
 use itertools::Itertools;
 
 use super::Printer;
+use crate::sdk::Language::AzApi as AZAPI;
+use crate::sdk::case;
 use crate::snippet::arm::{ArmType, Scope};
 use crate::snippet::code::{aligned, block, literal, quote};
 use crate::snippet::value::{Field, MAP_KEY, Node, Record, Value};
-use crate::snippet::{Language::AzApi as AZAPI, names};
+use crate::snippet::variable::variable;
 
 /// Without it, Terraform looks for the provider among HashiCorp's own.
 const PROVIDER: &str = "\
@@ -23,7 +25,7 @@ pub struct AzApi<'a>(pub &'a ArmType<'a>);
 
 fn entry(field: &Field) -> (String, String) {
     let name = field.name();
-    let is_bare = names::is_identifier(name) && !AZAPI.is_keyword(name);
+    let is_bare = case::is_identifier(name) && !AZAPI.is_keyword(name);
     assignment(&if is_bare { name.to_owned() } else { quote(name, AZAPI) }, &value(&field.node))
 }
 
@@ -57,7 +59,7 @@ impl AzApi<'_> {
         if self.0.ancestors.is_empty() {
             return scope.to_owned();
         }
-        let ancestors = self.0.ancestors.iter().map(|it| format!("/{}/{}", it.segment(), it.name)).join("");
+        let ancestors = self.0.ancestors.iter().map(|parent| format!("/{}/{}", parent.segment(), parent.name)).join("");
         format!("{}/providers/{}{ancestors}", scope.trim_end_matches('/'), self.0.shape.namespace())
     }
 }
@@ -84,7 +86,7 @@ impl Printer for AzApi<'_> {
             entries.push(assignment("body", &object("{", body.into_iter().map(entry))));
         }
         let kind = if arm_type.is_read_only { "data" } else { "resource" };
-        let label = names::variable(arm_type.shape, AZAPI, |_| false);
+        let label = variable(arm_type.shape, AZAPI, |_| false);
         format!("{PROVIDER}\n{}\n", object(&format!("{kind} \"azapi_resource\" \"{label}\" {{"), entries))
     }
 

@@ -4,10 +4,12 @@ use heck::ToLowerCamelCase;
 use itertools::Itertools;
 
 use super::Printer;
+use crate::sdk::Language::Bicep as BICEP;
+use crate::sdk::{case, text_of, words};
 use crate::snippet::arm::{Ancestor, ArmType, Scope};
 use crate::snippet::code::{block, literal, quote};
-use crate::snippet::value::{Field, MAP_KEY, Node, Record, Value, text_of};
-use crate::snippet::{Language::Bicep as BICEP, names};
+use crate::snippet::value::{Field, MAP_KEY, Node, Record, Value};
+use crate::snippet::variable::variable;
 
 /// A resource by one of these names would hide a function or a namespace.
 const BUILT_IN: [&str; 8] =
@@ -18,7 +20,7 @@ pub struct Bicep<'a>(pub &'a ArmType<'a>);
 
 fn field(field: &Field) -> String {
     let name = field.name();
-    let is_bare = names::is_identifier(name) && !["false", "null", "true"].contains(&name);
+    let is_bare = case::is_identifier(name) && !["false", "null", "true"].contains(&name);
     format!("{}: {}", if is_bare { name.to_owned() } else { quote(name, BICEP) }, value(&field.node))
 }
 
@@ -35,11 +37,12 @@ fn value(node: &Node) -> String {
     }
 }
 
-fn declaration(symbol: &str, versioned_type: &str, is_existing: bool, entries: Vec<String>) -> String {
-    let existing = if is_existing { " existing" } else { "" };
-    format!("resource {symbol} {}{existing} = {}\n", quote(versioned_type, BICEP), object(entries))
+/// A reference to a resource that is there already.
+fn existing(symbol: &str, versioned_type: &str, entries: Vec<String>) -> String {
+    format!("resource {symbol} {} existing = {}\n", quote(versioned_type, BICEP), object(entries))
 }
 
+/// The names of the ancestors and the resource's own, joined by slashes.
 fn full_name(ancestors: &[&Ancestor], own: Option<&Node>) -> String {
     let text = match own.map(|node| (node, &node.value)) {
         Some((node, _)) if ancestors.is_empty() => return value(node),
@@ -54,7 +57,7 @@ impl Printer for Bicep<'_> {
     fn program(&mut self, inputs: &Record) -> String {
         let arm_type = self.0;
         let is_taken = |name: &str| name == EXTENDED || BUILT_IN.contains(&name);
-        let own = names::variable(arm_type.shape, BICEP, is_taken);
+        let own = variable(arm_type.shape, BICEP, is_taken);
         let target = |scope: &str| (Some(format!("targetScope = '{scope}'\n")), None);
         let (first, mut owner) = match arm_type.scope {
             Scope::ResourceGroup => (None, None),
@@ -63,7 +66,7 @@ impl Printer for Bicep<'_> {
             Scope::Tenant => target("tenant"),
             Scope::Extension => {
                 let name = vec!["name: '<resource-name>'".to_owned()];
-                let stand_in = declaration(EXTENDED, "Microsoft.Storage/storageAccounts@2023-01-01", true, name);
+                let stand_in = existing(EXTENDED, "Microsoft.Storage/storageAccounts@2023-01-01", name);
                 (
                     Some(format!("// Replace this with the resource to extend.\n{stand_in}")),
                     Some(format!("scope: {EXTENDED}")),
@@ -76,19 +79,23 @@ impl Printer for Bicep<'_> {
         let are_in_scope = arm_type.ancestors.iter().all(|ancestor| ancestor.is_in_scope);
         let (declared, in_name): (Vec<_>, Vec<_>) = arm_type.ancestors.iter().partition(|_| are_in_scope);
         for ancestor in declared {
-            let mut symbol = names::identifier(&names::singular(ancestor.segment()).to_lower_camel_case());
+            let mut symbol = case::identifier(&words::singular(ancestor.segment()).to_lower_camel_case());
             while symbols.contains(&symbol) || is_taken(&symbol) || BICEP.is_keyword(&symbol) {
                 symbol.push_str("Parent");
             }
             let entries = owner.into_iter().chain([format!("name: {}", quote(&ancestor.name, BICEP))]).collect();
-            parts.push(declaration(&symbol, &format!("{}@{}", ancestor.arm_type, ancestor.version), true, entries));
+            parts.push(existing(&symbol, &format!("{}@{}", ancestor.arm_type, ancestor.version), entries));
             owner = Some(format!("parent: {symbol}"));
             symbols.push(symbol);
         }
         let name = full_name(&in_name, inputs.find("name").map(|(_, field)| &field.node));
         let fields = inputs.fields.iter().filter(|field| !arm_type.is_read_only && field.name() != "name");
         let entries = owner.into_iter().chain([format!("name: {name}")]).chain(fields.map(field)).collect();
-        parts.push(declaration(&own, &arm_type.versioned_name(), arm_type.is_read_only, entries));
+        parts.push(if arm_type.is_read_only {
+            existing(&own, &arm_type.versioned_name(), entries)
+        } else {
+            format!("resource {own} {} = {}\n", quote(&arm_type.versioned_name(), BICEP), object(entries))
+        });
         parts.iter().join("\n")
     }
 

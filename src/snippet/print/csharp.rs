@@ -4,52 +4,28 @@ use std::collections::BTreeSet;
 
 use itertools::Itertools;
 
-use super::Printer;
-use crate::schema::{Enum, Shape, Type};
+use super::{Imports, LOGICAL_NAME, Printer};
+use crate::schema::{Shape, Type};
+use crate::sdk::Language::CSharp as CSHARP;
+use crate::sdk::Names;
 use crate::snippet::code::{FOUR_SPACES, block, indent, literal, only_short};
-use crate::snippet::sdk::{Imports, LOGICAL_NAME, Module, Sdk};
 use crate::snippet::value::{Field, MAP_KEY, Node, Record, Value};
-use crate::snippet::{Language::CSharp as CSHARP, enums, names};
+use crate::snippet::variable::variable;
 
 const SHORT_ITEM: usize = 60;
 const GENERIC: &str = "System.Collections.Generic";
 const IMMUTABLE: &str = "System.Collections.Immutable";
 
 pub struct CSharp<'a> {
-    sdk: &'a Sdk<'a>,
-    modules: Imports,
+    names: &'a Names<'a>,
+    imports: Imports<'a>,
+    /// The namespaces of .NET that the snippet uses.
     system: BTreeSet<&'static str>,
 }
 
 impl<'a> CSharp<'a> {
-    pub fn new(sdk: &'a Sdk<'a>) -> Self {
-        Self { sdk, modules: Imports::default(), system: BTreeSet::new() }
-    }
-
-    fn qualified(&mut self, foreign: Option<&str>, name: &str) -> String {
-        let module = self.modules.add(self.sdk, foreign);
-        format!("{}.{name}", self.alias(&module))
-    }
-
-    fn alias(&self, module: &Module) -> String {
-        let stated = (*module == self.sdk.module).then(|| self.sdk.member.extras().csharp_namespace).flatten();
-        match stated {
-            Some(stated) => names::identifier(stated.split('.').next().unwrap_or_default()),
-            None => names::csharp_namespace(&module.namespace),
-        }
-    }
-
-    fn using(&self, module: &Module) -> String {
-        let version = module.version.map_or_else(String::new, |version| {
-            let suffix = version.as_str()[version.date().len()..].replace("privatepreview", "privatePreview");
-            format!(".V{}{}", version.date().replace('-', ""), names::pascal(&suffix))
-        });
-        let (alias, package) = (self.alias(module), self.sdk.package_suffix().replace(['.', '-'], "_"));
-        format!("using {alias} = Pulumi.AzureNative{package}.{alias}{version};\n")
-    }
-
-    fn enum_type(&mut self, enumeration: Enum) -> String {
-        self.qualified(enumeration.foreign_module(), &names::type_name(enumeration.name()))
+    pub fn new(names: &'a Names<'a>) -> Self {
+        Self { names, imports: Imports::new(names), system: BTreeSet::new() }
     }
 
     /// The type of a value inside a collection.
@@ -57,13 +33,11 @@ impl<'a> CSharp<'a> {
         match ty.shape() {
             Shape::Array(item) => format!("ImmutableArray<{}>", self.plain_type(item)),
             Shape::Map(item) => format!("ImmutableDictionary<string, {}>", self.plain_type(item)),
-            Shape::Object(object) => {
-                self.qualified(object.foreign_module(), &format!("Inputs.{}Args", names::type_name(object.name())))
-            }
+            Shape::Object(object) => self.imports.input_type(object),
             Shape::Enum(enumeration) if enumeration.is_open() => {
-                format!("Union<string, {}>", self.enum_type(enumeration))
+                format!("Union<string, {}>", self.imports.enum_type(enumeration))
             }
-            Shape::Enum(enumeration) => self.enum_type(enumeration),
+            Shape::Enum(enumeration) => self.imports.enum_type(enumeration),
             Shape::Union(union) if union.choices().len() == 2 && ty.enums().is_empty() => {
                 format!("Union<{}>", union.choices().map(|choice| self.plain_type(choice)).join(", "))
             }
@@ -76,8 +50,8 @@ impl<'a> CSharp<'a> {
         }
     }
 
-    fn field(&mut self, field: &Field) -> String {
-        let name = names::pascal(&field.property.extras().csharp_name.unwrap_or_else(|| field.name().to_owned()));
+    fn field(&mut self, holder: &Record, field: &Field) -> String {
+        let name = self.names.property(holder.object, field.property);
         // A list or a map is there already, and an initializer adds to it.
         let mut head = format!("{name} =");
         let items = match (&field.node.value, field.node.declared.shape()) {
@@ -100,17 +74,17 @@ impl<'a> CSharp<'a> {
     }
 
     fn record(&mut self, ty: &str, record: &Record) -> String {
-        initializer(&format!("new {ty}"), record.fields.iter().map(|field| self.field(field)).collect(), "()")
+        initializer(&format!("new {ty}"), record.fields.iter().map(|field| self.field(record, field)).collect(), "()")
     }
 
     fn value(&mut self, node: &Node) -> String {
         match &node.value {
-            &Value::Choice(enumeration, value) => match enums::needed_name(self.sdk, enumeration, value) {
-                Some(name) => format!("{}.{}", self.enum_type(enumeration), constant(enumeration, &name)),
+            &Value::Choice(enumeration, value) => match self.names.enum_constant(enumeration, value) {
+                Some(constant) => format!("{}.{constant}", self.imports.enum_type(enumeration)),
                 None => literal(&node.value, CSHARP),
             },
             Value::Asset(_) => format!("new FileAsset({})", literal(&node.value, CSHARP)),
-            Value::Bag => {
+            Value::EmptyObject => {
                 self.system.insert(GENERIC);
                 "new Dictionary<string, object>()".to_owned()
             }
@@ -134,11 +108,6 @@ impl<'a> CSharp<'a> {
     }
 }
 
-fn constant(enumeration: Enum, name: &str) -> String {
-    let constant = enums::constant(enumeration, name);
-    if constant == "Equals" { constant + "Value" } else { constant }
-}
-
 fn initializer(head: &str, items: Vec<String>, if_empty: &str) -> String {
     if items.is_empty() {
         format!("{head}{if_empty}")
@@ -149,21 +118,23 @@ fn initializer(head: &str, items: Vec<String>, if_empty: &str) -> String {
 
 impl Printer for CSharp<'_> {
     fn program(&mut self, inputs: &Record) -> String {
-        let sdk = self.sdk;
-        let class = self.qualified(None, &names::type_name(sdk.member.name()));
-        let call = match sdk.is_function() {
-            true if inputs.object.properties().len() == 0 => format!("{class}.Invoke()"),
-            true => format!("{class}.Invoke({})", self.record(&format!("{class}InvokeArgs"), inputs)),
-            false => format!("new {class}(\"{LOGICAL_NAME}\", {})", self.record(&format!("{class}Args"), inputs)),
+        let callee = self.imports.callee();
+        let ty = self.imports.arguments();
+        let call = if !self.names.is_function() {
+            format!("new {callee}(\"{LOGICAL_NAME}\", {})", self.record(&ty, inputs))
+        } else if inputs.object.properties().len() > 0 {
+            format!("{callee}({})", self.record(&ty, inputs))
+        } else {
+            format!("{callee}()")
         };
-        let variable = names::variable(sdk.member, CSHARP, |name| name == "args");
+        let variable = variable(self.names.member, CSHARP, |name| name == "args");
         let system = self.system.iter().map(|namespace| format!("using {namespace};\n")).join("");
-        let modules = self.modules.iter().map(|module| self.using(module)).join("");
+        let modules = self.imports.iter().map(|(alias, path)| format!("using {alias} = {path};\n")).join("");
         let statement = indent(&format!("var {variable} = {call};\n"), FOUR_SPACES);
         format!("{system}using Pulumi;\n{modules}\nreturn await Deployment.RunAsync(() =>\n{{\n{statement}}});\n")
     }
 
-    fn property(&mut self, _: &Record, field: &Field, _: &Field) -> String {
-        self.field(field) + ","
+    fn property(&mut self, holder: &Record, field: &Field, _: &Field) -> String {
+        self.field(holder, field) + ","
     }
 }

@@ -2,59 +2,34 @@
 
 use itertools::Itertools;
 
-use super::Printer;
-use super::go_names::GoNames;
-use crate::schema::{Enum, Shape, Type};
+use super::{Imports, LOGICAL_NAME, Printer};
+use crate::schema::{Member, Shape, Type};
+use crate::sdk::Language::Go as GO;
+use crate::sdk::{Module, Names};
 use crate::snippet::code::{aligned, block, indent, literal, only_short};
-use crate::snippet::sdk::{Imports, LOCAL_GO_MODULE, LOGICAL_NAME, Module, Sdk};
 use crate::snippet::value::{Field, MAP_KEY, Node, Record, Value};
-use crate::snippet::{Language::Go as GO, enums, names};
+use crate::snippet::variable::variable;
 
-const REPOSITORY: &str = "github.com/pulumi/pulumi-azure-native-sdk";
 const SHORT_ITEM: usize = 50;
 /// The snippet's own names, and the predeclared ones that it uses.
 const TAKEN: [&str; 7] = ["any", "ctx", "err", "error", "main", "pulumi", "string"];
-/// Every resource has methods by these names.
-const RESERVED_FIELDS: [&str; 4] = ["ElementType", "GetProvider", "ID", "URN"];
 
 pub struct Go<'a> {
-    sdk: &'a Sdk<'a>,
-    names: GoNames<'a>,
-    modules: Imports,
+    names: &'a Names<'a>,
+    imports: Imports<'a>,
+    /// A member without an API version is written by hand, rather than generated from Azure's specification.
+    is_hand_written: bool,
 }
 
 impl<'a> Go<'a> {
-    pub fn new(sdk: &'a Sdk<'a>) -> Self {
-        Self { sdk, names: GoNames::new(&sdk.neighbours), modules: Imports::default() }
+    pub fn new(names: &'a Names<'a>, shape: Member) -> Self {
+        Self { names, imports: Imports::new(names), is_hand_written: shape.api_version().is_none() }
     }
 
-    fn qualified(&mut self, foreign: Option<&str>, name: &str) -> String {
-        let module = self.modules.add(self.sdk, foreign);
-        format!("{}.{name}", names::identifier(&module.namespace))
-    }
-
-    fn import(&self, Module { namespace, version }: &Module) -> String {
-        let major = self.sdk.release.major;
-        let major = if major > 1 { format!("/v{major}") } else { String::new() };
-        // Each namespace is a Go module, but 3.17.0's shared types are packages of the root module.
-        let path = match *namespace == self.sdk.module.namespace {
-            true => format!("{REPOSITORY}/{namespace}{major}"),
-            false => format!("{REPOSITORY}{major}/{namespace}"),
-        };
-        let alias = names::identifier(namespace);
-        match version {
-            _ if self.sdk.local.is_some() => format!("\"{LOCAL_GO_MODULE}/{namespace}\""),
-            Some(version) => format!("{alias} \"{path}/{}\"", version.module()),
-            None => format!("\"{path}\""),
-        }
-    }
-
-    fn enum_type(&mut self, enumeration: Enum) -> String {
-        let name = match enumeration.foreign_module() {
-            Some(_) => names::type_name(enumeration.name()),
-            None => self.names.enumeration(enumeration.name()),
-        };
-        self.qualified(enumeration.foreign_module(), &name)
+    fn import(&self, module: &Module) -> String {
+        let path = format!("\"{}\"", self.names.import_path(module));
+        let is_sub_module = module.version.is_some() && !self.names.is_added_package();
+        if is_sub_module { format!("{} {path}", self.names.alias(module)) } else { path }
     }
 
     /// What `Args`, `Array` or `Map` follows in the name of an input type.
@@ -62,14 +37,8 @@ impl<'a> Go<'a> {
         match ty.shape() {
             Shape::Array(item) => self.stem(item) + "Array",
             Shape::Map(item) => self.stem(item) + "Map",
-            Shape::Object(object) => {
-                let name = match object.foreign_module() {
-                    Some(_) => names::type_name(object.name()),
-                    None => self.names.object(object.name()),
-                };
-                self.qualified(object.foreign_module(), &name)
-            }
-            Shape::Enum(enumeration) if !enumeration.is_open() => self.enum_type(enumeration),
+            Shape::Object(object) => self.imports.input_type(object),
+            Shape::Enum(enumeration) if !enumeration.is_open() => self.imports.enum_type(enumeration),
             Shape::Union(_) if !ty.enums().is_empty() => "pulumi.String".to_owned(),
             Shape::String | Shape::Enum(_) => "pulumi.String".to_owned(),
             Shape::Integer => "pulumi.Int".to_owned(),
@@ -80,21 +49,19 @@ impl<'a> Go<'a> {
         }
     }
 
-    fn entry(&mut self, field: &Field) -> (String, String) {
-        let name = names::pascal(field.name());
-        let mark = if RESERVED_FIELDS.contains(&name.as_str()) { "_" } else { "" };
-        (format!("{name}{mark}:"), self.value(&field.node))
+    fn entry(&mut self, holder: &Record, field: &Field) -> (String, String) {
+        (self.names.property(holder.object, field.property) + ":", self.value(&field.node))
     }
 
     fn record(&mut self, ty: &str, record: &Record) -> String {
-        let entries = record.fields.iter().map(|field| self.entry(field)).collect_vec();
+        let entries = record.fields.iter().map(|field| self.entry(record, field)).collect_vec();
         block(&format!("{ty}{{"), aligned(&entries, starts_new_column), ",", "}", "\t")
     }
 
     fn value(&mut self, node: &Node) -> String {
         let scalar = |ty: &str| format!("pulumi.{ty}({})", literal(&node.value, GO));
         match &node.value {
-            Value::Bag => "pulumi.Any(map[string]any{})".to_owned(),
+            Value::EmptyObject => "pulumi.Any(map[string]any{})".to_owned(),
             Value::Null => "nil".to_owned(),
             Value::Text(_) => scalar("String"),
             Value::Integer(_) => scalar("Int"),
@@ -103,13 +70,14 @@ impl<'a> Go<'a> {
             Value::Asset(_) => scalar("NewFileAsset"),
             &Value::Choice(enumeration, value) => {
                 let is_closed = matches!(node.declared.shape(), Shape::Enum(declared) if !declared.is_open());
-                match (enums::known_name(self.sdk, enumeration, value), is_closed) {
-                    (Some(name), true) => self.enum_type(enumeration) + &enums::go_suffix(&name),
-                    (Some(name), false) => {
-                        format!("pulumi.String({}{})", self.enum_type(enumeration), enums::go_suffix(&name))
+                let constant = self.names.enum_constant(enumeration, value);
+                match constant.map(|name| self.imports.qualified(enumeration.foreign_module(), &name)) {
+                    Some(constant) if is_closed => constant,
+                    Some(constant) => format!("pulumi.String({constant})"),
+                    None if is_closed => {
+                        format!("{}({})", self.imports.enum_type(enumeration), literal(&node.value, GO))
                     }
-                    (None, true) => format!("{}({})", self.enum_type(enumeration), literal(&node.value, GO)),
-                    (None, false) => scalar("String"),
+                    None => scalar("String"),
                 }
             }
             Value::List(item, nodes) => {
@@ -135,41 +103,31 @@ impl<'a> Go<'a> {
 /// gofmt's rule: a long key far from the geometric mean of those above it. Widths include the colon.
 fn starts_new_column(above: &[usize], width: usize) -> bool {
     const SMALL: usize = 41;
-    let mean = (above.iter().map(|&it| ((it - 1) as f64).ln()).sum::<f64>() / above.len() as f64).exp();
+    let mean = (above.iter().map(|&key| ((key - 1) as f64).ln()).sum::<f64>() / above.len() as f64).exp();
     let ratio = (width - 1) as f64 / mean;
     above.last().max(Some(&width)) > Some(&SMALL) && (2.5 * ratio <= 1.0 || ratio >= 2.5)
 }
 
 impl Printer for Go<'_> {
     fn program(&mut self, inputs: &Record) -> String {
-        let sdk = self.sdk;
-        let (callee, arguments) = if sdk.is_function() {
-            let function = self.names.function(sdk.member.name());
-            let callee = self.qualified(None, &format!("{function}Output"));
-            // Only a hand-written function goes without an empty set of arguments.
-            let takes_arguments = inputs.object.properties().len() > 0 || sdk.shape.api_version().is_some();
-            let arguments = takes_arguments.then(|| format!(", {}", self.record(&format!("{callee}Args"), inputs)));
-            (callee, arguments.unwrap_or_default())
+        let callee = self.imports.callee();
+        let ty = self.imports.arguments();
+        let arguments = self.record(&ty, inputs);
+        let is_taken = |name: &str| TAKEN.contains(&name) || self.imports.has_alias(name);
+        let variable = variable(self.names.member, GO, is_taken);
+        let statements = if self.names.is_function() {
+            let takes_arguments = inputs.object.properties().len() > 0 || !self.is_hand_written;
+            let arguments = if takes_arguments { format!(", {arguments}") } else { String::new() };
+            // A result may hold keys, so it is not exported.
+            format!("{variable} := {callee}(ctx{arguments})\n_ = {variable}\n")
         } else {
-            let resource = self.names.resource(sdk.member.name());
-            let ty = format!("&{}Args", self.qualified(None, &resource));
-            (
-                self.qualified(None, &format!("New{resource}")),
-                format!(", \"{LOGICAL_NAME}\", {}", self.record(&ty, inputs)),
+            format!(
+                "{variable}, err := {callee}(ctx, \"{LOGICAL_NAME}\", &{arguments})\nif err != nil {{\n\treturn err\n}}\n\
+                 ctx.Export(\"{variable}Id\", {variable}.ID())\n"
             )
         };
-        let is_taken = |name: &str| TAKEN.contains(&name) || self.modules.iter().any(|it| it.namespace == name);
-        let variable = names::variable(sdk.member, GO, is_taken);
-        let statements = match sdk.is_function() {
-            // A result may hold keys, so it is not exported.
-            true => format!("{variable} := {callee}(ctx{arguments})\n_ = {variable}\n"),
-            false => format!(
-                "{variable}, err := {callee}(ctx{arguments})\nif err != nil {{\n\treturn err\n}}\n\
-                 ctx.Export(\"{variable}Id\", {variable}.ID())\n"
-            ),
-        };
-        let imports = self.modules.iter().map(|module| self.import(module)).collect_vec();
-        let imports = imports.into_iter().sorted_by_key(|line| line.split('"').nth(1).map(str::to_owned));
+        let imports = self.imports.modules.iter().sorted_by_key(|module| self.names.import_path(module));
+        let imports = imports.map(|module| self.import(module));
         let imports =
             block("import (", imports.chain(["\"github.com/pulumi/pulumi/sdk/v3/go/pulumi\"".into()]), "", ")", "\t");
         format!(
@@ -179,8 +137,8 @@ impl Printer for Go<'_> {
         )
     }
 
-    fn property(&mut self, _: &Record, field: &Field, _: &Field) -> String {
-        let (key, value) = self.entry(field);
+    fn property(&mut self, holder: &Record, field: &Field, _: &Field) -> String {
+        let (key, value) = self.entry(holder, field);
         format!("{key} {value},")
     }
 }

@@ -4,27 +4,24 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
-use super::Printer;
+use super::{LOGICAL_NAME, Printer};
 use crate::schema::Shape;
+use crate::sdk::Language::Java as JAVA;
+use crate::sdk::Names;
 use crate::snippet::code::{FOUR_SPACES, indent, literal};
-use crate::snippet::sdk::{LOGICAL_NAME, Sdk};
 use crate::snippet::value::{Field, MAP_KEY, Node, Record, Value};
-use crate::snippet::{Language::Java as JAVA, enums, names};
-
-/// A builder has these methods already.
-const RESERVED_METHODS: [&str; 10] =
-    ["builder", "clone", "equals", "finalize", "getClass", "hashCode", "notify", "notifyAll", "toString", "wait"];
+use crate::snippet::variable::variable;
 
 pub struct Java<'a> {
-    sdk: &'a Sdk<'a>,
+    names: &'a Names<'a>,
     /// The package of each class that goes by its simple name. It is empty where no import is needed.
     classes: BTreeMap<String, String>,
 }
 
 impl<'a> Java<'a> {
-    pub fn new(sdk: &'a Sdk<'a>) -> Self {
+    pub fn new(names: &'a Names<'a>) -> Self {
         let classes = [("App", ""), ("String", ""), ("Pulumi", "com.pulumi")];
-        Self { sdk, classes: classes.map(|(class, package)| (class.to_owned(), package.to_owned())).into() }
+        Self { names, classes: classes.map(|(class, package)| (class.to_owned(), package.to_owned())).into() }
     }
 
     /// The simple name, unless another class has taken it.
@@ -33,28 +30,26 @@ impl<'a> Java<'a> {
         if owner == package { name.to_owned() } else { format!("{package}.{name}") }
     }
 
-    fn sdk_class(&mut self, foreign: Option<&str>, folder: &str, name: &str) -> String {
-        let root = names::identifier(&format!("azurenative{}", self.sdk.package_suffix()));
-        let namespace = names::identifier(&self.sdk.module_of(foreign).namespace);
-        self.class(&format!("com.pulumi.{root}.{namespace}{folder}"), &names::type_name(name))
+    fn sdk_class(&mut self, foreign: Option<&str>, name: &str) -> String {
+        let whole = format!("{}.{name}", self.names.import_path(&self.names.module_of(foreign)));
+        let (package, class) = whole.rsplit_once('.').unwrap_or_default();
+        self.class(package, class)
     }
 
-    fn field(&mut self, field: &Field) -> String {
-        let name = field.name().replace('-', "").split('$').map(names::identifier).join("$");
-        let mark = if JAVA.is_keyword(&name) || RESERVED_METHODS.contains(&name.as_str()) { "_" } else { "" };
+    fn field(&mut self, holder: &Record, field: &Field) -> String {
         let argument = match &field.node.value {
             // A builder takes a list's items one by one, where that cannot mean something else.
             Value::List(item, nodes) if !nodes.is_empty() && is_plain(item.shape()) => self.items(nodes),
             _ => self.value(&field.node),
         };
-        format!(".{name}{mark}({argument})")
+        format!(".{}({argument})", self.names.property(holder.object, field.property))
     }
 
     fn builder(&mut self, class: &str, record: &Record) -> String {
         if record.fields.is_empty() {
             return format!("{class}.builder().build()");
         }
-        let calls = record.fields.iter().map(|field| self.field(field)).join("\n");
+        let calls = record.fields.iter().map(|field| self.field(record, field)).join("\n");
         format!("{class}.builder()\n{}", indent(&format!("{calls}\n.build()"), FOUR_SPACES))
     }
 
@@ -78,29 +73,24 @@ impl<'a> Java<'a> {
 
     fn value(&mut self, node: &Node) -> String {
         match &node.value {
-            &Value::Choice(enumeration, value) => {
-                // Whether a keyword gets a `_` depends on a letter case that a wheel does not keep.
-                let is_certain = |name: &String| !enumeration.is_open() || !JAVA.is_keyword(&name.to_lowercase());
-                match enums::needed_name(self.sdk, enumeration, value).filter(is_certain) {
-                    Some(name) => {
-                        let class = self.sdk_class(enumeration.foreign_module(), ".enums", enumeration.name());
-                        format!("{class}.{}", enums::java_constant(&name))
-                    }
-                    None => literal(&node.value, JAVA),
+            &Value::Choice(enumeration, value) => match self.names.enum_constant(enumeration, value) {
+                Some(constant) => {
+                    let class = self.sdk_class(enumeration.foreign_module(), &self.names.enum_type(enumeration));
+                    format!("{class}.{constant}")
                 }
-            }
+                None => literal(&node.value, JAVA),
+            },
             Value::Number(number) => format!("{number:?}"),
             Value::Asset(_) => {
                 format!("new {}({})", self.class("com.pulumi.asset", "FileAsset"), literal(&node.value, JAVA))
             }
-            Value::Bag | Value::Map(_, None) => format!("{}.of()", self.class("java.util", "Map")),
+            Value::EmptyObject | Value::Map(_, None) => format!("{}.of()", self.class("java.util", "Map")),
             Value::Map(_, Some(entry)) => {
                 format!("{}.of(\"{MAP_KEY}\", {})", self.class("java.util", "Map"), self.item(entry))
             }
             Value::List(_, nodes) => format!("{}.of({})", self.class("java.util", "List"), self.items(nodes)),
             Value::Record(record) => {
-                let name = format!("{}Args", record.object.name());
-                let class = self.sdk_class(record.object.foreign_module(), ".inputs", &name);
+                let class = self.sdk_class(record.object.foreign_module(), &self.names.input_type(record.object));
                 self.builder(&class, record)
             }
             scalar => literal(scalar, JAVA),
@@ -108,6 +98,7 @@ impl<'a> Java<'a> {
     }
 }
 
+/// Whether Java has one class for values of this shape.
 fn is_plain(shape: Shape) -> bool {
     match shape {
         Shape::Enum(enumeration) => !enumeration.is_open(),
@@ -130,19 +121,22 @@ fn is_of(value: &Value, shape: Shape) -> bool {
 
 impl Printer for Java<'_> {
     fn program(&mut self, inputs: &Record) -> String {
-        let (sdk, name) = (self.sdk, self.sdk.member.name());
-        let call = if sdk.is_function() {
-            let functions = self.sdk_class(None, "", &format!("{}Functions", sdk.module.namespace));
-            let arguments = (inputs.object.properties().len() > 0).then(|| {
-                let class = self.sdk_class(None, ".inputs", &format!("{name}Args"));
-                self.builder(&class, inputs)
-            });
-            format!("{functions}.{}({})", names::function_name(name), arguments.unwrap_or_default())
+        let names = self.names;
+        let callee = names.callee();
+        let (class, method) = callee.split_once('.').unwrap_or((&callee, ""));
+        let class = self.sdk_class(None, class);
+        let arguments = if names.is_function() && inputs.object.properties().len() == 0 {
+            String::new()
         } else {
-            let (class, arguments) = (self.sdk_class(None, "", name), self.sdk_class(None, "", &format!("{name}Args")));
-            format!("new {class}(\"{LOGICAL_NAME}\", {})", self.builder(&arguments, inputs))
+            let ty = self.sdk_class(None, &names.arguments());
+            self.builder(&ty, inputs)
         };
-        let variable = names::variable(sdk.member, JAVA, |name| ["args", "com", "ctx", "java"].contains(&name));
+        let call = if names.is_function() {
+            format!("{class}.{method}({arguments})")
+        } else {
+            format!("new {class}(\"{LOGICAL_NAME}\", {arguments})")
+        };
+        let variable = variable(names.member, JAVA, |name| ["args", "com", "ctx", "java"].contains(&name));
         let imported = self.classes.iter().filter(|(_, package)| !package.is_empty());
         let imports = imported.map(|(class, package)| format!("import {package}.{class};\n")).sorted().join("");
         format!(
@@ -152,7 +146,7 @@ impl Printer for Java<'_> {
         )
     }
 
-    fn property(&mut self, _: &Record, field: &Field, _: &Field) -> String {
-        self.field(field)
+    fn property(&mut self, holder: &Record, field: &Field, _: &Field) -> String {
+        self.field(holder, field)
     }
 }

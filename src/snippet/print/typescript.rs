@@ -2,45 +2,31 @@
 
 use itertools::Itertools;
 
-use super::Printer;
+use super::{Imports, LOGICAL_NAME, Printer};
+use crate::sdk::Language::TypeScript as TYPESCRIPT;
+use crate::sdk::{Names, case};
 use crate::snippet::code::{FOUR_SPACES, block, literal, only_short, quote};
-use crate::snippet::sdk::{Imports, LOGICAL_NAME, Module, Sdk};
 use crate::snippet::value::{Field, MAP_KEY, Node, Record, Value};
-use crate::snippet::{Language::TypeScript as TYPESCRIPT, enums, names};
+use crate::snippet::variable::variable;
 
 const SHORT_ITEM: usize = 60;
 /// What CommonJS and the snippet's own imports declare.
 const TAKEN: [&str; 4] = ["exports", "module", "pulumi", "require"];
 
 pub struct TypeScript<'a> {
-    sdk: &'a Sdk<'a>,
-    modules: Imports,
+    names: &'a Names<'a>,
+    imports: Imports<'a>,
     needs_pulumi: bool,
 }
 
 impl<'a> TypeScript<'a> {
-    pub fn new(sdk: &'a Sdk<'a>) -> Self {
-        Self { sdk, modules: Imports::default(), needs_pulumi: false }
-    }
-
-    fn qualified(&mut self, foreign: Option<&str>, name: &str) -> String {
-        let module = self.modules.add(self.sdk, foreign);
-        let inner = self.sdk.local.map_or_else(String::new, |_| names::identifier(&module.namespace) + ".");
-        format!("{}.{inner}{name}", self.alias(&module))
-    }
-
-    fn alias(&self, module: &Module) -> String {
-        names::identifier(&Module { version: self.sdk.local.or(module.version), ..module.clone() }.path("_"))
-    }
-
-    fn import(&self, module: &Module) -> String {
-        let path = if self.sdk.local.is_some() { self.sdk.package_suffix() } else { format!("/{}", module.path("/")) };
-        format!("import * as {} from \"@pulumi/azure-native{path}\";\n", self.alias(module))
+    pub fn new(names: &'a Names<'a>) -> Self {
+        Self { names, imports: Imports::new(names), needs_pulumi: false }
     }
 
     fn field(&mut self, field: &Field) -> String {
         let name = field.name();
-        let key = if names::is_identifier(name) { name.to_owned() } else { quote(name, TYPESCRIPT) };
+        let key = if case::is_identifier(name) { name.to_owned() } else { quote(name, TYPESCRIPT) };
         format!("{key}: {}", self.value(&field.node))
     }
 
@@ -50,11 +36,8 @@ impl<'a> TypeScript<'a> {
 
     fn value(&mut self, node: &Node) -> String {
         match &node.value {
-            choice @ &Value::Choice(enumeration, value) => match enums::known_name(self.sdk, enumeration, value) {
-                Some(name) => {
-                    let ty = self.qualified(enumeration.foreign_module(), &names::type_name(enumeration.name()));
-                    format!("{ty}.{}", enums::constant(enumeration, &name))
-                }
+            choice @ &Value::Choice(enumeration, value) => match self.names.enum_constant(enumeration, value) {
+                Some(constant) => format!("{}.{constant}", self.imports.enum_type(enumeration)),
                 None => literal(choice, TYPESCRIPT),
             },
             Value::Asset(path) => {
@@ -64,10 +47,10 @@ impl<'a> TypeScript<'a> {
             Value::List(_, nodes) => {
                 let items = nodes.iter().map(|item| self.value(item)).collect_vec();
                 let is_one_record = matches!(nodes[..], [Node { value: Value::Record(_), .. }]);
-                match is_one_record || only_short(&items, SHORT_ITEM).is_some() {
-                    true => format!("[{}]", items[0]),
-                    false => block("[", items, ",", "]", FOUR_SPACES),
+                if is_one_record || only_short(&items, SHORT_ITEM).is_some() {
+                    return format!("[{}]", items[0]);
                 }
+                block("[", items, ",", "]", FOUR_SPACES)
             }
             Value::Map(_, entry) => {
                 let entry = entry.iter().map(|entry| format!("\"{MAP_KEY}\": {}", self.value(entry)));
@@ -82,20 +65,19 @@ impl<'a> TypeScript<'a> {
 
 impl Printer for TypeScript<'_> {
     fn program(&mut self, inputs: &Record) -> String {
-        let sdk = self.sdk;
         let takes_arguments = inputs.object.properties().len() > 0;
         let arguments = if takes_arguments { self.record(inputs) } else { String::new() };
-        let name = if sdk.is_function() { names::function_name } else { names::type_name }(sdk.member.name());
-        let callee = self.qualified(None, &name);
-        let call = match sdk.is_function() {
-            true => format!("{callee}Output({arguments})"),
-            false if takes_arguments => format!("new {callee}(\"{LOGICAL_NAME}\", {arguments})"),
-            false => format!("new {callee}(\"{LOGICAL_NAME}\")"),
+        let callee = self.imports.callee();
+        let call = if self.names.is_function() {
+            format!("{callee}({arguments})")
+        } else {
+            format!("new {callee}(\"{LOGICAL_NAME}\"{}{arguments})", if takes_arguments { ", " } else { "" })
         };
-        let is_taken = |name: &str| TAKEN.contains(&name) || self.modules.iter().any(|it| self.alias(it) == name);
-        let variable = names::variable(sdk.member, TYPESCRIPT, is_taken);
+        let is_taken = |name: &str| TAKEN.contains(&name) || self.imports.has_alias(name);
+        let variable = variable(self.names.member, TYPESCRIPT, is_taken);
         let core = if self.needs_pulumi { "import * as pulumi from \"@pulumi/pulumi\";\n" } else { "" };
-        let imports = self.modules.iter().map(|module| self.import(module)).join("");
+        let imports =
+            self.imports.iter().map(|(alias, path)| format!("import * as {alias} from \"{path}\";\n")).join("");
         format!("{core}{imports}\nconst {variable} = {call};\n")
     }
 

@@ -2,16 +2,26 @@
 
 use itertools::Itertools;
 
-use super::Printer;
+use self::Text::{Block, Inline};
+use super::{LOGICAL_NAME, Printer};
+use crate::sdk::Language::Yaml as YAML;
+use crate::sdk::{Names, text_of};
 use crate::snippet::code::{indent, literal, quote};
-use crate::snippet::sdk::{LOGICAL_NAME, Sdk};
-use crate::snippet::value::{Field, MAP_KEY, Node, Record, Value, text_of};
-use crate::snippet::{Language::Yaml as YAML, names};
+use crate::snippet::value::{Field, MAP_KEY, Node, Record, Value};
+use crate::snippet::variable::variable;
 
 /// Words that some YAML reader takes for something other than a string.
 const NOT_STRINGS: [&str; 9] = ["false", "n", "no", "null", "off", "on", "true", "y", "yes"];
 
-pub struct Yaml<'a>(pub &'a Sdk<'a>);
+pub struct Yaml<'a>(pub &'a Names<'a>);
+
+/// A value as text.
+enum Text {
+    /// It follows its key on the same line.
+    Inline(String),
+    /// It needs lines of its own.
+    Block(String),
+}
 
 fn is_bare(text: &str) -> bool {
     text.starts_with(|c: char| c.is_ascii_alphabetic())
@@ -23,49 +33,52 @@ fn string(text: &str) -> String {
     if is_bare(text) { text.to_owned() } else { quote(text, YAML) }
 }
 
-fn entry(key: &str, (value, is_block): (String, bool)) -> String {
-    if is_block { format!("{key}:\n{}", indent(&value, "  ")) } else { format!("{key}: {value}") }
+fn entry(key: &str, value: Text) -> String {
+    match value {
+        Inline(text) => format!("{key}: {text}"),
+        Block(text) => format!("{key}:\n{}", indent(&text, "  ")),
+    }
 }
 
 fn field(field: &Field) -> String {
     entry(&string(field.name()), value(&field.node))
 }
 
-fn fields(record: &Record) -> (String, bool) {
-    if record.fields.is_empty() { ("{}".to_owned(), false) } else { (record.fields.iter().map(field).join("\n"), true) }
+fn fields(record: &Record) -> Text {
+    if record.fields.is_empty() { Inline("{}".to_owned()) } else { Block(record.fields.iter().map(field).join("\n")) }
 }
 
-/// The text, and whether it needs lines of its own.
-fn value(node: &Node) -> (String, bool) {
+fn item(node: &Node) -> String {
+    let (Inline(text) | Block(text)) = value(node);
+    format!("- {}", indent(&text, "  ").trim_start())
+}
+
+fn value(node: &Node) -> Text {
     match &node.value {
         Value::Record(record) => fields(record),
-        Value::Map(_, Some(only)) => (entry(&string(MAP_KEY), value(only)), true),
-        Value::Map(_, None) => ("{}".to_owned(), false),
-        Value::List(_, items) if items.is_empty() => ("[]".to_owned(), false),
-        Value::List(_, items) => {
-            (items.iter().map(|item| format!("- {}", indent(&value(item).0, "  ").trim_start())).join("\n"), true)
-        }
-        Value::Asset(path) => (format!("fn::fileAsset: {}", string(path)), true),
-        Value::Text(text) => (string(text), false),
-        Value::Choice(_, choice) if choice.value().as_str().is_some() => (string(&text_of(choice.value())), false),
-        scalar => (literal(scalar, YAML), false),
+        Value::Map(_, Some(only)) => Block(entry(&string(MAP_KEY), value(only))),
+        Value::Map(_, None) => Inline("{}".to_owned()),
+        Value::List(_, items) if items.is_empty() => Inline("[]".to_owned()),
+        Value::List(_, items) => Block(items.iter().map(item).join("\n")),
+        Value::Asset(path) => Block(format!("fn::fileAsset: {}", string(path))),
+        Value::Text(text) => Inline(string(text)),
+        Value::Choice(_, choice) if choice.value().as_str().is_some() => Inline(string(&text_of(choice.value()))),
+        scalar => Inline(literal(scalar, YAML)),
     }
 }
 
 impl Printer for Yaml<'_> {
     fn program(&mut self, inputs: &Record) -> String {
-        let (sdk, token) = (self.0, self.0.token());
-        let variable = names::variable(sdk.member, YAML, |name| name == "pulumi" || !is_bare(name));
-        let (section, body) = match sdk.is_function() {
-            true => (
-                "variables",
-                entry("fn::invoke", (format!("function: {token}\n{}", entry("arguments", fields(inputs))), true)),
-            ),
-            false => {
-                ("resources", format!("type: {token}\nname: {LOGICAL_NAME}\n{}", entry("properties", fields(inputs))))
-            }
+        let names = self.0;
+        let token = format!("{}:{}", names.import_path(&names.module), names.callee());
+        let variable = variable(names.member, YAML, |name| name == "pulumi" || !is_bare(name));
+        let (section, body) = if names.is_function() {
+            let call = format!("function: {token}\n{}", entry("arguments", fields(inputs)));
+            ("variables", entry("fn::invoke", Block(call)))
+        } else {
+            ("resources", format!("type: {token}\nname: {LOGICAL_NAME}\n{}", entry("properties", fields(inputs))))
         };
-        entry(section, (entry(&variable, (body, true)), true)) + "\n"
+        entry(section, Block(entry(&variable, Block(body)))) + "\n"
     }
 
     fn property(&mut self, _: &Record, one: &Field, _: &Field) -> String {

@@ -45,6 +45,7 @@ fn an_error_says_what_to_type_instead() {
             "\n  azure-native:storage:StorageAccount\n  azure-native:databoxedge:StorageAccount",
         ),
         ("3.29.0", "storage:StorageAcount", "these?\n  azure-native:storage:StorageAccount"),
+        ("3.29.0", "Microsoft.Web/sites/config", "the usual one is azure-native:web:WebAppApplicationSettings"),
         ("3.29.0", "aks", "these?\n  azure-native:containerservice:ManagedCluster"),
         ("3.29.0", "network:PrivateZone", "moved to azure-native:privatedns:PrivateZone"),
         ("3.29.0", "documentdb/v20230415:DatabaseAccount", "moved to azure-native:cosmosdb:DatabaseAccount"),
@@ -71,6 +72,25 @@ fn terraform_names_and_arm_types_resolve_without_the_catalog() {
     ] {
         assert_eq!(resolved(in_release, name), expected, "{name}");
     }
+}
+
+#[test]
+fn a_name_may_be_as_any_sdk_declares_it() {
+    for (name, expected) in [
+        ("keyvault.NewVault", "keyvault:Vault"),
+        ("ManagedHsmArgs", "keyvault:ManagedHsm"),
+        ("storage.LookupStorageAccountOutput", "storage:getStorageAccount"),
+        ("github.com/pulumi/pulumi-azure-native-sdk/storage/v3.NewBlob", "storage:Blob"),
+        ("azure_native.storage.list_storage_account_keys_output", "storage:listStorageAccountKeys"),
+        ("AzureNative.KeyVault.GetVault.InvokeAsync", "keyvault:getVault"),
+        ("StorageFunctions.getStorageAccountPlain", "storage:getStorageAccount"),
+        ("storage_v20240101.storage.StorageAccount", "storage:StorageAccount"),
+    ] {
+        assert_eq!(resolved("3.29.0", name), expected, "{name}");
+    }
+    assert!(resolved("3.29.0", "NewVault").contains("is ambiguous"));
+    // Go says `Lookup` only where `Get` would collide.
+    assert!(resolved("3.29.0", "authorization.LookupClientConfig").contains("has no"));
 }
 
 #[test]

@@ -42,7 +42,7 @@ fn a_failed_copy_is_an_error_but_the_code_is_printed() {
 fn examples_and_the_import_line_come_from_a_schema() {
     let description = "A kettle.\n\n{{% examples %}}\n## Example Usage\n{{% example %}}\n### Boil water\n\
         ```go\nboil()\n```\n```python\nboil(1)\n\n```\n{{% /example %}}\n{{% example %}}\n### Rest\n\
-        ```python\nrest()\n```\n{{% /example %}}\n{{% /examples %}}\n\n## Import\n\n```sh\n\
+        ```python\nrest()\n```\n```hcl\nrest {}\n```\n{{% /example %}}\n{{% /examples %}}\n\n## Import\n\n```sh\n\
         $ pulumi import azure-native:kitchen:Kettle one /subscriptions/{id}/providers/Example.Kitchen/kettles/{name}\n```\n";
     let schema = json!({
         "name": "azure-native",
@@ -61,5 +61,6 @@ fn examples_and_the_import_line_come_from_a_schema() {
         "pulumi import azure-native:kitchen:Kettle example '/subscriptions/{id}/providers/Example.Kitchen/kettles/{name}'\n"
     );
     assert_has(&sandbox.error(&["snippet", "Kettle", "-l", "java", "--examples"]), &["no Java example"]);
+    assert_has(&sandbox.error(&["snippet", "Kettle", "-l", "azapi", "--examples"]), &["none is in AzAPI"]);
     assert_has(&sandbox.error(&["snippet", "-r", "3.29.0", "storage:Blob", "--import"]), &["--source schema"]);
 }

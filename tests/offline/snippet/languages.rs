@@ -1,4 +1,4 @@
-use azx::snippet::Language;
+use azx::sdk::Language;
 use azx::store::Store;
 use itertools::Itertools;
 

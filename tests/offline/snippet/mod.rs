@@ -2,12 +2,15 @@
 
 mod command;
 mod languages;
+mod names;
 mod properties;
 mod values;
 mod versions;
 
+use azx::query::Query;
+use azx::query::snippet::SnippetRequest;
 use azx::schema::{Member, Token};
-use azx::snippet::{Language, Subject};
+use azx::sdk::Language;
 use azx::store::{Release, Store};
 
 fn find<'a>(store: &'a Store, release: &str, token: &str) -> (&'a Release, Member<'a>) {
@@ -23,9 +26,10 @@ fn attempt(store: &Store, release: &str, token: &str, arguments: &str) -> Result
     let version = words.clone().find_map(|word| word.strip_prefix('@')?.parse().ok());
     let all = words.clone().any(|word| word == "--all");
     let with: Vec<_> = words.filter(|word| !word.starts_with(['@', '-'])).map(str::to_owned).collect();
-    let subject = Subject::new(store, release, member, version, language).map_err(|error| error.to_string())?;
-    let selection = subject.select(&with, all).map_err(|error| error.to_string())?;
-    Ok(subject.draft(&selection).unwrap().code())
+    let query = Query::new(store);
+    let subject = query.snippet_subject(release, member, version, language);
+    let code = subject.and_then(|subject| query.snippet(&subject, &SnippetRequest { with, all, only: None }));
+    code.map_err(|error| error.to_string())
 }
 
 #[track_caller]

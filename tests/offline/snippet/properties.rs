@@ -3,7 +3,8 @@
 use azx::render::snippet::highlight;
 use azx::schema::text;
 use azx::schema::tree::join_path;
-use azx::snippet::{Language, Selection, Subject};
+use azx::sdk::Language;
+use azx::snippet::{Selection, Subject};
 use azx::store::Store;
 use itertools::Itertools;
 

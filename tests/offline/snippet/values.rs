@@ -1,4 +1,5 @@
-use azx::snippet::{Language, Selection, Subject};
+use azx::sdk::Language;
+use azx::snippet::{Selection, Subject};
 use azx::store::Store;
 use itertools::Itertools;
 
@@ -59,8 +60,8 @@ fn a_path_picks_its_variant_and_a_list_takes_several() {
 #[test]
 fn a_request_that_cannot_be_met_says_why() {
     for (request, reason) in [
-        ("|soil.dept", "nearest: soil.depth"),
-        ("|soil.depth.x", "soil.depth has no properties"),
+        ("|soil.dept", "did you mean soil.depth?"),
+        ("|soil.depth.x", "did you mean soil.depth"),
         ("|harvest", "is an output"),
         ("|soil.depth=deep", "is of type integer"),
         ("|fence.colour=Blue", "choose from Red, White"),
@@ -137,4 +138,12 @@ fn one_property_is_written_as_it_stands_in_the_program() {
         assert_eq!(subject.property(&Selection::default(), "networkRuleSet.defaultAction").unwrap(), expected);
         assert!(subject.property(&Selection::default(), "primaryEndpoints").is_err());
     }
+}
+
+#[test]
+fn a_path_past_the_limit_is_refused_before_it_is_followed() {
+    let store = Store::built_in();
+    let nested = |levels| format!("yaml|{}name", "activities.".repeat(levels));
+    assert_has(&attempt(&store, "3.29.0", "datafactory:Pipeline", &nested(400)).unwrap_err(), &["at most 64 names"]);
+    assert_eq!(code(&store, "3.29.0", "datafactory:Pipeline", &nested(63)).matches("activities:").count(), 63);
 }

@@ -38,6 +38,8 @@ fn in_3_x_an_api_version_is_a_generated_package() {
         let code = code(&store, "3.29.0", ACCOUNT, &format!("{language}|@2023-05-01"));
         assert_has(&code, &["pulumi package add azure-native storage v20230501\n", expected]);
     }
+    let warns = |release| code(&store, release, ACCOUNT, "go|@2023-05-01").contains("ambiguous import");
+    assert_eq!(["3.27.0", "3.28.0"].map(warns), [true, false]);
     assert_eq!(code(&store, "3.29.0", ACCOUNT, "go|@2024-01-01"), code(&store, "3.29.0", ACCOUNT, "go"));
 }
 

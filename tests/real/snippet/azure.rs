@@ -4,7 +4,7 @@ use std::process::Command;
 use std::sync::OnceLock;
 
 use azx::schema::{Kind, Member};
-use azx::snippet::Language;
+use azx::sdk::Language;
 use azx::store::{Release, Store};
 use itertools::Itertools;
 

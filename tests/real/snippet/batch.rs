@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use azx::snippet::{self, Language};
+use azx::sdk::Language;
+use azx::snippet::Subject;
 use azx::store::{Release, Store};
 use itertools::Itertools;
 use tempfile::TempDir;
@@ -47,7 +48,11 @@ impl<'a> Batch<'a> {
 
     pub fn write(&self, store: &Store, release: &Release, language: Language) {
         for (position, case) in self.cases.iter().enumerate() {
-            let code = snippet::generate(store, release, case.member, None, language, &case.selection).unwrap();
+            let code = Subject::new(store, release, case.member, None, language)
+                .unwrap()
+                .draft(&case.selection)
+                .unwrap()
+                .code();
             std::fs::write(self.path().join(format!("s{position}.{}", language.extension())), code).unwrap();
         }
     }

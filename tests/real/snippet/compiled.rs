@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use azx::snippet::Language;
+use azx::sdk::Language;
 use azx::store::Store;
 use itertools::Itertools;
 
@@ -110,7 +110,8 @@ fn csharp_namespaces_are_those_of_the_upstream_schema() {
     let mut compared = 0;
     for (namespace, name) in upstream.as_object().unwrap() {
         if let Some(&member) = release.members(namespace).unwrap_or_default().first() {
-            let code = azx::snippet::generate(&store, release, member, None, Language::CSharp, &Default::default());
+            let subject = azx::snippet::Subject::new(&store, release, member, None, Language::CSharp).unwrap();
+            let code = subject.draft(&Default::default()).map(|draft| draft.code());
             let expected = format!(" = Pulumi.AzureNative.{};", name.as_str().unwrap());
             assert!(code.unwrap().contains(&expected), "{namespace}");
             compared += 1;

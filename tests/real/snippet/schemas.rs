@@ -123,7 +123,7 @@ pub fn rebuilt(release: &str) -> Pair {
     }
     schema["types"] = writer.types.into();
     schema["language"]["csharp"]["namespaces"][PACKAGE] = "AzureNative".into();
-    for name in include_str!("../../../assets/snippet-csharp-namespaces.txt").lines() {
+    for name in include_str!("../../../assets/sdk-csharp-namespaces.txt").lines() {
         schema["language"]["csharp"]["namespaces"][name.to_lowercase()] = name.into();
     }
     pair.schema = schema;

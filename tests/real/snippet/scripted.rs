@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use azx::snippet::Language;
+use azx::sdk::Language;
 use azx::store::Store;
 
 use super::batch::{Batch, checker, printed, tool};

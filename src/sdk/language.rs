@@ -1,4 +1,4 @@
-//! The languages that snippets come in.
+//! The languages that azx writes.
 
 use std::fmt;
 use std::str::FromStr;
@@ -6,6 +6,7 @@ use std::str::FromStr;
 use anyhow::anyhow;
 use itertools::Itertools;
 
+/// One of Pulumi's languages, or one that is written from Azure's catalog.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Language {
     Python,
@@ -18,37 +19,40 @@ pub enum Language {
     AzApi,
 }
 
+/// What a language is called. Each of these parses.
+struct Labels {
+    name: &'static str,
+    title: &'static str,
+    extension: &'static str,
+    other_names: &'static str,
+}
+
 impl Language {
     pub const ALL: [Self; 8] =
         [Self::Python, Self::TypeScript, Self::Go, Self::CSharp, Self::Java, Self::Yaml, Self::Bicep, Self::AzApi];
 
-    /// The name that `--lang` takes, the title, the file extension, then other accepted names.
-    fn spellings(self) -> &'static [&'static str] {
+    fn labels(self) -> Labels {
+        let labels = |name, title, extension, other_names| Labels { name, title, extension, other_names };
         match self {
-            Self::Python => &["python", "Python", "py", "python3"],
-            Self::TypeScript => &["typescript", "TypeScript", "ts", "nodejs", "node"],
-            Self::Go => &["go", "Go", "go", "golang"],
-            Self::CSharp => &["csharp", "C#", "cs", "dotnet", ".net"],
-            Self::Java => &["java", "Java", "java"],
-            Self::Yaml => &["yaml", "YAML", "yaml", "yml"],
-            Self::Bicep => &["bicep", "Bicep", "bicep"],
-            Self::AzApi => &["azapi", "AzAPI", "tf", "terraform", "tofu", "opentofu", "hcl"],
+            Self::Python => labels("python", "Python", "py", "python3"),
+            Self::TypeScript => labels("typescript", "TypeScript", "ts", "nodejs node"),
+            Self::Go => labels("go", "Go", "go", "golang"),
+            Self::CSharp => labels("csharp", "C#", "cs", "dotnet .net"),
+            Self::Java => labels("java", "Java", "java", ""),
+            Self::Yaml => labels("yaml", "YAML", "yaml", "yml"),
+            Self::Bicep => labels("bicep", "Bicep", "bicep", ""),
+            Self::AzApi => labels("azapi", "AzAPI", "tf", "terraform tofu opentofu hcl"),
         }
     }
 
-    /// `csharp`, which is also how it displays.
-    pub fn name(self) -> &'static str {
-        self.spellings()[0]
-    }
-
-    /// `C#`
+    /// `C#`, where the language displays as `csharp`.
     pub fn title(self) -> &'static str {
-        self.spellings()[1]
+        self.labels().title
     }
 
     /// `cs`
     pub fn extension(self) -> &'static str {
-        self.spellings()[2]
+        self.labels().extension
     }
 
     /// Whether it is written from Pulumi's shapes rather than from Azure's catalog.
@@ -106,7 +110,7 @@ impl Language {
 
 impl fmt::Display for Language {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.pad(self.name())
+        formatter.pad(self.labels().name)
     }
 }
 
@@ -114,7 +118,13 @@ impl FromStr for Language {
     type Err = anyhow::Error;
 
     fn from_str(text: &str) -> anyhow::Result<Self> {
-        let is_named = |language: &Self| language.spellings().iter().any(|name| name.eq_ignore_ascii_case(text));
+        let is_named = |language: &Self| {
+            let Labels { name, title, extension, other_names } = language.labels();
+            [name, title, extension]
+                .into_iter()
+                .chain(other_names.split_whitespace())
+                .any(|name| name.eq_ignore_ascii_case(text))
+        };
         Self::ALL
             .into_iter()
             .find(is_named)

@@ -1,0 +1,19 @@
+//! What each of Pulumi's SDKs calls the schema's modules, members, types, properties and enum values.
+//!
+//! [`Names`] goes from the schema to one language. The way back, as in [`members_named`], compares
+//! a text with those same names, so the two directions cannot disagree.
+
+pub mod case;
+mod enums;
+mod go;
+mod language;
+mod module;
+mod names;
+mod reverse;
+pub mod words;
+
+pub use enums::text_of;
+pub use language::Language;
+pub use module::{ADDED_GO_MODULE, Module};
+pub use names::Names;
+pub use reverse::members_named;

@@ -1,0 +1,142 @@
+//! The names of a member, and of the types and properties that it uses.
+
+use itertools::Itertools;
+
+use super::case::{function_name, identifier, pascal, snake, type_name};
+use super::go::GoNames;
+use super::{Language, Module};
+use crate::schema::{ApiVersion, Enum, Kind, Member, Object, Property, Version};
+
+/// The constructor of a Python resource has parameters of its own by these names.
+const PYTHON_PARAMETERS: [&str; 2] = ["opts", "resource_name"];
+/// Every Go resource has methods by these names.
+const GO_METHODS: [&str; 4] = ["ElementType", "GetProvider", "ID", "URN"];
+/// Every Java builder has methods by these names.
+const JAVA_METHODS: [&str; 10] =
+    ["builder", "clone", "equals", "finalize", "getClass", "hashCode", "notify", "notifyAll", "toString", "wait"];
+
+/// How one language's SDK spells one member and all that it uses. A name is relative to its
+/// module, so `Inputs.SkuArgs` stands after the [qualifier](Self::qualifier) or the import path.
+pub struct Names<'a> {
+    pub language: Language,
+    pub release: Version,
+    pub member: Member<'a>,
+    pub module: Module,
+    /// That of the siblings, which may come from a release in which the member had not yet moved.
+    pub(super) shape_namespace: &'a str,
+    go: GoNames<'a>,
+}
+
+impl<'a> Names<'a> {
+    /// `version` is that of the module, and `siblings` are [its members](Module::members_beside).
+    pub fn new(
+        language: Language,
+        release: Version,
+        member: Member<'a>,
+        version: Option<ApiVersion>,
+        siblings: Vec<Member<'a>>,
+    ) -> Self {
+        let module = Module { namespace: member.namespace().to_owned(), version };
+        let shape_namespace = siblings.first().unwrap_or(&member).namespace();
+        Self { language, release, member, module, shape_namespace, go: GoNames::new(siblings) }
+    }
+
+    pub fn is_function(&self) -> bool {
+        self.member.kind() == Kind::Function
+    }
+
+    /// The member's name before any prefix or suffix: its class, or the plain form of a function.
+    fn stem(&self) -> String {
+        let name = self.member.name();
+        match (self.language, self.member.kind()) {
+            (Language::Yaml, _) => name.to_owned(),
+            (Language::Go, Kind::Resource) => self.go.resource(name),
+            (Language::Go, Kind::Function) => self.go.function(name),
+            (Language::Python, Kind::Function) => snake(name),
+            (Language::TypeScript, Kind::Function) => function_name(name),
+            (Language::Java, Kind::Function) => {
+                format!("{}Functions.{}", type_name(&self.module.namespace), function_name(name))
+            }
+            _ => type_name(name),
+        }
+    }
+
+    /// What a program calls. For a function, that is the form that takes and gives outputs.
+    pub fn callee(&self) -> String {
+        let stem = self.stem();
+        match (self.language, self.member.kind()) {
+            (Language::Go, Kind::Resource) => format!("New{stem}"),
+            (Language::Python, Kind::Function) => stem + "_output",
+            (Language::TypeScript | Language::Go, Kind::Function) => stem + "Output",
+            (Language::CSharp, Kind::Function) => stem + ".Invoke",
+            _ => stem,
+        }
+    }
+
+    /// The type of the arguments of [`Self::callee`], in a language that has one.
+    pub fn arguments(&self) -> String {
+        match (self.language, self.member.kind()) {
+            (Language::TypeScript | Language::Go, Kind::Function) => type_name(&self.callee()) + "Args",
+            (Language::CSharp, Kind::Function) => self.stem() + "InvokeArgs",
+            (Language::Java, Kind::Function) => format!("inputs.{}Args", type_name(self.member.name())),
+            _ => self.stem() + "Args",
+        }
+    }
+
+    /// Every name that the SDK declares for the member. A function also has a plain form and a result.
+    pub(super) fn all_of_member(&self) -> Vec<String> {
+        let stem = self.stem();
+        let class = if self.language == Language::Go { stem.clone() } else { type_name(self.member.name()) };
+        let others = match self.language {
+            _ if !self.is_function() => vec![self.arguments()],
+            Language::Python => vec![format!("{class}Result")],
+            Language::TypeScript | Language::Go => vec![self.arguments(), format!("{class}Args"), class + "Result"],
+            Language::CSharp => {
+                vec![self.arguments(), format!("{class}.InvokeAsync"), format!("{class}Args"), class + "Result"]
+            }
+            _ => vec![
+                self.arguments(),
+                format!("{stem}Plain"),
+                format!("inputs.{class}PlainArgs"),
+                format!("outputs.{class}Result"),
+            ],
+        };
+        [stem, self.callee()].into_iter().chain(others).collect()
+    }
+
+    /// An object type as an input. In Go, `Args`, `Array` or `Map` follows this name.
+    pub fn input_type(&self, object: Object) -> String {
+        let name = type_name(object.name());
+        match self.language {
+            Language::Go if object.foreign_module().is_none() => self.go.object(&name),
+            Language::Go => name,
+            Language::Python if self.is_function() => name,
+            Language::CSharp => format!("Inputs.{name}Args"),
+            Language::Java => format!("inputs.{name}Args"),
+            _ => name + "Args",
+        }
+    }
+
+    pub fn enum_type(&self, enumeration: Enum) -> String {
+        let name = type_name(enumeration.name());
+        match self.language {
+            Language::Go if enumeration.foreign_module().is_none() => self.go.enumeration(&name),
+            Language::Java => format!("enums.{name}"),
+            _ => name,
+        }
+    }
+
+    /// An input of `holder`. A name that the SDK needs for itself gets a `_`.
+    pub fn property(&self, holder: Object, property: Property) -> String {
+        let wire = property.name();
+        let is_resource_input = holder.name().is_empty() && !self.is_function();
+        let (name, reserved): (String, &[&str]) = match self.language {
+            Language::Python => (snake(wire), if is_resource_input { &PYTHON_PARAMETERS } else { &[] }),
+            Language::Go => (pascal(wire), &GO_METHODS),
+            Language::CSharp => return pascal(&property.extras().csharp_name.unwrap_or_else(|| wire.to_owned())),
+            Language::Java => (wire.replace('-', "").split('$').map(identifier).join("$"), &JAVA_METHODS),
+            _ => return wire.to_owned(),
+        };
+        if reserved.contains(&name.as_str()) || self.language.is_keyword(&name) { name + "_" } else { name }
+    }
+}
