@@ -2,13 +2,13 @@
 
 use fuzzy_matcher::FuzzyMatcher;
 
-use super::query::Query;
+use super::parse::ParsedQuery;
 use super::subsequence;
 use crate::sdk::words::starts_word;
 
 /// The positions in `text`, counted in characters and in order, to highlight for `query`.
 pub fn highlights(query: &str, text: &str) -> Vec<usize> {
-    let query = Query::parse(query);
+    let query = ParsedQuery::parse(query);
     if query.is_too_long() {
         return Vec::new();
     }
@@ -30,7 +30,7 @@ pub fn highlights(query: &str, text: &str) -> Vec<usize> {
         let scattered = || {
             let (_, positions) =
                 (term.omission.is_none()).then(|| subsequence::matcher().fuzzy_indices(text, word))??;
-            // Letters picked from all over a name explain nothing.
+            // LetterSet picked from all over a name explain nothing.
             let runs = positions.chunk_by(|a, b| a + 1 == *b);
             let strays = runs.filter(|run| !starts_word(&original, run[0])).count();
             (strays * 3 <= word.len() && word.len() > strays * 2 + 1).then_some(positions)

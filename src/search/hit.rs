@@ -4,6 +4,7 @@ use std::fmt;
 
 use crate::schema::{ApiVersion, Kind, ReleaseId, Side, Token};
 
+/// The hits in one release.
 #[derive(Clone, Debug, Default)]
 pub struct Results {
     /// Best first.
@@ -21,6 +22,7 @@ impl Results {
     }
 }
 
+/// A resource or function, or one of its properties.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Hit {
     /// A member of the searched release.
@@ -37,6 +39,7 @@ impl Hit {
     }
 }
 
+/// The property that a hit is about.
 #[derive(Clone, Debug, PartialEq)]
 pub struct PropertyHit {
     pub side: Side,
@@ -57,6 +60,7 @@ pub struct OtherVersion {
     pub token: Token,
 }
 
+/// Why a member matches words that are not in its name.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Reason {
     /// A product name or abbreviation of the member.

@@ -2,26 +2,27 @@
 //!
 //! A [`Searcher`] ranks everything that a query may mean, or resolves a name to exactly one member.
 
-mod cover;
 mod elsewhere;
-pub mod facts;
 mod highlight;
 mod hit;
-mod judge;
+mod member_name;
 mod members;
 mod name_error;
-mod needles;
+mod parse;
 mod paths;
 mod pinned;
 mod properties;
-mod query;
 mod related;
 mod resolve;
+mod scan;
+mod scorer;
 mod service;
 mod shortlist;
-mod spelling;
 mod subsequence;
+pub mod table;
+mod terms;
 mod versions;
+mod word_match;
 mod words;
 
 use anyhow::Result;
@@ -31,13 +32,14 @@ pub use highlight::highlights;
 pub use hit::{Hit, OtherVersion, PropertyHit, Reason, Results};
 pub use name_error::{NameError, NameProblem};
 pub use related::related;
-pub use resolve::{Resolved, resolve, resolve_anywhere};
+pub use resolve::{ResolvedName, resolve, resolve_anywhere};
 
 use crate::store::{Release, Store};
 
 /// How far a match is from what was typed. Lower is better.
 type Cost = i32;
 
+/// What a search looks for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Mode {
     /// Resources and functions.

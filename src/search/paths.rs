@@ -1,9 +1,12 @@
 //! Finds the property paths that hold a query's words, by walking the graph of types.
 
+use std::hash::BuildHasher;
+
 use foldhash::HashSet;
+use foldhash::quality::FixedState;
 
 use super::Cost;
-use super::needles::{Needles, Terms};
+use super::terms::{TermFinder, TermSet};
 use crate::schema::{Member, Object, Property, Side};
 
 const PARENT: Cost = 2;
@@ -15,12 +18,12 @@ struct Visit<'a> {
     /// The visit before, and the property of its object that leads here.
     from: Option<(usize, &'a str)>,
     path_hash: u64,
-    terms: Terms,
+    terms: TermSet,
     cost: Cost,
 }
 
 /// A path that ends in a match. It is spelled out only if someone asks.
-pub(super) struct Found<'w, 'a> {
+pub(super) struct PathMatch<'w, 'a> {
     pub side: Side,
     pub cost: Cost,
     /// The last name of the path.
@@ -31,7 +34,7 @@ pub(super) struct Found<'w, 'a> {
     visits: &'w [Visit<'a>],
 }
 
-impl Found<'_, '_> {
+impl PathMatch<'_, '_> {
     pub fn path(&self) -> String {
         let parents = std::iter::successors(self.visits[self.visit].from, |&(visit, _)| self.visits[visit].from);
         let mut names: Vec<&str> = std::iter::once(self.name).chain(parents.map(|(_, name)| name)).collect();
@@ -41,36 +44,40 @@ impl Found<'_, '_> {
 }
 
 /// Walks members of one graph, and remembers what lies below each of its types.
-pub(super) struct Walker<'n, 'a> {
-    needles: &'n Needles,
-    by_name: Vec<Option<(Terms, Cost)>>,
+pub(super) struct PathFinder<'n, 'a> {
+    finder: &'n TermFinder,
+    /// The terms in each property name, by [`Property::name_index`].
+    by_name: Vec<Option<(TermSet, Cost)>>,
     /// For each object that has been explored, the terms in any name at or below it.
-    below: Vec<Option<Terms>>,
+    below: Vec<Option<TermSet>>,
     visits: Vec<Visit<'a>>,
-    entered: HashSet<(usize, Terms)>,
+    entered: HashSet<(usize, TermSet)>,
     reported: HashSet<u64>,
 }
 
-impl<'n, 'a> Walker<'n, 'a> {
+impl<'n, 'a> PathFinder<'n, 'a> {
     /// Every member that is walked later must be among `members`.
-    pub fn new(needles: &'n Needles, members: impl IntoIterator<Item = Member<'a>>) -> Self {
+    pub fn new(finder: &'n TermFinder, members: impl IntoIterator<Item = Member<'a>>) -> Self {
         let (entered, reported) = Default::default();
-        let mut walker =
-            Self { needles, by_name: Vec::new(), below: Vec::new(), visits: Vec::new(), entered, reported };
+        let mut walker = Self { finder, by_name: Vec::new(), below: Vec::new(), visits: Vec::new(), entered, reported };
         walker.explore(members);
         walker
     }
 
-    fn terms_of(&mut self, property: Property) -> (Terms, Cost) {
+    fn terms_of(&mut self, property: Property) -> (TermSet, Cost) {
         let index = property.name_index();
         if index >= self.by_name.len() {
             self.by_name.resize(index + 1, None);
         }
-        *self.by_name[index].get_or_insert_with(|| self.needles.in_name(property.name()))
+        *self.by_name[index].get_or_insert_with(|| self.finder.in_name(property.name()))
     }
 
+    /// Fills `below`: first with the terms in each object's own names, which then spread to its parents
+    /// until nothing changes. Types have cycles, so one pass from the leaves up would not do.
     fn explore(&mut self, members: impl IntoIterator<Item = Member<'a>>) {
-        let (mut pending, mut parents) = (Vec::new(), Vec::<(u32, u32)>::new());
+        let mut pending = Vec::new();
+        // Pairs of a type and one that holds it, by their indices.
+        let mut parents = Vec::<(u32, u32)>::new();
         for member in members {
             self.below.resize(self.below.len().max(member.graph().type_count()), None);
             Side::BOTH.into_iter().for_each(|side| member.side(side).for_each_object(|object| pending.push(object)));
@@ -110,7 +117,7 @@ impl<'n, 'a> Walker<'n, 'a> {
 
     /// Calls `found` with the shortest path to each property that completes the `wanted` terms. A path
     /// that is both an input and an output is found once, as an input.
-    pub fn walk(&mut self, member: Member<'a>, wanted: Terms, mut found: impl FnMut(Found<'_, 'a>)) {
+    pub fn walk(&mut self, member: Member<'a>, wanted: TermSet, mut found: impl FnMut(PathMatch<'_, 'a>)) {
         self.reported.clear();
         for side in Side::BOTH {
             self.visits.clear();
@@ -123,11 +130,11 @@ impl<'n, 'a> Walker<'n, 'a> {
             while let Some(&Visit { object, path_hash, terms: above, cost, .. }) = self.visits.get(next) {
                 for property in object.properties() {
                     let (own, own_cost) = self.terms_of(property);
-                    let (own, terms) = (own & wanted, above | (own & wanted));
-                    let path_hash = (path_hash.rotate_left(23) ^ (property.name_index() as u64 + 1))
-                        .wrapping_mul(0x9e37_79b9_7f4a_7c15);
+                    let own = own & wanted;
+                    let terms = above | own;
+                    let path_hash = FixedState::default().hash_one((path_hash, property.name_index()));
                     if own != 0 && terms == wanted && self.reported.insert(path_hash) {
-                        found(Found {
+                        found(PathMatch {
                             side,
                             cost: cost + own_cost,
                             name: property.name(),
@@ -151,7 +158,7 @@ impl<'n, 'a> Walker<'n, 'a> {
         }
     }
 
-    fn enter(&mut self, visit: Visit<'a>, wanted: Terms) {
+    fn enter(&mut self, visit: Visit<'a>, wanted: TermSet) {
         let index = visit.object.ty().index();
         let below = self.below[index].unwrap_or(0) & wanted;
         if below != 0 && below | visit.terms == wanted && self.entered.insert((index, visit.terms)) {

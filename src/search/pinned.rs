@@ -1,53 +1,70 @@
-//! The members that a query names outright but not by their present name.
+//! The members that a query names outright but not by their present name. They are listed first.
 
 use anyhow::Result;
 use itertools::Itertools;
 
-use super::judge::CONVINCING;
+use super::member_name::MemberName;
 use super::members::Candidate;
-use super::resolve::{holders, look_up, moves};
-use super::spelling::Spelling;
+use super::resolve::{look_up, moves, newest_holder};
+use super::scorer::{CONVINCING, NAMED_OUTRIGHT};
 use super::{Hit, Reason, Searcher};
 use crate::arm;
 use crate::schema::{Member, PACKAGE, Source};
+use crate::store::Name;
 
 pub(super) fn hit(member: Member, reason: Option<Reason>) -> Hit {
     Hit { token: member.token(), kind: member.kind(), reason, property: None }
 }
 
-/// What an explicit-version token, or a token of another release, is in this one: nothing if it is
-/// gone. `candidates` are what its words match.
+/// What an explicit-version token, or a token of another release, is in this one. It is `None` for
+/// any other query, and empty for a member that is gone. `candidates` are what the query's words match.
+///
+/// | Release | Query | Answer |
+/// |---|---|---|
+/// | 2.92.3 | `storage/v20230101:BlobContainer` | That member of the explicit-version module |
+/// | 3.29.0 | `cache:Redis` | `redis:Redis`, "moved from cache:Redis" |
+/// | 2.92.3 | `azure-native:redis:Redis` | `cache:Redis`, "later redis:Redis" |
+/// | 3.29.0 | `media:MediaService` | Empty, since nothing took its place |
+/// | 3.29.0 | `storage:StorageAcc` | `None`, since it is how a name of this release begins |
 pub(super) fn by_token(
     searcher: Searcher,
     text: &str,
-    spelling: &Spelling,
+    spelling: &MemberName,
     candidates: &[Candidate],
 ) -> Result<Option<Vec<Hit>>> {
-    let Searcher { store, release } = searcher;
+    let release = searcher.release;
     let Some(namespace) = spelling.namespace.as_ref().filter(|_| spelling.is_arm() == release.is_catalog()) else {
         return Ok(None);
     };
-    let (mut is_here, mut is_alias, mut is_being_typed) = (false, false, false);
-    for name in release.names()? {
-        is_here |= spelling.matches(name.namespace, name.name);
-        is_alias |= name.other_names().any(|(namespace, name)| spelling.matches(namespace, name));
-        is_being_typed |= name.name.get(..spelling.name.len()).is_some_and(|it| spelling.matches(name.namespace, it));
+    let is_here = release.names()?.any(|name| spelling.matches(name.namespace, name.name));
+    if is_here {
+        if spelling.version.is_none() {
+            return Ok(None);
+        }
+        let explicit = look_up(release, spelling)?;
+        if !explicit.is_empty() {
+            return Ok(Some(explicit.into_iter().map(|member| hit(member, None)).collect()));
+        }
+    } else if !text.trim_start().starts_with(PACKAGE) {
+        // Asking every other release is too slow for each key of a name that is still being typed,
+        // and needless for one with an SDK's prefix or suffix, such as `storage.NewBlob`.
+        let is_alias = release
+            .names()?
+            .flat_map(|name| name.other_names())
+            .any(|(namespace, name)| spelling.matches(namespace, name));
+        let begins = |name: Name| {
+            name.name.get(..spelling.name.len()).is_some_and(|start| spelling.matches(name.namespace, start))
+        };
+        let is_close =
+            |(name, found): &Candidate| found.cost <= CONVINCING && name.namespace.eq_ignore_ascii_case(namespace);
+        let has_affix = !text.contains(':') && candidates.iter().any(is_close);
+        if !is_alias && (has_affix || release.names()?.any(begins)) {
+            return Ok(None);
+        }
     }
-    let twins = if is_here && spelling.version.is_some() { look_up(release, spelling)? } else { Vec::new() };
-    if !twins.is_empty() {
-        return Ok(Some(twins.into_iter().map(|twin| hit(twin, None)).collect()));
-    }
-    // Asking every other release is too slow to do at each key, or for a name that an SDK has decorated.
-    let is_decorated = !text.contains(':')
-        && candidates.iter().any(|(name, it)| it.cost <= CONVINCING && name.namespace.eq_ignore_ascii_case(namespace));
-    let is_exact = is_alias || text.trim_start().starts_with(PACKAGE) || !(is_decorated || is_being_typed);
-    let may_be_elsewhere = if is_here { spelling.version.is_some() } else { is_exact };
-    if release.is_catalog() || !may_be_elsewhere {
-        return Ok(None);
-    }
-    let unversioned = Spelling { version: None, ..spelling.clone() };
+    let unversioned = spelling.unversioned();
     for spelling in [spelling].into_iter().chain((!is_here).then_some(&unversioned)).dedup() {
-        if let Some(holder) = holders(store, release, spelling).next() {
+        if let Some(holder) = newest_holder(searcher, spelling) {
             let reason = if holder.id() < release.id() { Reason::MovedFrom } else { Reason::MovesTo };
             let moves = moves(holder, release, spelling)?.into_iter().map(|(old, new)| hit(new, Some(reason(old))));
             return Ok(Some(moves.collect_vec()).filter(|moves| !(moves.is_empty() && is_here)));
@@ -56,27 +73,32 @@ pub(super) fn by_token(
     Ok(None)
 }
 
-/// The resources that are linked to an ARM type. `is_listed` says that the table has named one.
+/// The resources of an ARM type: those that the table lists, which are the usual ones, and then those
+/// that the catalog links to it. `Microsoft.Resources/deploymentScripts` gives `AzureCliScript` from the
+/// table, and then `AzurePowerShellScript`, which is the other variant of that type.
 pub(super) fn by_arm_type(
     Searcher { store, release }: Searcher,
-    spelling: &Spelling,
-    is_listed: bool,
+    spelling: &MemberName,
+    candidates: &[Candidate],
 ) -> Result<Vec<Hit>> {
-    let Some(provider) = spelling.namespace.as_ref().filter(|_| spelling.is_arm() && !release.is_catalog()) else {
-        return Ok(Vec::new());
-    };
-    let unversioned = Spelling { version: None, ..spelling.clone() };
-    let in_catalog = store.catalog().map(|catalog| look_up(catalog, &unversioned)).transpose()?.unwrap_or_default();
+    let Some(arm_type) = spelling.arm_type() else { return Ok(Vec::new()) };
+    let listed = candidates.iter().filter(|(_, found)| found.cost <= NAMED_OUTRIGHT / 2);
+    let mut hits = listed.map(|(name, found)| found.clone().into_hit(name)).collect_vec();
+    if release.is_catalog() {
+        return Ok(hits);
+    }
+    let in_catalog =
+        store.catalog().map(|catalog| look_up(catalog, &spelling.unversioned())).transpose()?.unwrap_or_default();
     // Linking takes longer than the rest of a search, and adds to the table only where each variant
     // of a type is a resource of its own.
-    let is_worth_linking = match is_listed {
-        true => in_catalog.iter().any(|ty| ty.inputs().objects().len() > 1),
-        false => !in_catalog.is_empty() || release.info()?.source == Source::SchemaJson,
+    let is_worth_linking = if hits.is_empty() {
+        !in_catalog.is_empty() || release.info()?.source == Source::SchemaJson
+    } else {
+        in_catalog.iter().any(|ty| ty.inputs().objects().len() > 1)
     };
-    if !is_worth_linking {
-        return Ok(Vec::new());
+    if is_worth_linking {
+        let resources = arm::resources_of(store, release, &arm_type)?;
+        hits.extend(resources.into_iter().map(|resource| hit(resource, Some(Reason::ArmType(arm_type.clone())))));
     }
-    let arm_type = format!("{provider}/{}", spelling.name);
-    let resources = arm::resources_of(store, release, &arm_type)?;
-    Ok(resources.into_iter().map(|resource| hit(resource, Some(Reason::ArmType(arm_type.clone())))).collect())
+    Ok(hits)
 }

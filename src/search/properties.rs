@@ -5,12 +5,12 @@ use foldhash::{HashMap, HashSet};
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::judge::CONVINCING;
-use super::members::Ranker;
-use super::needles::{MOST_TERMS, Needles, Terms, first_terms};
-use super::paths::{Found, Walker};
-use super::query::Query;
+use super::members::{KnownMembers, Ranker};
+use super::parse::ParsedQuery;
+use super::paths::{PathFinder, PathMatch};
+use super::scorer::CONVINCING;
 use super::shortlist::Shortlist;
+use super::terms::{MOST_TERMS, TermFinder, TermSet, first_terms};
 use super::{Cost, Hit, PropertyHit, Reason, Results, Searcher, versions};
 use crate::schema::{Kind, Member, Token};
 use crate::sdk::words::resource_read_by;
@@ -19,38 +19,41 @@ use crate::store::Release;
 /// A word that names the resource beats one that happens to be in a path.
 const NAMES_THE_RESOURCE: Cost = -6;
 const RESOURCE_COMES_LAST: Cost = 2;
-/// A resource that is named outright is no more meant than one that is named well.
+/// The floor on the cost of naming a resource, so that an exact name does not outweigh a poor path.
 const BEST_NAMING: Cost = -20;
-/// How much worse than the best a resource may match and still count as named, or as named as well.
+/// How much worse than the best a resource may match and still be searched.
 const NAMED_SLACK: Cost = 45;
+/// Within this much of the best, its other API versions are searched too.
 const BEST_NAMED_SLACK: Cost = 8;
 const MOST_BEST_NAMED: usize = 8;
 /// Few queries name a resource in more words, and each one costs a search.
 const MOST_NAMING_WORDS: usize = 5;
 const FUNCTION: Cost = 12;
 
-/// A way to read the query for one member: the terms left for the path, and what the rest cost.
+/// A way to divide the query between a member and a path. For `ManagedCluster`, `aks oidc` splits into
+/// the name `aks`, which has a cost and a reason, and the wanted term `oidc`.
 #[derive(Clone)]
-pub(super) struct Reading {
-    pub wanted: Terms,
+pub(super) struct Split {
+    pub wanted: TermSet,
     pub cost: Cost,
     pub reason: Option<Reason>,
     is_best: bool,
 }
 
+/// A query for properties, with the members that its words may name.
 pub(super) struct PropertyQuery<'a> {
     pub release: &'a Release,
-    pub needles: Needles,
-    query: Query,
+    pub finder: TermFinder,
+    query: ParsedQuery,
     ranker: Ranker<'a>,
     /// By namespace and name, for the members that some of the words name.
-    named: HashMap<&'a str, HashMap<&'a str, Vec<Reading>>>,
+    named: HashMap<&'a str, HashMap<&'a str, Vec<Split>>>,
 }
 
+/// What the default API versions of some namespaces have.
 pub(super) struct InDefaultVersions<'n> {
     pub shortlist: Shortlist,
-    /// The namespaces that do not even mention the query.
-    pub silent: Vec<&'n str>,
+    pub without_mention: Vec<&'n str>,
     has_best_named: bool,
 }
 
@@ -60,9 +63,9 @@ pub(super) fn search(Searcher { store, release }: Searcher, text: &str, limit: u
     let InDefaultVersions { mut shortlist, has_best_named, .. } =
         query.in_default_versions(release, &namespaces, limit)?;
     if shortlist.is_empty() || (!has_best_named && query.best_named().next().is_some()) {
-        versions::search(store, &query, shortlist.is_empty(), &mut shortlist)?;
+        versions::search(store, &query, &mut shortlist)?;
     }
-    if !shortlist.is_empty() || !query.needles.allow_typos() {
+    if !shortlist.is_empty() || !query.finder.allow_typos() {
         return Ok(shortlist.finish());
     }
     let guesses = query.in_default_versions(release, &namespaces, limit)?.shortlist.finish();
@@ -72,20 +75,22 @@ pub(super) fn search(Searcher { store, release }: Searcher, text: &str, limit: u
 impl<'a> PropertyQuery<'a> {
     /// `None` for a query that cannot match.
     pub fn new(release: &'a Release, text: &str) -> Result<Option<Self>> {
-        let query = Query::of_pieces(text);
+        let query = ParsedQuery::of_pieces(text);
         if query.terms.is_empty() || query.terms.len() > MOST_TERMS || query.is_too_long() {
             return Ok(None);
         }
-        let (needles, ranker) = (Needles::new(&query), Ranker::new(release));
-        let pieces: Vec<&str> = text.split_whitespace().filter(|it| !Query::of_pieces(it).terms.is_empty()).collect();
+        let finder = TermFinder::new(&query);
+        let ranker = Ranker::new(release);
+        let pieces: Vec<&str> =
+            text.split_whitespace().filter(|piece| !ParsedQuery::of_pieces(piece).terms.is_empty()).collect();
         let splits = (1..pieces.len()).flat_map(|cut| {
             let (first, second) = pieces.split_at(cut);
-            let in_first = first_terms(Query::of_pieces(&first.join(" ")).terms.len());
-            [(first, needles.all() & !in_first, 0), (second, in_first, RESOURCE_COMES_LAST)]
+            let in_first = first_terms(ParsedQuery::of_pieces(&first.join(" ")).terms.len());
+            [(first, finder.all() & !in_first, 0), (second, in_first, RESOURCE_COMES_LAST)]
         });
         let splits = splits.filter(|(words, ..)| words.len() <= MOST_NAMING_WORDS).collect_vec();
-        let name = |&(words, wanted, order): &(&[&str], Terms, Cost)| -> Result<Vec<_>> {
-            let mut found = ranker.by_words(&Query::parse(&words.join(" ")))?;
+        let name = |&(words, wanted, order): &(&[&str], TermSet, Cost)| -> Result<Vec<_>> {
+            let mut found = ranker.by_words(&ParsedQuery::parse(&words.join(" ")))?;
             found.sort_by_key(|(_, found)| found.cost);
             let best = found.first().map_or(0, |(_, found)| found.cost.max(BEST_NAMING));
             let named = found.into_iter().take_while(|(_, found)| found.cost <= best + NAMED_SLACK).enumerate();
@@ -94,15 +99,15 @@ impl<'a> PropertyQuery<'a> {
                     let is_best =
                         rank < MOST_BEST_NAMED && found.cost <= best + BEST_NAMED_SLACK && found.cost <= CONVINCING;
                     let cost = found.cost.max(BEST_NAMING) + NAMES_THE_RESOURCE + order;
-                    (name, Reading { wanted, cost, reason: found.reason, is_best })
+                    (name, Split { wanted, cost, reason: found.reason, is_best })
                 })
                 .collect())
         };
-        let mut named: HashMap<&str, HashMap<&str, Vec<Reading>>> = HashMap::default();
-        for (name, reading) in splits.par_iter().map(name).collect::<Result<Vec<_>>>()?.into_iter().flatten() {
-            named.entry(name.namespace).or_default().entry(name.name).or_default().push(reading);
+        let mut named: HashMap<&str, HashMap<&str, Vec<Split>>> = HashMap::default();
+        for (name, split) in splits.par_iter().map(name).collect::<Result<Vec<_>>>()?.into_iter().flatten() {
+            named.entry(name.namespace).or_default().entry(name.name).or_default().push(split);
         }
-        Ok(Some(Self { release, needles, query, ranker, named }))
+        Ok(Some(Self { release, finder, query, ranker, named }))
     }
 
     pub fn names_any_of(&self, namespace: &str) -> bool {
@@ -110,39 +115,33 @@ impl<'a> PropertyQuery<'a> {
     }
 
     /// The members that some of the words most likely mean.
-    pub fn best_named(&self) -> impl Iterator<Item = (Token, &Reading)> {
+    pub fn best_named(&self) -> impl Iterator<Item = (Token, &Split)> {
         self.named.iter().flat_map(|(namespace, names)| {
-            let readings =
-                names.iter().flat_map(|(name, readings)| readings.iter().map(move |reading| (name, reading)));
-            readings.filter(|(_, it)| it.is_best).map(|(name, reading)| (Token::new(namespace, name, None), reading))
+            let splits = names.iter().flat_map(|(name, splits)| splits.iter().map(move |split| (name, split)));
+            splits.filter(|(_, split)| split.is_best).map(|(name, split)| (Token::new(namespace, name, None), split))
         })
     }
 
-    /// The reading in which every word belongs to the path.
-    pub fn whole_reading(&self, member: Member) -> Reading {
-        self.whole_reading_at(self.ranker.rarities(member.namespace())(member.name(), member.kind()), member)
+    /// The split in which every word belongs to the path.
+    pub fn unsplit(&self, member: Member) -> Split {
+        self.unsplit_among(&self.ranker.entries_of(member.namespace()), member)
     }
 
-    fn whole_reading_at(&self, rarity: Cost, member: Member) -> Reading {
-        let cost = rarity + if member.kind() == Kind::Function { FUNCTION } else { 0 };
-        Reading { wanted: self.needles.all(), cost, reason: None, is_best: false }
+    fn unsplit_among(&self, known: &KnownMembers, member: Member) -> Split {
+        let cost =
+            known.rarity(member.name(), member.kind()) + if member.kind() == Kind::Function { FUNCTION } else { 0 };
+        Split { wanted: self.finder.all(), cost, reason: None, is_best: false }
     }
 
-    /// Whether a namespace's text holds any one of these sets of terms, which is far cheaper to learn
-    /// than its shapes.
-    pub fn is_worth_reading(
-        &self,
-        source: &Release,
-        namespace: &str,
-        explicit: bool,
-        choices: impl Iterator<Item = Terms>,
-    ) -> Result<bool> {
-        let (choices, mut mentioned) = (choices.unique().collect_vec(), 0);
-        let is_enough = |text: &str| {
-            mentioned |= self.needles.mentioned_in(text);
+    /// A test for [`Release::mentions`]: whether the text so far has all of any one of these sets of terms.
+    /// That is far cheaper to learn than a namespace's shapes.
+    pub fn mention_test(&self, choices: impl Iterator<Item = TermSet>) -> impl FnMut(&str) -> bool {
+        let choices = choices.unique().collect_vec();
+        let mut mentioned = 0;
+        move |text| {
+            mentioned |= self.finder.mentioned_in(text);
             choices.iter().any(|wanted| wanted & !mentioned == 0)
-        };
-        Ok(!choices.is_empty() && source.mentions(namespace, explicit, is_enough)?)
+        }
     }
 
     /// `source` is the query's own release, or one whose members have much the same names.
@@ -152,21 +151,25 @@ impl<'a> PropertyQuery<'a> {
         namespaces: &[&'n str],
         limit: usize,
     ) -> Result<InDefaultVersions<'n>> {
-        let nothing =
-            || InDefaultVersions { shortlist: Shortlist::new(limit), silent: Vec::new(), has_best_named: false };
+        let nothing = || InDefaultVersions {
+            shortlist: Shortlist::new(limit),
+            without_mention: Vec::new(),
+            has_best_named: false,
+        };
         let add = |mut found: InDefaultVersions<'n>, &namespace: &&'n str| -> Result<_> {
             let named = self.named.get(namespace).into_iter().flat_map(HashMap::values).flatten();
-            let choices = named.map(|reading| reading.wanted).chain([self.needles.all()]);
-            match self.is_worth_reading(source, namespace, false, choices)? {
-                true => self.walk_namespace(source, namespace, &mut found)?,
-                false => found.silent.push(namespace),
+            let choices = named.map(|split| split.wanted).chain([self.finder.all()]);
+            if source.mentions(namespace, false, self.mention_test(choices))? {
+                self.walk_namespace(source, namespace, &mut found)?;
+            } else {
+                found.without_mention.push(namespace);
             }
             Ok(found)
         };
         namespaces.par_iter().try_fold(nothing, add).try_reduce(nothing, |a, b| {
             Ok(InDefaultVersions {
                 shortlist: a.shortlist.merge(b.shortlist),
-                silent: [a.silent, b.silent].concat(),
+                without_mention: [a.without_mention, b.without_mention].concat(),
                 has_best_named: a.has_best_named || b.has_best_named,
             })
         })
@@ -174,24 +177,23 @@ impl<'a> PropertyQuery<'a> {
 
     fn walk_namespace(&self, source: &Release, namespace: &str, found: &mut InDefaultVersions) -> Result<()> {
         let all = source.members(namespace)?;
-        // A resource's `get` function would only repeat it.
-        let is_echo = |member: &Member| {
+        let repeats_a_resource = |member: &Member| {
             let resource = resource_read_by(member.name()).filter(|_| member.kind() == Kind::Function);
-            resource.is_some_and(|resource| all.binary_search_by_key(&resource, |it| it.name()).is_ok())
+            resource.is_some_and(|resource| all.binary_search_by_key(&resource, |other| other.name()).is_ok())
         };
-        let members = all.iter().copied().filter(|member| !is_echo(member)).collect_vec();
-        let (mut walker, rarity) =
-            (Walker::new(&self.needles, members.iter().copied()), self.ranker.rarities(namespace));
+        let members = all.iter().copied().filter(|member| !repeats_a_resource(member)).collect_vec();
+        let mut walker = PathFinder::new(&self.finder, members.iter().copied());
+        let known = self.ranker.entries_of(namespace);
         for member in members {
             let named =
                 self.named.get(namespace).and_then(|names| names.get(member.name())).map_or(&[][..], Vec::as_slice);
-            let whole = self.whole_reading_at(rarity(member.name(), member.kind()), member);
+            let whole = self.unsplit_among(&known, member);
             let mut seen = HashSet::default();
-            for reading in named.iter().chain([&whole]).sorted_by_key(|reading| reading.cost) {
-                walker.walk(member, reading.wanted, |path| {
+            for split in named.iter().chain([&whole]).sorted_by_key(|split| split.cost) {
+                walker.walk(member, split.wanted, |path| {
                     if self.admits(member, &path) && (named.is_empty() || seen.insert(path.hash)) {
-                        found.has_best_named |= reading.is_best;
-                        found.shortlist.offer(reading.cost + path.cost, || hit(member, reading, &path));
+                        found.has_best_named |= split.is_best;
+                        found.shortlist.offer(split.cost + path.cost, || hit(member, split, &path));
                     }
                 });
             }
@@ -200,7 +202,7 @@ impl<'a> PropertyQuery<'a> {
     }
 
     /// Whether a path passes fzf's operators, which see its member, itself and its last name.
-    pub fn admits(&self, member: Member, found: &Found) -> bool {
+    pub fn admits(&self, member: Member, found: &PathMatch) -> bool {
         if self.query.filters.is_empty() {
             return true;
         }
@@ -209,7 +211,7 @@ impl<'a> PropertyQuery<'a> {
     }
 }
 
-fn hit(member: Member, reading: &Reading, found: &Found) -> Hit {
+fn hit(member: Member, split: &Split, found: &PathMatch) -> Hit {
     let property = PropertyHit { side: found.side, path: found.path(), only_in: None };
-    Hit { token: member.token(), kind: member.kind(), reason: reading.reason.clone(), property: Some(property) }
+    Hit { token: member.token(), kind: member.kind(), reason: split.reason.clone(), property: Some(property) }
 }

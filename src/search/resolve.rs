@@ -3,17 +3,17 @@
 use anyhow::Result;
 use itertools::Itertools;
 
-use super::spelling::{Spelling, is_same_name, terraform_name};
-use super::{Mode, NameError, NameProblem, Searcher, facts};
+use super::member_name::{MemberName, terraform_name};
+use super::{Mode, NameError, NameProblem, Searcher, table};
 use crate::schema::{Member, Token, text};
-use crate::store::{Origin, Release, Store};
+use crate::store::{Release, Store};
 use crate::{arm, lineage, sdk};
 
 const MOST_SUGGESTIONS: usize = 5;
 
 /// The member that a name means.
 #[derive(Clone, Copy)]
-pub struct Resolved<'a> {
+pub struct ResolvedName<'a> {
     /// What really holds the member. For a name from an added package, that is a supplement.
     pub release: &'a Release,
     pub member: Member<'a>,
@@ -29,13 +29,13 @@ pub fn resolve_anywhere<'a>(store: &'a Store, release: &'a Release, name: &str) 
 
 impl<'a> Searcher<'a> {
     /// The one member that `name` means, or a [`NameError`].
-    pub fn resolve(self, name: &str) -> Result<Resolved<'a>> {
+    pub fn resolve(self, name: &str) -> Result<ResolvedName<'a>> {
         let mut spellings = self.spellings(name)?;
         let mut found = self.members_spelled(&spellings)?;
         if found.is_empty() {
             let tokens = sdk::members_named(self.release, name)?;
             if !tokens.is_empty() {
-                spellings = tokens.into_iter().map(Spelling::from).collect();
+                spellings = tokens.into_iter().map(MemberName::from).collect();
                 found = self.members_spelled(&spellings)?;
             }
         }
@@ -52,7 +52,7 @@ impl<'a> Searcher<'a> {
     }
 
     /// As [`Self::resolve`], but a name that the release lacks is taken from the newest one that has it.
-    pub fn resolve_anywhere(self, name: &str) -> Result<Resolved<'a>> {
+    pub fn resolve_anywhere(self, name: &str) -> Result<ResolvedName<'a>> {
         use NameProblem::{Moved, OtherApiVersion, OtherRelease};
         self.resolve(name).or_else(|error| match error.downcast_ref::<NameError>().map(|error| &error.problem) {
             Some(Moved { holder, .. } | OtherRelease { holder } | OtherApiVersion { holder: Some(holder), .. }) => {
@@ -63,28 +63,28 @@ impl<'a> Searcher<'a> {
     }
 
     /// `name` in the release's own terms. A Terraform name or an ARM type may stand for several members.
-    fn spellings(self, name: &str) -> Result<Vec<Spelling>> {
+    fn spellings(self, name: &str) -> Result<Vec<MemberName>> {
         if let Some(resource) = terraform_name(name.trim()).filter(|_| !name.trim().contains(char::is_whitespace)) {
-            return self.spellings_in_table(facts::by_terraform_name(&resource));
+            return self.spellings_in_table(table::by_terraform_name(&resource));
         }
-        let Some(spelling) = Spelling::parse(name) else { return Ok(Vec::new()) };
+        let Some(spelling) = MemberName::parse(name) else { return Ok(Vec::new()) };
         let Some(arm_type) = spelling.arm_type().filter(|_| !self.release.is_catalog()) else {
             return Ok(vec![spelling]);
         };
         let linked = arm::resources_of(self.store, self.release, &arm_type)?;
-        let mut spellings = linked.iter().map(|member| Spelling::of(member.namespace(), member.name())).collect_vec();
+        let mut spellings = linked.iter().map(|member| MemberName::of(member.namespace(), member.name())).collect_vec();
         if spellings.is_empty() {
-            spellings = self.spellings_in_table(facts::by_arm_type(&arm_type))?;
+            spellings = self.spellings_in_table(table::by_arm_type(&arm_type))?;
         }
-        Ok(spellings.into_iter().map(|own| Spelling { version: spelling.version, ..own }).collect())
+        Ok(spellings.into_iter().map(|own| MemberName { version: spelling.version, ..own }).collect())
     }
 
     /// What the release calls these entries of the table. One that it lacks keeps its present name.
-    fn spellings_in_table(self, entries: Vec<(&facts::Section, facts::Entry)>) -> Result<Vec<Spelling>> {
+    fn spellings_in_table(self, entries: Vec<table::Listed>) -> Result<Vec<MemberName>> {
         let mut spellings = Vec::new();
         for (section, entry) in entries {
             if self.release.is_catalog() {
-                spellings.extend(entry.arm_types().map(|name| Spelling::of(section.provider, name)));
+                spellings.extend(entry.arm_types().map(|name| MemberName::of(section.provider, name)));
                 continue;
             }
             let names = self.release.names()?.filter(|name| entry.is_named(name.name));
@@ -92,8 +92,8 @@ impl<'a> Searcher<'a> {
             // A former name may since have gone to another resource, so the present one comes first.
             spellings.push(
                 match held.min_by_key(|name| (name.namespace != section.namespace, name.name != entry.name)) {
-                    Some(name) => Spelling::of(name.namespace, name.name),
-                    None => Spelling::of(section.namespace, entry.name),
+                    Some(name) => MemberName::of(name.namespace, name.name),
+                    None => MemberName::of(section.namespace, entry.name),
                 },
             );
         }
@@ -102,43 +102,43 @@ impl<'a> Searcher<'a> {
 
     /// Whether only the table links `member` to the ARM type in `name`, and says that it is not alone.
     fn is_one_of_several(self, name: &str, member: Member) -> bool {
-        let Some(arm_type) = Spelling::parse(name).and_then(|spelling| spelling.arm_type()) else { return false };
+        let Some(arm_type) = MemberName::parse(name).and_then(|spelling| spelling.arm_type()) else { return false };
         let is_linked = || arm::arm_type(self.store, self.release, member).is_ok_and(|link| link.is_some());
-        facts::by_arm_type(&arm_type).iter().any(|(_, entry)| entry.shares_arm_type()) && !is_linked()
+        table::by_arm_type(&arm_type).iter().any(|(_, entry)| entry.shares_arm_type()) && !is_linked()
     }
 
-    fn members_spelled(self, spellings: &[Spelling]) -> Result<Vec<Resolved<'a>>> {
+    fn members_spelled(self, spellings: &[MemberName]) -> Result<Vec<ResolvedName<'a>>> {
         spellings.iter().map(|spelling| self.members_fitting(spelling)).flatten_ok().collect()
     }
 
     /// What a spelling fits in the release or, for an API version that it has no module of, in a supplement.
-    fn members_fitting(self, spelling: &Spelling) -> Result<Vec<Resolved<'a>>> {
+    fn members_fitting(self, spelling: &MemberName) -> Result<Vec<ResolvedName<'a>>> {
         let Self { store, release } = self;
         let mut members = look_up(release, spelling)?;
         if members.is_empty() && spelling.version.is_some() && !release.is_catalog() {
             let is_own = |supplement: &&Release| supplement.id().version() == release.id().version();
             for supplement in store.supplements().sorted_by_key(is_own).rev() {
                 if let [member] = look_up(supplement, spelling)?[..] {
-                    return Ok(vec![Resolved { release: supplement, member }]);
+                    return Ok(vec![ResolvedName { release: supplement, member }]);
                 }
             }
             // A 3.x release has no explicit-version modules, but its default is one of those versions.
             members = look_up(release, &spelling.unversioned())?;
             members.retain(|member| member.api_version() == spelling.version);
         }
-        Ok(members.into_iter().map(|member| Resolved { release, member }).collect())
+        Ok(members.into_iter().map(|member| ResolvedName { release, member }).collect())
     }
 
-    fn likeliest_first(self, name: &str, found: &[Resolved]) -> Result<Vec<Token>> {
+    fn likeliest_first(self, name: &str, found: &[ResolvedName]) -> Result<Vec<Token>> {
         let ranked = self.search(name, Mode::Members, usize::MAX)?.hits;
         let rank = |token: &Token| ranked.iter().position(|hit| hit.token == token.unversioned()).unwrap_or(usize::MAX);
         Ok(found.iter().map(|found| found.member.token()).sorted_by_cached_key(rank).collect())
     }
 
-    fn why_absent(self, name: &str, spellings: &[Spelling]) -> Result<NameProblem> {
+    fn why_absent(self, name: &str, spellings: &[MemberName]) -> Result<NameProblem> {
         let Self { store, release } = self;
         for spelling in spellings {
-            let holder = if release.is_catalog() { None } else { holders(store, release, spelling).next() };
+            let holder = newest_holder(self, spelling);
             if let Some(version) = spelling.version
                 && let [member] = look_up(release, &spelling.unversioned())?[..]
             {
@@ -155,7 +155,7 @@ impl<'a> Searcher<'a> {
                 });
             }
         }
-        let is_arm_type = Spelling::parse(name).is_some_and(|spelling| spelling.is_arm());
+        let is_arm_type = MemberName::parse(name).is_some_and(|spelling| spelling.is_arm());
         let hits = self.search(name, Mode::Members, MOST_SUGGESTIONS)?.hits;
         Ok(NameProblem::Unknown {
             nearest: hits.into_iter().map(|hit| hit.token).collect(),
@@ -165,65 +165,60 @@ impl<'a> Searcher<'a> {
 }
 
 /// The members of one release that a spelling fits. With a namespace it reads only that namespace.
-pub(super) fn look_up<'a>(release: &'a Release, spelling: &Spelling) -> Result<Vec<Member<'a>>> {
+pub(super) fn look_up<'a>(release: &'a Release, spelling: &MemberName) -> Result<Vec<Member<'a>>> {
     let namespaces: Vec<&str> = match &spelling.namespace {
         Some(namespace) => vec![namespace],
-        None => release
-            .names()?
-            .filter(|it| spelling.matches(it.namespace, it.name))
-            .map(|it| it.namespace)
-            .dedup()
-            .collect(),
+        None => {
+            release.names()?.filter(|name| spelling.has_name(name.name)).map(|name| name.namespace).dedup().collect()
+        }
     };
+    let named = |members: Vec<Member<'a>>| members.into_iter().filter(|member| spelling.has_name(member.name()));
     let mut found = Vec::new();
     for namespace in namespaces {
-        let named = |members: Vec<Member<'a>>| members.into_iter().filter(|it| is_same_name(&spelling.name, it.name()));
-        let before = found.len();
-        match spelling.version {
-            Some(version) => found.extend(
-                named(release.explicit_members(namespace)?).filter(|it| it.explicit_version() == Some(version)),
-            ),
-            None => found.extend(named(release.members(namespace)?)),
+        let explicit = || release.explicit_members(namespace).map(named);
+        if spelling.version.is_some() {
+            found.extend(explicit()?.filter(|member| member.explicit_version() == spelling.version));
+            continue;
         }
-        if found.len() == before && spelling.version.is_none() {
-            found.extend(named(release.explicit_members(namespace)?).next_back());
-        }
+        let defaults = named(release.members(namespace)?).collect_vec();
+        // A name that only explicit-version modules have means its newest version.
+        found.extend(if defaults.is_empty() { Vec::from_iter(explicit()?.next_back()) } else { defaults });
     }
     // Names that differ only in letter case are told apart by an exact spelling.
-    if found.iter().map(|member| member.namespace()).all_equal() && found.iter().any(|it| it.name() == spelling.name) {
-        found.retain(|member| member.name() == spelling.name);
+    let is_exact = |member: &Member| member.name() == spelling.name;
+    if found.iter().map(|member| member.namespace()).all_equal() && found.iter().any(is_exact) {
+        found.retain(is_exact);
     }
     Ok(found)
 }
 
-/// The other releases that have a name, newest first. One that cannot be read has nothing.
-pub(super) fn holders<'a>(
-    store: &'a Store,
-    release: &'a Release,
-    spelling: &Spelling,
-) -> impl Iterator<Item = &'a Release> {
-    let has_name = move |other: &Release| -> Result<bool> {
+/// The newest other release that has a name. One that cannot be read has nothing.
+pub(super) fn newest_holder<'a>(
+    Searcher { store, release }: Searcher<'a>,
+    spelling: &MemberName,
+) -> Option<&'a Release> {
+    let has_name = |other: &Release| -> Result<bool> {
         if let Some(namespace) = &spelling.namespace
             && !other.namespaces()?.iter().any(|held| held.eq_ignore_ascii_case(namespace))
         {
             return Ok(false);
         }
-        // The atlas's releases share what they decode; for any other, it should not stay.
-        let detached = (other.origin()? != Origin::BuiltIn).then(|| other.detached()).transpose()?;
-        let other = detached.as_ref().unwrap_or(other);
         Ok(match spelling.version {
             Some(_) => !look_up(other, spelling)?.is_empty(),
-            None => other.names()?.any(|it| spelling.matches(it.namespace, it.name)),
+            None => other.names()?.any(|name| spelling.matches(name.namespace, name.name)),
         })
     };
-    store.releases().iter().rev().filter(move |other| *other != release && has_name(other).unwrap_or(false))
+    store
+        .releases()
+        .iter()
+        .rfind(|other| !release.is_catalog() && *other != release && has_name(other).unwrap_or(false))
 }
 
 /// Where the members that `spelling` names in `holder` are in `release`, as pairs of old and new.
 pub(super) fn moves<'a>(
     holder: &'a Release,
     release: &'a Release,
-    spelling: &Spelling,
+    spelling: &MemberName,
 ) -> Result<Vec<(Token, Member<'a>)>> {
     let mut moves = Vec::new();
     for old in look_up(holder, spelling)? {

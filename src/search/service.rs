@@ -3,23 +3,25 @@
 use arrayvec::ArrayVec;
 
 use super::Cost;
-use super::cover::{Step, may_be_mistyped, steps};
-use super::facts::Section;
-use super::query::Query;
-use super::words::Letters;
+use super::parse::ParsedQuery;
+use super::scorer::Pass;
+use super::table::Section;
+use super::word_match::{Segment, may_be_mistyped, segments_of};
+use super::words::LetterSet;
 use crate::sdk::words::PLURAL_ENDINGS;
 
 const SERVICE_WORD: Cost = 3;
-/// As `insights` is of `operationalinsights`.
+/// Part of the namespace, such as `insights` for `operationalinsights`.
 const PART_OF_NAMESPACE: Cost = 10;
 const MIDDLE_OF_NAMESPACE: Cost = 8;
-/// As the provider `Microsoft.Network` is for `trafficmanager`.
+/// Another name of the namespace, such as its provider's `network` for `trafficmanager`.
 const OTHER_NAMESPACE: Cost = 12;
 const TERRAFORM_PARENT: Cost = 8;
 
-pub(super) struct Edge {
+/// Letters of the query that name the service.
+pub(super) struct ServiceSegment {
     pub start: usize,
-    pub step: Step,
+    pub segment: Segment,
     /// The table's name for the service, unless the namespace itself matched.
     pub name: Option<&'static str>,
 }
@@ -27,30 +29,34 @@ pub(super) struct Edge {
 /// In lower case, and without a provider's `Microsoft.`.
 type Namespace = ArrayVec<u8, 64>;
 
+/// The query as seen from one namespace. What the namespace does not account for is left to a member's
+/// name, and most names lack the letters for it, so [`Self::may_match`] saves splitting them into words.
 pub(super) struct Service<'a> {
-    query: &'a Query,
-    allow_typos: bool,
+    query: &'a ParsedQuery,
+    pass: Pass,
     namespace: Namespace,
-    pub edges: Vec<Edge>,
+    pub segments: Vec<ServiceSegment>,
     /// One bit for each position of the query that a member's own name has to cover.
     open: u128,
-    needed: Letters,
+    /// The letters at those positions.
+    needed: LetterSet,
     /// As `needed`, less the letters that an abbreviation may stand for.
-    always_needed: Letters,
+    always_needed: LetterSet,
 }
 
+/// A query has at most 126 letters, so its positions fit.
 fn bits(start: usize, end: usize) -> u128 {
     (1 << end) - (1 << start)
 }
 
 impl<'a> Service<'a> {
-    pub fn new(query: &'a Query, allow_typos: bool) -> Self {
-        let none = Letters::default();
+    pub fn new(query: &'a ParsedQuery, pass: Pass) -> Self {
+        let none = LetterSet::default();
         Self {
             query,
-            allow_typos,
+            pass,
             namespace: Namespace::new(),
-            edges: Vec::new(),
+            segments: Vec::new(),
             open: 0,
             needed: none,
             always_needed: none,
@@ -59,7 +65,7 @@ impl<'a> Service<'a> {
 
     /// Makes this the service of another namespace.
     pub fn enter(&mut self, namespace: &str, section: Option<&Section>) {
-        self.edges.clear();
+        self.segments.clear();
         self.namespace = letters_of(namespace);
         let others = section.into_iter().flat_map(|section| [section.namespace, section.provider]).map(letters_of);
         let own = self.namespace.clone();
@@ -80,7 +86,7 @@ impl<'a> Service<'a> {
     }
 
     fn add_beginning(&mut self, end: usize, cost: Cost) {
-        self.edges.push(Edge { start: 0, step: Step { end, cost, is_typo: false }, name: None });
+        self.segments.push(ServiceSegment { start: 0, segment: Segment { end, cost, is_typo: false }, name: None });
     }
 
     fn add_names(&mut self, section: &Section) {
@@ -89,10 +95,10 @@ impl<'a> Service<'a> {
         }
         // `azurerm_network_manager_routing_rule` is a routing rule of the service that has `network_manager`.
         let query = self.query;
-        let Some(typed) = query.terraform_name.as_ref().filter(|it| query.letters == it.replace('_', "")) else {
+        let Some(typed) = query.terraform_name.as_ref().filter(|typed| query.letters == typed.replace('_', "")) else {
             return;
         };
-        for parent in section.entries().flat_map(|entry| entry.terraform_names()) {
+        for parent in section.entries.iter().flat_map(|entry| entry.terraform_names()) {
             if typed.strip_prefix(parent).is_some_and(|rest| rest.starts_with('_')) {
                 self.add_beginning(parent.len() - parent.matches('_').count(), TERRAFORM_PARENT);
             }
@@ -105,8 +111,8 @@ impl<'a> Service<'a> {
             let word = self.query.word(term).as_bytes();
             if lower.windows(word.len()).skip(1).any(|part| part[0] == word[0] && part == word) {
                 let cost = PART_OF_NAMESPACE + extra + if lower.ends_with(word) { 0 } else { MIDDLE_OF_NAMESPACE };
-                let step = Step { end: term.span.end, cost, is_typo: false };
-                self.edges.push(Edge { start: term.span.start, step, name: None });
+                let segment = Segment { end: term.span.end, cost, is_typo: false };
+                self.segments.push(ServiceSegment { start: term.span.start, segment, name: None });
             }
         }
     }
@@ -114,33 +120,33 @@ impl<'a> Service<'a> {
     fn add_word(&mut self, word: &[u8], extra: Cost, name: Option<&'static str>) {
         let (query, Some(&initial)) = (self.query, word.first()) else { return };
         for (start, &letter) in query.bytes().iter().enumerate() {
-            let allow_typos = self.allow_typos && query.is_boundary(start);
-            if letter != initial && !(allow_typos && may_be_mistyped(query.rest_of_term(start), word)) {
+            let pass = if query.is_boundary(start) { self.pass } else { Pass::Words };
+            if letter != initial && !(pass == Pass::Typos && may_be_mistyped(query.rest_of_term(start), word)) {
                 continue;
             }
-            steps(query, start, word, allow_typos, |step| {
-                let is_whole_term = query.is_boundary(start) && query.is_boundary(step.end);
+            segments_of(query, start, word, pass, |segment| {
+                let is_whole_term = query.is_boundary(start) && query.is_boundary(segment.end);
                 // A letter or two are the beginning of too many of the table's words to mean anything.
-                if step.end - start >= 3 || (is_whole_term && (step.cost == 0 || name.is_none())) {
-                    self.edges.push(Edge {
+                if segment.end - start >= 3 || (is_whole_term && (segment.cost == 0 || name.is_none())) {
+                    self.segments.push(ServiceSegment {
                         start,
-                        step: Step { cost: step.cost + SERVICE_WORD + extra, ..step },
+                        segment: Segment { cost: segment.cost + SERVICE_WORD + extra, ..segment },
                         name,
                     });
                 }
             });
         }
         for expansion in query.expansions.iter().filter(|expansion| expansion.letters == word) {
-            let step = Step { end: expansion.span.end, cost: 2 * SERVICE_WORD, is_typo: false };
-            self.edges.push(Edge { start: expansion.span.start, step, name });
+            let segment = Segment { end: expansion.span.end, cost: 2 * SERVICE_WORD, is_typo: false };
+            self.segments.push(ServiceSegment { start: expansion.span.start, segment, name });
         }
     }
 
     fn find_open_letters(&mut self) {
         let query = self.query;
         self.open = bits(0, query.letters.len());
-        for edge in &self.edges {
-            self.open &= !bits(edge.start, edge.step.end);
+        for own in &self.segments {
+            self.open &= !bits(own.start, own.segment.end);
         }
         for term in &query.terms {
             let word = query.word(term);
@@ -153,20 +159,22 @@ impl<'a> Service<'a> {
         self.always_needed = self.letters_at(self.left_open(|_| true));
     }
 
-    fn left_open(&self, can_spell: impl Fn(Letters) -> bool) -> u128 {
+    /// The open positions, less the abbreviations whose long form a name can spell.
+    fn left_open(&self, can_spell: impl Fn(LetterSet) -> bool) -> u128 {
         let usable = self.query.expansions.iter().filter(|expansion| can_spell(expansion.letter_set));
         usable.fold(self.open, |open, expansion| open & !bits(expansion.span.start, expansion.span.end))
     }
 
-    fn letters_at(&self, positions: u128) -> Letters {
+    fn letters_at(&self, positions: u128) -> LetterSet {
         let chosen = self.query.letters.bytes().enumerate().filter(|(position, _)| positions >> position & 1 == 1);
-        Letters::of(chosen.map(|(_, letter)| letter))
+        LetterSet::of(chosen.map(|(_, letter)| letter))
     }
 
     /// Whether a name has the letters to cover the rest of the query. Most do not.
     pub fn may_match(&self, name: &str) -> bool {
-        let (held, slack) = (Letters::of(name.bytes()), u32::from(self.allow_typos));
-        let is_enough = |needed: Letters| needed.missing_from(held) <= slack;
+        let held = LetterSet::of(name.bytes());
+        let slack = u32::from(self.pass == Pass::Typos);
+        let is_enough = |needed: LetterSet| needed.missing_from(held) <= slack;
         is_enough(self.always_needed)
             && (is_enough(self.needed) || is_enough(self.letters_at(self.left_open(|long| long.is_within(held)))))
     }

@@ -7,12 +7,12 @@ use anyhow::Result;
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::needles::Terms;
-use super::paths::{Found, Walker};
-use super::properties::{PropertyQuery, Reading};
+use super::paths::{PathFinder, PathMatch};
+use super::properties::{PropertyQuery, Split};
 use super::shortlist::Shortlist;
+use super::terms::TermSet;
 use super::{Cost, Hit, OtherVersion, PropertyHit};
-use crate::schema::{ApiVersion, Kind, Member, ReleaseId, Side, Token};
+use crate::schema::{ApiVersion, Kind, Member, ReleaseId, Side, Token, flatten_path};
 use crate::store::{Release, Store};
 use crate::{arm, lineage};
 
@@ -21,10 +21,10 @@ const IN_ANOTHER_VERSION: Cost = 6;
 const MOST_TRACED: usize = 50;
 
 /// One path of one resource or type, and the API versions that have it.
-struct Sighting {
+struct VersionedPath {
     /// Without a version.
     token: Token,
-    wanted: Terms,
+    wanted: TermSet,
     side: Side,
     path: String,
     cost: Cost,
@@ -32,41 +32,43 @@ struct Sighting {
 }
 
 /// A resource that the query names, and what it is called in some source of shapes.
-struct Named<'a> {
+struct NamedResource<'a> {
     resource: Member<'a>,
-    reading: &'a Reading,
+    split: &'a Split,
     token: Token,
 }
 
 /// The default version, then those that the release offers, then stable ones, then the newest.
 type Preference = (bool, bool, bool, ApiVersion);
 
-/// Looks at the resources that the query names best and, if `everywhere`, at all others.
-pub(super) fn search(store: &Store, query: &PropertyQuery, everywhere: bool, found: &mut Shortlist) -> Result<()> {
+/// Looks at the resources that the query names best and, if nothing has been found yet, at all others.
+pub(super) fn search(store: &Store, query: &PropertyQuery, found: &mut Shortlist) -> Result<()> {
     let release = query.release;
+    let unsplit = found.is_empty().then_some(query.finder.all());
     // By resource and by path, less the `properties` that Pulumi may flatten.
     let mut best: BTreeMap<(Token, String), (Preference, Cost, Hit)> = BTreeMap::new();
     for source in sources(store, release) {
         let named = named_in(store, query, source)?;
-        let mut sightings = sightings_in(source, query, &named, everywhere)?;
-        sightings.sort_by_key(|sighting| sighting.cost);
+        let mut paths = paths_in(source, query, &named, unsplit)?;
+        paths.sort_by_key(|versioned| versioned.cost);
         let mut owners = foldhash::HashMap::default();
-        for sighting in sightings {
-            let is_owner = |it: &&Named| it.reading.wanted == sighting.wanted && is_same(&it.token, &sighting.token);
-            let mut readings = named.iter().filter(is_owner).map(|it| (it.resource, it.reading.clone())).collect_vec();
-            if sighting.wanted == query.needles.all() {
-                if !owners.contains_key(&sighting.token) && (source == release || owners.len() < MOST_TRACED) {
-                    owners.insert(sighting.token.clone(), owners_of(store, source, release, &sighting)?);
+        for versioned in paths {
+            let is_owner =
+                |own: &&NamedResource| own.split.wanted == versioned.wanted && is_same(&own.token, &versioned.token);
+            let mut splits = named.iter().filter(is_owner).map(|own| (own.resource, own.split.clone())).collect_vec();
+            if versioned.wanted == query.finder.all() {
+                if !owners.contains_key(&versioned.token) && (source == release || owners.len() < MOST_TRACED) {
+                    owners.insert(versioned.token.clone(), owners_of(store, source, release, &versioned)?);
                 }
-                let resources = owners.get(&sighting.token).into_iter().flatten();
-                readings.extend(resources.map(|&resource| (resource, query.whole_reading(resource))));
+                let resources = owners.get(&versioned.token).into_iter().flatten();
+                splits.extend(resources.map(|&resource| (resource, query.unsplit(resource))));
             }
-            for (resource, reading) in readings {
-                let (preference, hit) = hit(resource, &reading, source, &sighting);
-                let flat = sighting.path.split('.').filter(|&name| name != "properties").join(".").to_lowercase();
+            for (resource, split) in splits {
+                let (preference, hit) = hit(resource, &split, source, &versioned);
+                let flat = flatten_path(&versioned.path).to_lowercase();
                 let key = (hit.token.clone(), flat);
                 if best.get(&key).is_none_or(|(known, ..)| preference > *known) {
-                    best.insert(key, (preference, reading.cost + sighting.cost + IN_ANOTHER_VERSION, hit));
+                    best.insert(key, (preference, split.cost + versioned.cost + IN_ANOTHER_VERSION, hit));
                 }
             }
         }
@@ -80,10 +82,10 @@ fn sources<'a>(store: &'a Store, release: &'a Release) -> Vec<&'a Release> {
     if release.is_catalog() {
         return vec![release];
     }
-    let has_twins = |release: &Release| release.id().version().is_some_and(|version| version.has_explicit_modules());
-    let last_with_twins = store.releases().iter().rfind(|other| has_twins(other)).filter(|_| !has_twins(release));
+    let has_modules = |release: &Release| release.id().version().is_some_and(|version| version.has_explicit_modules());
+    let last_with_modules = store.releases().iter().rfind(|other| has_modules(other)).filter(|_| !has_modules(release));
     let supplements = store.supplements().filter(|supplement| *supplement != release);
-    [release].into_iter().chain(supplements).chain(last_with_twins).chain(store.catalog()).collect()
+    [release].into_iter().chain(supplements).chain(last_with_modules).chain(store.catalog()).collect()
 }
 
 fn is_same(a: &Token, b: &Token) -> bool {
@@ -94,21 +96,24 @@ fn shares_names(source: &Release, release: &Release) -> bool {
     source == release || matches!(source.id(), ReleaseId::Supplement(..))
 }
 
-fn named_in<'a>(store: &Store, query: &'a PropertyQuery, source: &'a Release) -> Result<Vec<Named<'a>>> {
+fn named_in<'a>(store: &Store, query: &'a PropertyQuery, source: &'a Release) -> Result<Vec<NamedResource<'a>>> {
     let mut named = Vec::new();
-    for (token, reading) in query.best_named() {
+    for (token, split) in query.best_named() {
         let Some(resource) = query.release.member(&token)? else { continue };
         let tokens: Vec<Token> = if shares_names(source, query.release) {
             vec![token]
         } else if source.is_catalog() {
             arm::arm_type(store, query.release, resource)?
-                .and_then(|it| Token::parse(&it.arm_type))
+                .and_then(|link| Token::parse(&link.arm_type))
                 .into_iter()
                 .collect()
         } else {
-            lineage::counterparts(resource, query.release, source)?.iter().map(|it| it.token().unversioned()).collect()
+            lineage::counterparts(resource, query.release, source)?
+                .iter()
+                .map(|other| other.token().unversioned())
+                .collect()
         };
-        named.extend(tokens.into_iter().map(|token| Named { resource, reading, token }));
+        named.extend(tokens.into_iter().map(|token| NamedResource { resource, split, token }));
     }
     Ok(named)
 }
@@ -117,64 +122,71 @@ fn owners_of<'a>(
     store: &'a Store,
     source: &'a Release,
     release: &'a Release,
-    sighting: &Sighting,
+    versioned: &VersionedPath,
 ) -> Result<Vec<Member<'a>>> {
-    let newest = Token { version: sighting.versions.last().copied(), ..sighting.token.clone() };
+    let newest = Token { version: versioned.versions.last().copied(), ..versioned.token.clone() };
     if shares_names(source, release) {
-        return Ok(release.member(&sighting.token)?.or(release.member(&newest)?).into_iter().collect());
+        return Ok(release.member(&versioned.token)?.or(release.member(&newest)?).into_iter().collect());
     }
     if source.is_catalog() {
-        return arm::resources_of(store, release, &sighting.token.to_string());
+        return arm::resources_of(store, release, &versioned.token.to_string());
     }
-    match source.member(&sighting.token)? {
+    match source.member(&versioned.token)? {
         Some(member) => lineage::counterparts(member, source, release),
         None => Ok(Vec::new()),
     }
 }
 
-fn sightings_in(source: &Release, query: &PropertyQuery, named: &[Named], everywhere: bool) -> Result<Vec<Sighting>> {
-    let in_namespace = |namespace: &&str| -> Result<Vec<Sighting>> {
-        let named = named.iter().filter(|it| it.token.namespace.eq_ignore_ascii_case(namespace)).collect_vec();
-        let whole = everywhere.then_some(query.needles.all());
-        if !query.is_worth_reading(source, namespace, true, named.iter().map(|it| it.reading.wanted).chain(whole))? {
+/// `unsplit` is the terms to look for in resources that the query does not name, if any.
+fn paths_in(
+    source: &Release,
+    query: &PropertyQuery,
+    named: &[NamedResource],
+    unsplit: Option<TermSet>,
+) -> Result<Vec<VersionedPath>> {
+    let in_namespace = |namespace: &&str| -> Result<Vec<VersionedPath>> {
+        let named = named.iter().filter(|own| own.token.namespace.eq_ignore_ascii_case(namespace)).collect_vec();
+        let choices = named.iter().map(|own| own.split.wanted).chain(unsplit);
+        if choices.clone().next().is_none() || !source.mentions(namespace, true, query.mention_test(choices))? {
             return Ok(Vec::new());
         }
         // Every version of a namespace can take many megabytes, which must not stay.
         let source = source.detached()?;
         let wanted_of = |member: &Member| {
-            let own = named.iter().filter(|it| it.token.name.eq_ignore_ascii_case(member.name()));
-            own.map(|it| it.reading.wanted).chain(whole).unique().collect_vec()
+            let own = named.iter().filter(|own| own.token.name.eq_ignore_ascii_case(member.name()));
+            own.map(|own| own.split.wanted).chain(unsplit).unique().collect_vec()
         };
         let mut members = source.explicit_members(namespace)?;
         members.retain(|member| member.kind() == Kind::Resource && !wanted_of(member).is_empty());
-        let mut walker = Walker::new(&query.needles, members.iter().copied());
-        let mut sightings: BTreeMap<(&str, Terms, String), Sighting> = BTreeMap::new();
+        let mut walker = PathFinder::new(&query.finder, members.iter().copied());
+        let mut paths: BTreeMap<(&str, TermSet, String), VersionedPath> = BTreeMap::new();
         for member in members {
             for wanted in wanted_of(&member) {
                 walker.walk(member, wanted, |found| {
                     if query.admits(member, &found) {
-                        let (token, path, Found { side, cost, .. }) =
-                            (member.token().unversioned(), found.path(), found);
+                        let PathMatch { side, cost, .. } = found;
+                        let token = member.token().unversioned();
+                        let path = found.path();
                         let key = (member.name(), wanted, path.clone());
-                        let new = Sighting { token, wanted, side, path, cost, versions: Vec::new() };
-                        sightings.entry(key).or_insert(new).versions.extend(member.api_version());
+                        let new = VersionedPath { token, wanted, side, path, cost, versions: Vec::new() };
+                        paths.entry(key).or_insert(new).versions.extend(member.api_version());
                     }
                 });
             }
         }
-        Ok(sightings.into_values().filter(|sighting| !sighting.versions.is_empty()).collect())
+        Ok(paths.into_values().filter(|versioned| !versioned.versions.is_empty()).collect())
     };
     Ok(source.namespaces()?.par_iter().map(in_namespace).collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
 }
 
-fn hit(resource: Member, reading: &Reading, source: &Release, sighting: &Sighting) -> (Preference, Hit) {
+fn hit(resource: Member, split: &Split, source: &Release, versioned: &VersionedPath) -> (Preference, Hit) {
     let offered = resource.api_versions();
-    let preferences = sighting.versions.iter().map(|&version| {
+    let preferences = versioned.versions.iter().map(|&version| {
         (Some(version) == resource.api_version(), offered.contains(&version), version.is_stable(), version)
     });
-    let preference @ (.., version) = preferences.max().expect("a sighting has a version");
-    let token = Token { version: Some(version), ..sighting.token.clone() };
+    let preference @ (.., version) = preferences.max().expect("a versioned has a version");
+    let token = Token { version: Some(version), ..versioned.token.clone() };
     let only_in = Some(OtherVersion { version, source: source.id().clone(), token });
-    let property = Some(PropertyHit { side: sighting.side, path: sighting.path.clone(), only_in });
-    (preference, Hit { token: resource.token(), kind: resource.kind(), reason: reading.reason.clone(), property })
+    let property = Some(PropertyHit { side: versioned.side, path: versioned.path.clone(), only_in });
+    (preference, Hit { token: resource.token(), kind: resource.kind(), reason: split.reason.clone(), property })
 }

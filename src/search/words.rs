@@ -13,9 +13,9 @@ pub(super) const MOST_WORDS: usize = 32;
 /// A set of letters without regard to case. Other characters stand for some letter or none, which
 /// only makes a name's set larger.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Letters(u32);
+pub(super) struct LetterSet(u32);
 
-impl Letters {
+impl LetterSet {
     pub fn of(text: impl IntoIterator<Item = u8>) -> Self {
         Self(text.into_iter().fold(0, |set, byte| set | 1 << (byte & 31)))
     }
@@ -74,7 +74,9 @@ impl Words {
     /// The whole words, from `first` on, that spell `letters`.
     pub fn run(&self, first: usize, letters: &[u8]) -> Option<Range<usize>> {
         let start = self.start(first);
-        self.letters[start..].starts_with(letters).then_some(())?;
+        if !self.letters[start..].starts_with(letters) {
+            return None;
+        }
         let last = self.ends.iter().position(|&end| usize::from(end) == start + letters.len())?;
         Some(first..last + 1)
     }

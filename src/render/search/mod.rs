@@ -40,7 +40,8 @@ impl<'a> Rows<'a> {
 
     /// `storage:StorageAccount  minimumTlsVersion  known as st`, less whatever matters least.
     pub fn line(&self, hit: &Hit) -> Line<'static> {
-        let (width, remark) = (self.width.unwrap_or(usize::MAX), remark(hit));
+        let width = self.width.unwrap_or(usize::MAX);
+        let remark = remark(hit);
         let mut line = self.token_and_path(hit, width);
         let column = self.columns.iter().filter(|&&column| column > 0).map(|column| column + GAP).sum::<usize>();
         let start = column.max(line.width() + GAP);
@@ -50,7 +51,8 @@ impl<'a> Rows<'a> {
                 let whole = format!(" @{}", other.version);
                 let mark =
                     if whole.len() <= width / 5 * 2 { whole } else { format!(" @{}…", &other.version.date()[..4]) };
-                let (mark, packed) = (Span::styled(mark, style::PREVIEW), Self { columns: [0, 0], ..*self });
+                let mark = Span::styled(mark, style::PREVIEW);
+                let packed = Self { columns: [0, 0], ..*self };
                 line = packed.token_and_path(hit, width.saturating_sub(mark.width()));
                 line.push_span(mark);
             }
@@ -94,19 +96,14 @@ impl<'a> Rows<'a> {
     }
 }
 
-/// One hit on its own, within `width` columns.
-pub fn hit(hit: &Hit, query: &str, width: usize) -> Line<'static> {
-    Rows { query, width: Some(width), columns: [0, 0] }.line(hit)
-}
-
 /// What there is to say about a hit besides its token and path. It may be empty.
 pub fn remark(hit: &Hit) -> String {
     let Some(property) = &hit.property else {
         return hit.reason.as_ref().map(ToString::to_string).unwrap_or_default();
     };
-    let version = property.only_in.as_ref().map(|other| match other.token.is_arm() && !hit.token.is_arm() {
-        true => format!("in API {}, says Azure's catalog", other.version),
-        false => format!("in API {}", other.version),
+    let version = property.only_in.as_ref().map(|other| {
+        let is_from_catalog = other.token.is_arm() && !hit.token.is_arm();
+        format!("in API {}{}", other.version, if is_from_catalog { ", says Azure's catalog" } else { "" })
     });
     let side = (property.side == Side::Output).then(|| "output".to_owned());
     version.into_iter().chain(side).collect::<Vec<_>>().join(", ")

@@ -2,8 +2,8 @@
 
 use azx::query::Query;
 use azx::query::search::SearchRequest;
-use azx::render::search::{Rows, hit};
-use azx::search::Mode;
+use azx::render::search::Rows;
+use azx::search::{Hit, Mode};
 use serde_json::json;
 
 use super::{ATLAS, hits};
@@ -72,6 +72,7 @@ fn the_catalog_is_searched_by_the_same_names() {
 #[test]
 fn a_narrow_row_keeps_what_tells_hits_apart() {
     let first = |mode, query| hits(&ATLAS, "3.29.0", mode, query, 1).remove(0);
+    let hit = |hit: &Hit, query, width| Rows::new(std::slice::from_ref(hit), query, Some(width)).line(hit);
     let (cluster, oidc) = (first(Mode::Members, "aks"), first(Mode::Properties, "aks oidc"));
     assert_eq!(hit(&cluster, "aks", 60).to_string(), "containerservice:ManagedCluster  known as aks");
     assert_eq!(hit(&cluster, "aks", 28).to_string(), "containerser…:ManagedCluster");

@@ -2,13 +2,13 @@
 
 use azx::lineage::Moves;
 use azx::schema::Token;
-use azx::search::facts::{Entry, Section, sections};
+use azx::search::table::{Section, TableEntry, sections};
 use itertools::Itertools;
 
 use super::{ATLAS, release, tokens};
 
-fn entries() -> impl Iterator<Item = (Section, Entry)> {
-    sections().iter().flat_map(|&section| section.entries().map(move |entry| (section, entry)))
+fn entries() -> impl Iterator<Item = (&'static Section, &'static TableEntry)> {
+    sections().iter().flat_map(|section| section.entries.iter().map(move |entry| (section, entry)))
 }
 
 #[test]

@@ -1,21 +1,22 @@
 //! Scores one member's names against a query: its own, and those that the table gives it.
 
-use super::cover::{Cover, Coverer, UNTYPED_WORD};
-use super::facts::{Entry, Section};
-use super::query::Query;
+use super::parse::ParsedQuery;
 use super::service::Service;
+use super::table::{Section, TableEntry};
+use super::word_match::{NameSource, UNTYPED_WORD, WordMatch, WordMatcher};
 use super::{Cost, Hit, Reason};
 use crate::schema::{Kind, text};
 use crate::store::Name;
 
+/// The whole of a Terraform name or an ARM type from the table.
 pub(super) const NAMED_OUTRIGHT: Cost = -60;
 const TERRAFORM_FAMILY: Cost = -40;
-/// Terraform splits off as resources much that Pulumi sets on the parent.
+/// A Terraform name that only starts with a listed one. Pulumi often sets such a child on its parent.
 const TERRAFORM_PARENT: Cost = 26;
 const WORD_PAST_THE_PARENT: Cost = 7;
 const WHOLE_NAME: Cost = -4;
 const PRODUCT_NAME: Cost = 1;
-/// A product's name is usually complete, so "sql" and the service's "database" make a poor pair.
+/// A product's name is usually typed whole, so it costs more where the service supplies some of the words.
 const PIECED_TOGETHER: Cost = 4;
 /// Part of a name from the table says less than part of the member's own.
 const PARTLY_TYPED: Cost = 8;
@@ -29,10 +30,12 @@ pub(super) const DISTANT: Cost = 45;
 /// A slip in a name that is otherwise typed in full leaves no doubt.
 const PLAIN_TYPO: Cost = 20;
 
+/// How well a member matches.
 #[derive(Clone)]
 pub(super) struct Match {
     pub cost: Cost,
     pub reason: Option<Reason>,
+    /// Whether it took a guess.
     pub is_loose: bool,
 }
 
@@ -50,6 +53,7 @@ impl Match {
     }
 }
 
+/// How much one pass over the names forgives.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Pass {
     Words,
@@ -57,70 +61,74 @@ pub(super) enum Pass {
     WordLeftOut,
 }
 
-/// Works within the service last entered.
-pub(super) struct Judge<'a> {
-    query: &'a Query,
+/// Scores names within the namespace that its [`Service`] last entered.
+pub(super) struct NameScorer<'a> {
+    query: &'a ParsedQuery,
     pass: Pass,
-    coverer: Coverer<'a>,
+    matcher: WordMatcher<'a>,
     pub service: Service<'a>,
 }
 
-impl<'a> Judge<'a> {
-    pub fn new(query: &'a Query, pass: Pass) -> Self {
-        let allow_typos = pass == Pass::Typos;
-        Self { query, pass, coverer: Coverer::new(query, allow_typos), service: Service::new(query, allow_typos) }
+impl<'a> NameScorer<'a> {
+    pub fn new(query: &'a ParsedQuery, pass: Pass) -> Self {
+        Self { query, pass, matcher: WordMatcher::new(query, pass), service: Service::new(query, pass) }
     }
 
     pub fn own_name(&mut self, name: &str, kind: Kind) -> Option<Match> {
         if self.query.terms.is_empty() {
             return Some(Match::sure(0, None));
         }
-        let cover = self.cover(name, true).filter(|cover| cover.uses_name() || self.pass != Pass::WordLeftOut)?;
-        let base = match cover.uses_name() {
-            true if name.as_bytes().eq_ignore_ascii_case(self.query.bytes()) => WHOLE_NAME,
-            true => 0,
-            // Among a service's members, how common one is says more than how long its name is.
-            false => ONLY_THE_SERVICE + cover.untyped / 8 - cover.untyped,
+        let words = self.match_words(name, NameSource::Member)?;
+        let base = if !words.uses_name() {
+            if self.pass == Pass::WordLeftOut {
+                return None;
+            }
+            // Only the service matched. Among its members, how common one is says more than how long its name is.
+            ONLY_THE_SERVICE + words.untyped / 8 - words.untyped + if kind == Kind::Function { UNTYPED_WORD } else { 0 }
+        } else if name.as_bytes().eq_ignore_ascii_case(self.query.bytes()) {
+            WHOLE_NAME
+        } else {
+            0
         };
-        let is_function_in_passing = kind == Kind::Function && !cover.uses_name();
-        Some(self.matched(&cover, base + if is_function_in_passing { UNTYPED_WORD } else { 0 }, None))
+        Some(self.matched(&words, base, None))
     }
 
     fn other_name(&mut self, name: &str, base: Cost, reason: impl FnOnce() -> Reason) -> Option<Match> {
         // Part of an abbreviation means nothing.
         let longest_abbreviation = if self.pass == Pass::Typos { 4 } else { 5 };
-        let is_typed = || text::holds(&self.query.letters, name);
-        (name.len() > longest_abbreviation || is_typed()).then_some(())?;
-        let cover = self.cover(name, false).filter(Cover::uses_name)?;
-        let pieced = if cover.uses_service { PIECED_TOGETHER } else { 0 };
-        let partial = if cover.untyped >= UNTYPED_WORD { PARTLY_TYPED + base } else { 0 };
-        Some(self.matched(&cover, base + pieced + partial, Some(reason())))
+        if name.len() <= longest_abbreviation && !text::holds(&self.query.letters, name) {
+            return None;
+        }
+        let words = self.match_words(name, NameSource::Table).filter(WordMatch::uses_name)?;
+        let pieced = if words.uses_service { PIECED_TOGETHER } else { 0 };
+        let partial = if words.untyped >= UNTYPED_WORD { PARTLY_TYPED + base } else { 0 };
+        Some(self.matched(&words, base + pieced + partial, Some(reason())))
     }
 
-    fn cover(&mut self, name: &str, is_own_name: bool) -> Option<Cover> {
-        self.service.may_match(name).then(|| self.coverer.cover(name, is_own_name, &self.service))?
+    fn match_words(&mut self, name: &str, source: NameSource) -> Option<WordMatch> {
+        self.service.may_match(name).then(|| self.matcher.best_match(name, source, &self.service))?
     }
 
-    fn matched(&self, cover: &Cover, base: Cost, of_name: Option<Reason>) -> Match {
+    fn matched(&self, words: &WordMatch, base: Cost, of_name: Option<Reason>) -> Match {
         let query = self.query;
-        let omitted = cover.omitted.map(|term| Reason::Without(query.word(&query.terms[usize::from(term)]).to_owned()));
-        let abbreviation = cover.expansion.map(|index| &query.expansions[usize::from(index)]);
-        let service = cover.service_name.and_then(|edge| self.service.edges[usize::from(edge)].name);
+        let omitted = words.omitted.map(|term| Reason::Without(query.word(&query.terms[usize::from(term)]).to_owned()));
+        let abbreviation = words.expansion.map(|index| &query.expansions[usize::from(index)]);
+        let service = words.service_name.and_then(|index| self.service.segments[usize::from(index)].name);
         let reason = omitted
             .or(of_name)
-            .or(abbreviation.map(|it| Reason::Abbreviation { short: it.short, long: it.long }))
+            .or(abbreviation.map(|used| Reason::Abbreviation { short: used.short, long: used.long }))
             .or(service.map(Reason::Service));
-        let is_loose = cover.omitted.is_some() || (cover.has_typo && cover.cost > PLAIN_TYPO);
-        Match { cost: base + cover.cost, reason, is_loose }
+        let is_loose = words.omitted.is_some() || (words.has_typo && words.cost > PLAIN_TYPO);
+        Match { cost: base + words.cost, reason, is_loose }
     }
 
     /// The best match among an entry's names. Its Pulumi name counts if the member may have another.
-    pub fn entry(&mut self, section: &Section, entry: &Entry, is_renamed: bool) -> Option<Match> {
+    pub fn entry(&mut self, namespace: &str, section: &Section, entry: &TableEntry) -> Option<Match> {
         let query = self.query;
         let arm_type = |name| Reason::ArmType(format!("{}/{name}", section.provider));
         if let Some(typed) = query.arm_type() {
             let begun =
-                |name: &&str| name.get(..typed.name.len()).is_some_and(|it| typed.matches(section.provider, it));
+                |name: &&str| name.get(..typed.name.len()).is_some_and(|start| typed.matches(section.provider, start));
             let name = entry.arm_types().filter(begun).min_by_key(|name| name.len())?;
             let cost = match name.len() - typed.name.len() {
                 0 => NAMED_OUTRIGHT,
@@ -134,7 +142,7 @@ impl<'a> Judge<'a> {
                 best = Some(found);
             }
         };
-        if is_renamed || !entry.former_name.is_empty() {
+        if section.namespace != namespace || !entry.former_name.is_empty() {
             consider(self.other_name(entry.name, PRODUCT_NAME, || Reason::PulumiName(entry.name)));
         }
         for name in entry.known_as() {

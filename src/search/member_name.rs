@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use crate::schema::text::is_same_name;
 use crate::schema::{ApiVersion, PACKAGE, Token, is_arm_provider};
 
 /// What may stand before the namespace, without punctuation.
@@ -9,13 +10,13 @@ const PACKAGE_PARTS: [&str; 6] = ["com", "pulumi", "azurenative", "pulumiazurena
 
 /// A name taken apart. Letter case and punctuation are as they were typed.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Spelling {
+pub(super) struct MemberName {
     pub namespace: Option<String>,
     pub name: String,
     pub version: Option<ApiVersion>,
 }
 
-impl Spelling {
+impl MemberName {
     pub fn of(namespace: &str, name: &str) -> Self {
         Self { namespace: Some(namespace.to_owned()), name: name.to_owned(), version: None }
     }
@@ -36,11 +37,12 @@ impl Spelling {
                 parts.push(part);
             }
         }
-        let is_name = |part: &&str| !part.is_empty() && part.bytes().all(|it| it.is_ascii_alphanumeric() || it == b'_');
-        parts.iter().all(is_name).then_some(())?;
+        let is_name =
+            |part: &&str| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
         match parts[..] {
+            _ if !parts.iter().all(is_name) => None,
             [name] => Some(Self { namespace: None, name: name.to_owned(), version }),
-            [namespace, name] => Some(Self { namespace: Some(namespace.to_owned()), name: name.to_owned(), version }),
+            [namespace, name] => Some(Self { version, ..Self::of(namespace, name) }),
             _ => None,
         }
     }
@@ -59,11 +61,16 @@ impl Spelling {
     }
 
     pub fn matches(&self, namespace: &str, name: &str) -> bool {
-        self.namespace.as_ref().is_none_or(|own| own.eq_ignore_ascii_case(namespace)) && is_same_name(&self.name, name)
+        self.namespace.as_ref().is_none_or(|own| own.eq_ignore_ascii_case(namespace)) && self.has_name(name)
+    }
+
+    /// Letter case and punctuation do not count, but for the slashes of an ARM type.
+    pub fn has_name(&self, name: &str) -> bool {
+        is_same_name(&self.name, name) && self.name.matches('/').count() == name.matches('/').count()
     }
 }
 
-impl From<Token> for Spelling {
+impl From<Token> for MemberName {
     fn from(Token { namespace, name, version }: Token) -> Self {
         Self { namespace: Some(namespace), name, version }
     }
@@ -87,12 +94,4 @@ fn version_of_package(package: &str) -> Option<ApiVersion> {
     let (start, version) = package.rsplit_once('_')?;
     let (base, _namespace) = start.rsplit_once('_')?;
     is_same_name(base.strip_prefix("pulumi_").unwrap_or(base), PACKAGE).then(|| ApiVersion::parse(version))?
-}
-
-/// Equal but for letter case and the punctuation of `snake_case` and `kebab-case`.
-pub(super) fn is_same_name(a: &str, b: &str) -> bool {
-    fn letters(text: &str) -> impl Iterator<Item = u8> {
-        text.bytes().filter(|byte| !matches!(byte, b'_' | b'-' | b'@' | b' ')).map(|byte| byte.to_ascii_lowercase())
-    }
-    letters(a).eq(letters(b))
 }

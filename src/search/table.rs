@@ -1,9 +1,9 @@
 //! The tables in `assets`: what Azure's resources are called outside Pulumi. Each file's first lines
-//! give its format. They are read in place, because parsing them first would cost more than a search.
+//! give its format.
 
 use std::sync::LazyLock;
 
-use memchr::{memchr, memmem};
+use memchr::memmem;
 
 use crate::store::Release;
 
@@ -11,18 +11,19 @@ const RESOURCES: &str = include_str!("../../assets/search-resources.txt");
 const WORDS: &str = include_str!("../../assets/search-words.txt");
 
 /// The entries of one namespace that belong to one of Azure's providers.
-#[derive(Clone, Copy, Debug)]
+#[derive(Debug)]
 pub struct Section {
     pub namespace: &'static str,
     /// The namespace that held these entries before 3.0.0, or nothing.
     pub former_namespace: &'static str,
     pub provider: &'static str,
     names: &'static str,
-    body: &'static str,
+    pub entries: Vec<TableEntry>,
 }
 
-#[derive(Clone, Copy, Debug)]
-pub struct Entry {
+/// A commonly deployed resource, or a commonly called function.
+#[derive(Debug)]
+pub struct TableEntry {
     pub name: &'static str,
     /// Its name in older releases, or nothing.
     pub former_name: &'static str,
@@ -33,42 +34,36 @@ pub struct Entry {
     known_as: &'static str,
 }
 
-fn cut(text: &'static str, separator: u8) -> (&'static str, &'static str) {
-    memchr(separator, text.as_bytes()).map_or((text, ""), |at| (&text[..at], &text[at + 1..]))
+fn cut(text: &'static str, separator: char) -> (&'static str, &'static str) {
+    let (before, after) = text.split_once(separator).unwrap_or((text, ""));
+    (before.trim_ascii(), after.trim_ascii())
 }
 
-fn items(mut list: &'static str, separator: u8) -> impl Iterator<Item = &'static str> {
-    let next = move || {
-        let (item, rest) = (!list.is_empty()).then(|| cut(list, separator))?;
-        list = rest;
-        Some(item.trim_ascii())
-    };
-    std::iter::from_fn(next).filter(|item| !item.is_empty())
+/// The items between commas.
+pub(super) fn list(text: &'static str) -> impl Iterator<Item = &'static str> {
+    text.split_terminator(',').map(str::trim_ascii)
+}
+
+fn lines(text: &'static str) -> impl Iterator<Item = &'static str> {
+    text.lines().filter(|line| !line.is_empty() && !line.starts_with('#'))
 }
 
 pub fn sections() -> &'static [Section] {
-    static SECTIONS: LazyLock<Vec<Section>> = LazyLock::new(read_headers);
+    static SECTIONS: LazyLock<Vec<Section>> =
+        LazyLock::new(|| RESOURCES.split("\n[").skip(1).map(Section::parse).collect());
     &SECTIONS
 }
 
-fn read_headers() -> Vec<Section> {
-    let starts: Vec<usize> = memmem::find_iter(RESOURCES.as_bytes(), b"\n[").chain([RESOURCES.len()]).collect();
-    let parse = |bounds: &[usize]| {
-        let (header, body) = cut(&RESOURCES[bounds[0] + 2..bounds[1]], b'\n');
-        let (namespaces, rest) = cut(header, b']');
-        let ((namespace, former_namespace), (provider, names)) = (cut(namespaces, b'<'), cut(rest, b'|'));
-        Section { namespace, former_namespace, provider: provider.trim_ascii(), names, body }
-    };
-    starts.windows(2).map(parse).collect()
-}
+/// An entry with its section.
+pub(super) type Listed = (&'static Section, &'static TableEntry);
 
-fn entries_where(test: impl Fn(&Section, &Entry) -> bool) -> Vec<(&'static Section, Entry)> {
-    let all = sections().iter().flat_map(|section| section.entries().map(move |entry| (section, entry)));
+fn entries_where(test: impl Fn(&Section, &TableEntry) -> bool) -> Vec<Listed> {
+    let all = sections().iter().flat_map(|section| section.entries.iter().map(move |entry| (section, entry)));
     all.filter(|(section, entry)| test(section, entry)).collect()
 }
 
 /// The entries that list an azurerm resource, given without its prefix: by name or, failing that, by a `*`.
-pub(super) fn by_terraform_name(resource: &str) -> Vec<(&'static Section, Entry)> {
+pub(super) fn by_terraform_name(resource: &str) -> Vec<Listed> {
     let exact = entries_where(|_, entry| entry.terraform_names().any(|name| name == resource));
     if !exact.is_empty() {
         return exact;
@@ -77,12 +72,20 @@ pub(super) fn by_terraform_name(resource: &str) -> Vec<(&'static Section, Entry)
     entries_where(|_, entry| entry.terraform_names().any(is_family))
 }
 
-pub(super) fn by_arm_type(arm_type: &str) -> Vec<(&'static Section, Entry)> {
+pub(super) fn by_arm_type(arm_type: &str) -> Vec<Listed> {
     let (provider, name) = arm_type.split_once('/').unwrap_or_default();
     entries_where(|section, entry| section.provider.eq_ignore_ascii_case(provider) && entry.has_arm_type(name))
 }
 
 impl Section {
+    fn parse(text: &'static str) -> Self {
+        let (header, body) = cut(text, '\n');
+        let (namespaces, rest) = cut(header, ']');
+        let (namespace, former_namespace) = cut(namespaces, '<');
+        let (provider, names) = cut(rest, '|');
+        Self { namespace, former_namespace, provider, names, entries: lines(body).map(TableEntry::parse).collect() }
+    }
+
     /// Whether `release` keeps this section's resources in that namespace.
     pub(super) fn covers(&self, release: &Release, namespace: &str) -> bool {
         if release.is_catalog() {
@@ -94,21 +97,19 @@ impl Section {
 
     /// What the service is called.
     pub fn names(&self) -> impl Iterator<Item = &'static str> + use<> {
-        items(self.names, b',')
-    }
-
-    pub fn entries(&self) -> impl Iterator<Item = Entry> + use<> {
-        items(self.body, b'\n').map(|line| {
-            let (names, rest) = cut(line, b'|');
-            let (arm_types, rest) = cut(rest, b'|');
-            let (terraform_names, known_as) = cut(rest, b'|');
-            let (name, former_name) = cut(names.trim_ascii().trim_start_matches('*'), b'<');
-            Entry { name, former_name, is_everyday: names.starts_with('*'), arm_types, terraform_names, known_as }
-        })
+        list(self.names)
     }
 }
 
-impl Entry {
+impl TableEntry {
+    fn parse(line: &'static str) -> Self {
+        let (names, rest) = cut(line, '|');
+        let (arm_types, rest) = cut(rest, '|');
+        let (terraform_names, known_as) = cut(rest, '|');
+        let (name, former_name) = cut(names.trim_start_matches('*'), '<');
+        Self { name, former_name, is_everyday: names.starts_with('*'), arm_types, terraform_names, known_as }
+    }
+
     /// Whether this is its name in some release.
     pub(super) fn is_named(&self, name: &str) -> bool {
         self.name == name || self.former_name == name
@@ -120,21 +121,21 @@ impl Entry {
 
     /// Without the section's provider.
     pub fn arm_types(&self) -> impl Iterator<Item = &'static str> + use<> {
-        items(self.arm_types.trim_ascii().trim_end_matches('+'), b',')
+        list(self.arm_types.trim_end_matches('+'))
     }
 
     /// Whether other resources have its ARM type too.
     pub(super) fn shares_arm_type(&self) -> bool {
-        self.arm_types.trim_ascii().ends_with('+')
+        self.arm_types.ends_with('+')
     }
 
     /// Without `azurerm_`.
     pub fn terraform_names(&self) -> impl Iterator<Item = &'static str> + use<> {
-        items(self.terraform_names, b',')
+        list(self.terraform_names)
     }
 
     pub fn known_as(&self) -> impl Iterator<Item = &'static str> + use<> {
-        items(self.known_as, b',')
+        list(self.known_as)
     }
 }
 
@@ -149,18 +150,11 @@ pub(super) enum Word {
 }
 
 pub(super) fn words() -> impl Iterator<Item = Word> {
-    items(WORDS, b'\n').filter(|line| !line.starts_with('#')).map(|line| {
-        let (word, rest) = cut(line, b'=');
-        match word.trim_ascii() {
-            "(noise)" => Word::Noise(rest),
-            "(qualifiers)" => Word::Qualifiers(rest),
-            word => Word::StandsFor(word, rest),
-        }
+    lines(WORDS).map(|line| match cut(line, '=') {
+        ("(noise)", words) => Word::Noise(words),
+        ("(qualifiers)", words) => Word::Qualifiers(words),
+        (word, others) => Word::StandsFor(word, others),
     })
-}
-
-pub(super) fn list(text: &'static str) -> impl Iterator<Item = &'static str> {
-    items(text, b',')
 }
 
 /// Whether the table of resources uses this lower-case word anywhere.

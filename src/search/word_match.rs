@@ -1,14 +1,24 @@
 //! The cheapest way to spell a query out of the words of one name and of its service.
 //!
-//! Letters are covered from left to right by whole words, their beginnings, their initials and their
-//! abbreviations, in any order. So spaces, underscores and capitals in the query hardly matter.
+//! The query's letters are matched from left to right by whole words, their beginnings, their initials
+//! and their abbreviations, in any order. So spaces, underscores and capitals in the query hardly matter.
+//!
+//! This is a shortest-path search over the positions in the query. For `manag clus` and the name
+//! `ManagedCluster`, in a service that has neither word:
+//!
+//! | Position | Reached by | Cost |
+//! |---|---|---|
+//! | 0 | Nothing, so both words are untyped | 20 + 24 = 44 |
+//! | 5 | `manag`, the beginning of `Managed` | 44 - 20 + 9 = 33 |
+//! | 9 | `clus`, the beginning of `Cluster` | 33 - 24 + 9 = 18 |
 
 use std::ops::Range;
 
 use arrayvec::ArrayVec;
 
 use super::Cost;
-use super::query::{MEANINGFUL_WORD, Query};
+use super::parse::{MEANINGFUL_WORD, ParsedQuery};
+use super::scorer::Pass;
 use super::service::Service;
 use super::words::{MOST_WORDS, Words};
 use crate::sdk::words::is_plural;
@@ -31,9 +41,9 @@ const INITIALS: Cost = 13;
 const REPEATED: Cost = 10;
 const TYPO: Cost = 12;
 
-/// A way to cover the query up to some position.
+/// A way to match the query up to some position.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Cover {
+pub(super) struct WordMatch {
     pub cost: Cost,
     /// The part of the cost that is due to words of the name that the query lacks.
     pub untyped: Cost,
@@ -43,30 +53,32 @@ pub(super) struct Cover {
     pub omitted: Option<u8>,
     /// A position in the query's expansions.
     pub expansion: Option<u16>,
-    /// A position in the service's edges.
+    /// A position in the service's segments.
     pub service_name: Option<u16>,
+    /// One bit for each word of the name.
     used_words: u32,
     next_word: u8,
 }
 
-impl Cover {
+impl WordMatch {
     pub fn uses_name(&self) -> bool {
         self.used_words != 0
     }
 }
 
-/// A step from some position of the query to `end`.
-pub(super) struct Step {
+/// Letters of the query, from some position up to `end`, that one word accounts for.
+pub(super) struct Segment {
     pub end: usize,
     pub cost: Cost,
     pub is_typo: bool,
 }
 
 /// Calls `found` with each way in which `word` can stand at `start` of the query.
-pub(super) fn steps(query: &Query, start: usize, word: &[u8], allow_typos: bool, mut found: impl FnMut(Step)) {
-    let (rest, term) = (&query.bytes()[start..], query.rest_of_term(start));
+pub(super) fn segments_of(query: &ParsedQuery, start: usize, word: &[u8], pass: Pass, mut found: impl FnMut(Segment)) {
+    let rest = &query.bytes()[start..];
+    let term = query.rest_of_term(start);
     let shared = rest.iter().zip(word).take_while(|(a, b)| a == b).count();
-    let mut exact = |length: usize, cost| found(Step { end: start + length, cost, is_typo: false });
+    let mut exact = |length: usize, cost| found(Segment { end: start + length, cost, is_typo: false });
     let starts_term = query.is_boundary(start);
     if shared == word.len() && (shared <= term.len() || (starts_term && query.is_boundary(start + shared))) {
         exact(shared, 0);
@@ -83,9 +95,9 @@ pub(super) fn steps(query: &Query, start: usize, word: &[u8], allow_typos: bool,
     for length in 3..=shared.min(word.len() - 1).min(term.len() - 1) {
         exact(length, BEGINNING_INSIDE_TERM);
     }
-    if allow_typos && word.len() >= 3 && shared < word.len() + usize::from(term.len() == word.len() + 1) {
+    if pass == Pass::Typos && word.len() >= 3 && shared < word.len() + usize::from(term.len() == word.len() + 1) {
         typos(term, word, shared.min(term.len()), |length, edits| {
-            found(Step { end: start + length, cost: TYPO * edits, is_typo: true });
+            found(Segment { end: start + length, cost: TYPO * edits, is_typo: true });
         });
     }
 }
@@ -95,7 +107,8 @@ pub(super) fn may_be_mistyped(term: &[u8], word: &[u8]) -> bool {
     matches!((term, word), ([a, b, ..], [c, d, ..]) if a == d || b == c || b == d)
 }
 
-/// Calls `found` with the lengths of `term` that are `word` but for an edit or two, and their number.
+/// Calls `found` with each length of `term` that is `word` but for an edit or two, and the number of
+/// edits. The two start with `shared` equal letters. `netwrokrule` and `network` give 7 letters and 1 edit.
 pub(super) fn typos(term: &[u8], word: &[u8], shared: usize, mut found: impl FnMut(usize, Cost)) {
     let (typed, meant) = (&term[shared..], &word[shared..]);
     let is_swap = typed.len() >= 2 && meant.len() >= 2 && (typed[0], typed[1]) == (meant[1], meant[0]);
@@ -115,131 +128,124 @@ pub(super) fn typos(term: &[u8], word: &[u8], shared: usize, mut found: impl FnM
 
 /// The number of edits between two words, if it is at most two.
 fn edits(a: &[u8], b: &[u8]) -> Option<Cost> {
-    (a.len().abs_diff(b.len()) <= 2).then_some(())?;
-    let mut surplus = [0i16; 32];
-    a.iter().for_each(|letter| surplus[usize::from(letter & 31)] += 1);
-    b.iter().for_each(|letter| surplus[usize::from(letter & 31)] -= 1);
-    // Each edit changes at most two counts of letters, and counting is far cheaper than measuring.
-    (surplus.iter().map(|count| u32::from(count.unsigned_abs())).sum::<u32>() <= 4).then_some(())?;
+    if a.len().abs_diff(b.len()) > 2 {
+        return None;
+    }
     Some(strsim::osa_distance(str::from_utf8(a).ok()?, str::from_utf8(b).ok()?) as Cost).filter(|&edits| edits <= 2)
 }
 
-pub(super) struct Coverer<'a> {
-    query: &'a Query,
-    allow_typos: bool,
-    /// The best cover up to each position.
-    best: Vec<Option<Cover>>,
+/// Where a name comes from. Only in a member's own name is a word that repeats the namespace cheap to leave out.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum NameSource {
+    Member,
+    Table,
 }
 
-impl<'a> Coverer<'a> {
-    pub fn new(query: &'a Query, allow_typos: bool) -> Self {
-        Self { query, allow_typos, best: vec![None; query.letters.len() + 1] }
+/// Matches one query against name after name.
+pub(super) struct WordMatcher<'a> {
+    query: &'a ParsedQuery,
+    pass: Pass,
+    /// The best match up to each position.
+    best: Vec<Option<WordMatch>>,
+}
+
+impl<'a> WordMatcher<'a> {
+    pub fn new(query: &'a ParsedQuery, pass: Pass) -> Self {
+        Self { query, pass, best: vec![None; query.letters.len() + 1] }
     }
 
-    pub fn cover(&mut self, name: &str, is_own_name: bool, service: &Service) -> Option<Cover> {
-        let (query, words) = (self.query, Words::of(name));
-        if !self.can_start(&words, service) {
-            return self.misspelled(&words);
-        }
-        let worths: ArrayVec<Cost, MOST_WORDS> =
-            (0..words.count()).map(|word| worth(&words, word, is_own_name.then_some(service))).collect();
+    pub fn best_match(&mut self, name: &str, source: NameSource, service: &Service) -> Option<WordMatch> {
+        let query = self.query;
+        let words = Words::of(name);
+        let untyped_costs: ArrayVec<Cost, MOST_WORDS> = (0..words.count())
+            .map(|word| untyped_cost(&words, word, (source == NameSource::Member).then_some(service)))
+            .collect();
         self.best.fill(None);
-        let untyped = worths.iter().sum();
-        self.best[0] = Some(Cover { cost: untyped, untyped, ..Cover::default() });
+        let untyped = untyped_costs.iter().sum();
+        self.best[0] = Some(WordMatch { cost: untyped, untyped, ..WordMatch::default() });
         for start in 0..query.letters.len() {
             if let Some(from) = self.best[start] {
                 if start >= query.provider_length {
-                    self.step_by_name(start, from, &words, &worths);
+                    self.advance_by_name(start, from, &words, &untyped_costs);
                 }
-                self.step_without_name(start, from, service);
+                self.advance_without_name(start, from, service);
             }
         }
-        self.best[query.letters.len()].into_iter().chain(self.misspelled(&words)).min_by_key(|cover| cover.cost)
-    }
-
-    /// Whether anything can cover the first letter, which for most names nothing can.
-    fn can_start(&self, words: &Words, service: &Service) -> bool {
-        let Some(first) = self.query.terms.first() else { return true };
-        let term = self.query.rest_of_term(0);
-        let may_start = |index: usize| match words.get(index) {
-            word if self.allow_typos => word[0] == term[0] || may_be_mistyped(term, word),
-            // Past the first letter, either the word goes on as the term does or the term is initials.
-            word => {
-                word[0] == term[0]
-                    && (word.get(1).zip(term.get(1)).is_none_or(|(a, b)| a == b) || index + term.len() <= words.count())
-            }
-        };
-        first.omission.is_some()
-            || (0..words.count()).any(may_start)
-            || service.edges.iter().any(|edge| edge.start == 0)
-            || self.query.expansions.iter().any(|expansion| expansion.span.start == 0)
+        self.best[query.letters.len()].into_iter().chain(self.misspelled(&words)).min_by_key(|matched| matched.cost)
     }
 
     /// The whole name with an edit or two, which may fall between its words.
-    fn misspelled(&self, words: &Words) -> Option<Cover> {
+    fn misspelled(&self, words: &Words) -> Option<WordMatch> {
         let typed = self.query.bytes();
-        let edits = (self.allow_typos && typed.len() >= 6).then(|| edits(typed, words.letters()))??;
-        let cover =
-            Cover { cost: TYPO * edits + UNEVEN_BREAK, has_typo: true, used_words: u32::MAX, ..Cover::default() };
-        (edits < 2 || typed.len() >= 10).then_some(cover)
+        let edits = (self.pass == Pass::Typos && typed.len() >= 6).then(|| edits(typed, words.letters()))??;
+        let matched = WordMatch {
+            cost: TYPO * edits + UNEVEN_BREAK,
+            has_typo: true,
+            used_words: u32::MAX,
+            ..WordMatch::default()
+        };
+        (edits < 2 || typed.len() >= 10).then_some(matched)
     }
 
-    fn offer(&mut self, end: usize, cover: Cover) {
-        if self.best[end].is_none_or(|best| cover.cost < best.cost) {
-            self.best[end] = Some(cover);
+    fn offer(&mut self, end: usize, matched: WordMatch) {
+        if self.best[end].is_none_or(|best| matched.cost < best.cost) {
+            self.best[end] = Some(matched);
         }
     }
 
-    fn step_by_name(&mut self, start: usize, from: Cover, words: &Words, worths: &[Cost]) {
-        let (query, allow_typos) = (self.query, self.allow_typos);
+    fn advance_by_name(&mut self, start: usize, from: WordMatch, words: &Words, untyped_costs: &[Cost]) {
+        let Self { query, pass, .. } = *self;
         let term = query.rest_of_term(start);
         // A child type often repeats its parent's words.
         let repeated = if query.provider_length > 0 { 1 } else { REPEATED };
-        let mut take = |from: Cover, run: Range<usize>, step: Step| {
-            let mut cover = Cover { next_word: run.end as u8, has_typo: from.has_typo | step.is_typo, ..from };
-            cover.cost += step.cost + if run.start < from.next_word.into() { OUT_OF_ORDER } else { 0 };
+        let mut take = |from: WordMatch, run: Range<usize>, segment: Segment| {
+            let mut matched = WordMatch { next_word: run.end as u8, has_typo: from.has_typo | segment.is_typo, ..from };
+            matched.cost += segment.cost + if run.start < from.next_word.into() { OUT_OF_ORDER } else { 0 };
             for word in run {
                 let is_repeated = from.used_words & 1 << word != 0;
-                if is_repeated && (step.cost > ABBREVIATION || step.end - start < 3) {
+                if is_repeated && (segment.cost > ABBREVIATION || segment.end - start < 3) {
                     return;
                 }
-                cover.cost += if is_repeated { repeated } else { -worths[word] };
-                cover.untyped -= if is_repeated { 0 } else { worths[word] };
-                cover.used_words |= 1 << word;
+                matched.cost += if is_repeated { repeated } else { -untyped_costs[word] };
+                matched.untyped -= if is_repeated { 0 } else { untyped_costs[word] };
+                matched.used_words |= 1 << word;
             }
-            self.offer(step.end, cover);
+            self.offer(segment.end, matched);
         };
         for first in 0..words.count() {
             let word = words.get(first);
-            if word[0] == term[0] || (allow_typos && may_be_mistyped(term, word)) {
-                steps(query, start, word, allow_typos, |step| take(from, first..first + 1, step));
+            if word[0] == term[0] || (pass == Pass::Typos && may_be_mistyped(term, word)) {
+                segments_of(query, start, word, pass, |segment| take(from, first..first + 1, segment));
             }
             let run = first..first + term.len();
             let fits = term.len() > 1 && run.end <= words.count() && query.is_boundary(start);
             if fits && run.clone().zip(term).all(|(word, &initial)| words.get(word)[0] == initial) {
-                take(from, run, Step { end: start + term.len(), cost: INITIALS, is_typo: false });
+                take(from, run, Segment { end: start + term.len(), cost: INITIALS, is_typo: false });
             }
-            for (index, expansion) in query.expansions.iter().enumerate().filter(|(_, it)| it.span.start == start) {
+            for (index, expansion) in query.expansions.iter().enumerate().filter(|(_, other)| other.span.start == start)
+            {
                 if let Some(run) = words.run(first, &expansion.letters) {
-                    let step = Step { end: expansion.span.end, cost: ABBREVIATION, is_typo: false };
-                    take(Cover { expansion: Some(index as u16), ..from }, run, step);
+                    let segment = Segment { end: expansion.span.end, cost: ABBREVIATION, is_typo: false };
+                    take(WordMatch { expansion: Some(index as u16), ..from }, run, segment);
                 }
             }
         }
     }
 
-    fn step_without_name(&mut self, start: usize, from: Cover, service: &Service) {
-        for (index, edge) in service.edges.iter().enumerate().filter(|(_, edge)| edge.start == start) {
-            let service_name = from.service_name.or(edge.name.map(|_| index as u16));
-            let (cost, has_typo) = (from.cost + edge.step.cost, from.has_typo | edge.step.is_typo);
-            self.offer(edge.step.end, Cover { cost, has_typo, uses_service: true, service_name, ..from });
+    fn advance_without_name(&mut self, start: usize, from: WordMatch, service: &Service) {
+        for (index, of_service) in
+            service.segments.iter().enumerate().filter(|(_, of_service)| of_service.start == start)
+        {
+            let service_name = from.service_name.or(of_service.name.map(|_| index as u16));
+            let (cost, has_typo) = (from.cost + of_service.segment.cost, from.has_typo | of_service.segment.is_typo);
+            self.offer(of_service.segment.end, WordMatch { cost, has_typo, uses_service: true, service_name, ..from });
         }
         let query = self.query;
         if let Some((index, term)) = query.terms.iter().enumerate().find(|(_, term)| term.span.start == start)
             && let Some(cost) = term.omission
         {
             let omitted = from.omitted.or((cost >= MEANINGFUL_WORD).then_some(index as u8));
-            self.offer(term.span.end, Cover { cost: from.cost + cost, omitted, ..from });
+            self.offer(term.span.end, WordMatch { cost: from.cost + cost, omitted, ..from });
         }
     }
 }
@@ -250,7 +256,7 @@ fn is_filler(word: &[u8]) -> bool {
 }
 
 /// What it costs to leave one word of a name untyped.
-fn worth(words: &Words, index: usize, service: Option<&Service>) -> Cost {
+fn untyped_cost(words: &Words, index: usize, service: Option<&Service>) -> Cost {
     let word = words.get(index);
     let is_last = index + 1 == words.count();
     if index < words.parents {

@@ -5,15 +5,16 @@ use std::ops::Range;
 use itertools::Itertools;
 
 use super::Cost;
-use super::facts::{self, Word};
-use super::spelling::{Spelling, terraform_name};
-use super::words::{Letters, Words};
-use crate::schema::{ApiVersion, PACKAGE, is_arm_provider};
+use super::member_name::{MemberName, terraform_name};
+use super::table::{self, Word};
+use super::words::{LetterSet, Words};
+use crate::schema::{ApiVersion, Token};
 
 /// Longer than any name with its namespace. A longer query matches nothing by its words.
 pub(super) const MOST_LETTERS: usize = 126;
 const SDK_SUFFIXES: [&str; 3] = ["Args", "Output", "Result"];
 
+// What it costs to leave out each kind of word.
 const NOISE: Cost = 1;
 const PARENT_TYPE: Cost = 7;
 const QUALIFIER: Cost = 22;
@@ -21,6 +22,7 @@ const FILTER_WORD: Cost = 25;
 /// Leaving out a word at this cost or more makes a hit a guess.
 pub(super) const MEANINGFUL_WORD: Cost = 30;
 
+/// One word of the query.
 #[derive(Clone)]
 pub(super) struct Term {
     pub span: Range<usize>,
@@ -35,11 +37,12 @@ pub(super) struct Expansion {
     pub short: &'static str,
     pub long: &'static str,
     pub letters: Vec<u8>,
-    pub letter_set: Letters,
+    pub letter_set: LetterSet,
 }
 
+/// `aks Node-Pool` has the letters `aksnodepool`, three terms, and `node pool` expanded to `agent pool`.
 #[derive(Clone, Default)]
-pub(super) struct Query {
+pub(super) struct ParsedQuery {
     /// ASCII only: a letter that no name can hold is `?`.
     pub letters: String,
     pub terms: Vec<Term>,
@@ -48,17 +51,17 @@ pub(super) struct Query {
     /// The resource after `azurerm_`.
     pub terraform_name: Option<String>,
     /// The query as the name of one member, if it has that form.
-    pub spelling: Option<Spelling>,
+    pub spelling: Option<MemberName>,
     /// How many of the letters spell an ARM type's provider.
     pub provider_length: usize,
     /// For each position in `letters`, where its term ends.
     term_ends: Vec<usize>,
 }
 
-impl Query {
+impl ParsedQuery {
     pub fn parse(text: &str) -> Self {
         let text = text.trim().trim_matches(['"', '`']);
-        let spelling = Spelling::parse(text);
+        let spelling = MemberName::parse(text);
         let mut query = Self { spelling, ..Self::default() };
         match query.spelling.clone() {
             Some(spelling) if spelling.is_arm() => {
@@ -97,7 +100,7 @@ impl Query {
             return;
         }
         for part in piece.split(['@', ':', '/', '.']).filter(|part| ApiVersion::parse(part).is_none()) {
-            // SDKs wrap a name in words of their own, which can only be noise once they stand apart.
+            // An SDK's prefix and suffix become terms of their own, so that the table of words can call them noise.
             let name = part.strip_prefix("New").filter(|name| name.starts_with(char::is_uppercase)).unwrap_or(part);
             let name = SDK_SUFFIXES.iter().find_map(|suffix| name.strip_suffix(suffix)).unwrap_or(name);
             let (before, after) = part.split_once(name).unwrap_or_default();
@@ -119,27 +122,28 @@ impl Query {
         if self.is_too_long() {
             return;
         }
-        let (present, given) = (Letters::of(self.letters.bytes()), self.terms.clone());
-        for word in facts::words() {
+        let present = LetterSet::of(self.letters.bytes());
+        let given = self.terms.clone();
+        for word in table::words() {
             match word {
                 Word::Noise(words) => self.allow_omitting(words, NOISE),
                 Word::Qualifiers(words) => self.allow_omitting(words, QUALIFIER),
                 Word::StandsFor(short, longs)
-                    if Letters::of(short.bytes().filter(|&it| it != b' ')).is_within(present) =>
+                    if LetterSet::of(short.bytes().filter(|&byte| byte != b' ')).is_within(present) =>
                 {
                     self.expand(short, longs);
                 }
                 Word::StandsFor(..) => {}
             }
         }
-        // A query of nothing but noise means that noise.
+        // If every word is noise, none may be left out.
         if self.terms.iter().all(|term| term.omission.is_some()) {
             self.terms = given;
         }
     }
 
     fn allow_omitting(&mut self, words: &'static str, cost: Cost) {
-        for word in facts::list(words) {
+        for word in table::list(words) {
             for term in self.terms.iter_mut().filter(|term| self.letters[term.span.clone()] == *word) {
                 term.omission = Some(term.omission.map_or(cost, |other| other.min(cost)));
             }
@@ -156,9 +160,9 @@ impl Query {
             if boundaries + joined.len() < 3 || (boundaries < 2 && end > self.term_end(start)) {
                 continue;
             }
-            for long in facts::list(longs) {
+            for long in table::list(longs) {
                 let letters = long.replace(' ', "").into_bytes();
-                let letter_set = Letters::of(letters.iter().copied());
+                let letter_set = LetterSet::of(letters.iter().copied());
                 self.expansions.push(Expansion { span: start..end, short, long, letters, letter_set });
             }
         }
@@ -170,17 +174,19 @@ impl Query {
         let mut query = self.clone();
         let is_from_a_tool = self.terraform_name.is_some() || self.arm_type().is_some();
         let mut needed = query.terms.iter_mut().filter(|term| term.omission.is_none()).collect_vec();
-        (needed.len() > 1).then_some(())?;
+        if needed.len() < 2 {
+            return None;
+        }
         for term in needed.iter_mut().filter(|term| term.span.start >= self.provider_length) {
             // The first word usually names the service, and matters most.
             let is_first = term.span.start == 0;
-            let is_real = (is_from_a_tool && !is_first) || facts::is_known_word(self.word(term));
+            let is_real = (is_from_a_tool && !is_first) || table::is_known_word(self.word(term));
             term.omission = is_real.then_some(MEANINGFUL_WORD * if is_first { 2 } else { 1 });
         }
         needed.iter().any(|term| term.omission.is_some()).then_some(query)
     }
 
-    pub fn arm_type(&self) -> Option<&Spelling> {
+    pub fn arm_type(&self) -> Option<&MemberName> {
         self.spelling.as_ref().filter(|_| self.provider_length > 0)
     }
 
@@ -213,11 +219,7 @@ impl Query {
         if self.filters.is_empty() {
             return true;
         }
-        let whole = match is_arm_provider(namespace) {
-            true => format!("{namespace}/{name}"),
-            false => format!("{PACKAGE}:{namespace}:{name}"),
-        };
-        let whole = whole.to_ascii_lowercase();
+        let whole = Token::new(namespace, name, None).to_string().to_ascii_lowercase();
         let ending = |length: usize| &whole[whole.len() - length..];
         let forms = [ending(name.len()), ending(namespace.len() + 1 + name.len()), &whole];
         // Every token holds the package's name, so only a filter that spells it out is tried on it.

@@ -6,8 +6,8 @@ use arrayvec::ArrayVec;
 use memchr::memmem::Finder;
 
 use super::Cost;
-use super::cover::typos;
-use super::query::Query;
+use super::parse::ParsedQuery;
+use super::word_match::typos;
 use crate::sdk::words::starts_word;
 
 /// More words than anyone types. A walk's work can double with each.
@@ -23,69 +23,80 @@ const NOT_AT_THE_START: Cost = 2;
 const UNTYPED_WORD: Cost = 3;
 
 /// One bit for each term of the query.
-pub(super) type Terms = u16;
+pub(super) type TermSet = u16;
 
-pub(super) fn first_terms(count: usize) -> Terms {
+pub(super) fn first_terms(count: usize) -> TermSet {
     (1 << count) - 1
 }
 
-struct Needle {
+/// The ways in which one term may be written.
+struct TermSpellings {
     /// The typed one first.
     spellings: Vec<Finder<'static>>,
     /// With typos allowed: the two halves, of which one edit leaves at least one whole.
     halves: Vec<Finder<'static>>,
 }
 
-pub(super) struct Needles(Vec<Needle>);
+/// Finds each of a query's terms in a text.
+pub(super) struct TermFinder(Vec<TermSpellings>);
 
 fn finder(letters: &[u8]) -> Finder<'static> {
     Finder::new(letters).into_owned()
 }
 
-impl Needles {
-    pub fn new(query: &Query) -> Self {
-        let needles = query.terms.iter().map(|term| {
-            let (span, letters) = (&term.span, query.bytes());
-            let inside = query.expansions.iter().filter(|it| span.start <= it.span.start && it.span.end <= span.end);
-            let respelled = inside.map(|it| {
-                finder(&[&letters[span.start..it.span.start], &it.letters, &letters[it.span.end..span.end]].concat())
+impl TermFinder {
+    pub fn new(query: &ParsedQuery) -> Self {
+        let terms = query.terms.iter().map(|term| {
+            let span = &term.span;
+            let letters = query.bytes();
+            let inside =
+                query.expansions.iter().filter(|short| span.start <= short.span.start && short.span.end <= span.end);
+            let respelled = inside.map(|short| {
+                finder(
+                    &[&letters[span.start..short.span.start], &short.letters, &letters[short.span.end..span.end]]
+                        .concat(),
+                )
             });
             let spellings = [finder(&letters[span.clone()])].into_iter().chain(respelled).collect();
-            Needle { spellings, halves: Vec::new() }
+            TermSpellings { spellings, halves: Vec::new() }
         });
-        Self(needles.collect())
+        Self(terms.collect())
     }
 
     /// From now on a long term may have one typo. Returns whether there is such a term.
     pub fn allow_typos(&mut self) -> bool {
-        for needle in &mut self.0 {
-            let typed = needle.spellings[0].needle();
+        for spelled in &mut self.0 {
+            let typed = spelled.spellings[0].needle();
             if typed.len() >= SHORTEST_MISTYPED {
-                needle.halves = vec![finder(&typed[..typed.len() / 2]), finder(&typed[typed.len() / 2 + 1..])];
+                spelled.halves = vec![finder(&typed[..typed.len() / 2]), finder(&typed[typed.len() / 2 + 1..])];
             }
         }
-        self.0.iter().any(|needle| !needle.halves.is_empty())
+        self.0.iter().any(|spelled| !spelled.halves.is_empty())
     }
 
-    pub fn all(&self) -> Terms {
+    pub fn all(&self) -> TermSet {
         first_terms(self.0.len())
     }
 
     /// The terms that may occur somewhere in a long text.
-    pub fn mentioned_in(&self, text: &str) -> Terms {
+    pub fn mentioned_in(&self, text: &str) -> TermSet {
         let lower = text.as_bytes().to_ascii_lowercase();
-        let is_found =
-            |needle: &Needle| needle.spellings.iter().chain(&needle.halves).any(|it| it.find(&lower).is_some());
-        self.0.iter().enumerate().fold(0, |terms, (term, needle)| terms | Terms::from(is_found(needle)) << term)
+        let is_found = |spelled: &TermSpellings| {
+            spelled.spellings.iter().chain(&spelled.halves).any(|finder| finder.find(&lower).is_some())
+        };
+        self.0.iter().enumerate().fold(0, |terms, (term, spelled)| terms | TermSet::from(is_found(spelled)) << term)
     }
 
     /// The terms in one property's name, and how far the name is from being just those terms.
-    pub fn in_name(&self, name: &str) -> (Terms, Cost) {
+    pub fn in_name(&self, name: &str) -> (TermSet, Cost) {
         let name = name.as_bytes();
-        let (mut terms, mut cost, mut spans) = (0, 0, ArrayVec::<_, MOST_TERMS>::new());
-        for (term, needle) in self.0.iter().enumerate() {
-            if let Some((fit, span)) = needle.best_place(name).or_else(|| needle.mistyped_place(name)) {
-                (terms, cost) = (terms | 1 << term, cost + fit);
+        let mut terms = 0;
+        let mut cost = 0;
+        let mut spans = ArrayVec::<_, MOST_TERMS>::new();
+        for (term, spelled) in self.0.iter().enumerate() {
+            if let Some((fit, span)) = spelled.best_place(name).or_else(|| spelled.mistyped_place(name)) {
+                terms |= 1 << term;
+                cost += fit;
                 spans.push(span);
             }
         }
@@ -102,7 +113,7 @@ fn is_edge(name: &[u8], at: usize) -> bool {
     at == name.len() || !name[at].is_ascii_alphanumeric() || starts_word(name, at)
 }
 
-impl Needle {
+impl TermSpellings {
     fn best_place(&self, name: &[u8]) -> Option<(Cost, Range<usize>)> {
         let mut best: Option<(Cost, Range<usize>)> = None;
         for (spelling, letters) in self.spellings.iter().map(Finder::needle).enumerate() {
@@ -125,10 +136,11 @@ impl Needle {
     }
 
     fn mistyped_place(&self, name: &[u8]) -> Option<(Cost, Range<usize>)> {
-        let (typed, lower) =
-            (self.spellings[0].needle(), (!self.halves.is_empty()).then(|| name.to_ascii_lowercase())?);
+        let lower = (!self.halves.is_empty()).then(|| name.to_ascii_lowercase())?;
+        let typed = self.spellings[0].needle();
         (0..name.len()).filter(|&start| starts_word(name, start)).find_map(|start| {
-            let (rest, mut found) = (&lower[start..], None);
+            let rest = &lower[start..];
+            let mut found = None;
             let shared = rest.iter().zip(typed).take_while(|(a, b)| a == b).count();
             typos(rest, typed, shared, |length, edits| {
                 if edits == 1 && is_edge(name, start + length) {
