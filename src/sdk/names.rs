@@ -133,7 +133,7 @@ impl<'a> Names<'a> {
         let (name, reserved): (String, &[&str]) = match self.language {
             Language::Python => (snake(wire), if is_resource_input { &PYTHON_PARAMETERS } else { &[] }),
             Language::Go => (pascal(wire), &GO_METHODS),
-            Language::CSharp => return pascal(&property.extras().csharp_name.unwrap_or_else(|| wire.to_owned())),
+            Language::CSharp => return pascal(property.csharp_name().as_deref().unwrap_or(wire)),
             Language::Java => (wire.replace('-', "").split('$').map(identifier).join("$"), &JAVA_METHODS),
             _ => return wire.to_owned(),
         };

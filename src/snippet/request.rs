@@ -4,10 +4,10 @@ use anyhow::{Result, bail, ensure};
 use itertools::Itertools;
 
 use super::{Selection, SnippetError, Subject, placeholder};
+use crate::arm::{Basis, Dialect, PropertyMap};
 use crate::schema::tree::Node;
-use crate::schema::{Flags, PathError, Property, Resolved, Type, check_length, did_you_mean, text};
+use crate::schema::{Flags, PathError, Property, PropertyPath, Resolved, Side, Type, check_length, did_you_mean, text};
 use crate::sdk::text_of;
-use crate::timeline;
 
 const MOST_LISTED: usize = 12;
 
@@ -51,11 +51,12 @@ impl<'a> Subject<'a> {
         check_length(typed)?;
         let shape = self.shape();
         let found = shape.inputs().resolve(typed);
-        let renamed = || {
-            let pulumi = Some(self.named).filter(|_| !self.language.is_pulumi())?;
-            shape.inputs().resolve(&timeline::respell(typed, pulumi, shape)?).ok()
-        };
-        if let Some(input) = found.clone().ok().and_then(writable).or_else(|| writable(renamed()?)) {
+        if let Some(input) = found.clone().ok().and_then(writable) {
+            return Ok(input);
+        }
+        if let Some(input) =
+            self.in_arms_spelling(typed)?.and_then(|path| writable(shape.inputs().resolve(&path).ok()?))
+        {
             return Ok(input);
         }
         let member = shape.token().short();
@@ -66,6 +67,23 @@ impl<'a> Subject<'a> {
                 bail!("{member} has no input {typed:?}{}{remarks}", did_you_mean(&nearest))
             }
             _ => bail!("{typed} is an output of {member}, not an input"),
+        }
+    }
+
+    /// Where the catalog's shape has one of Pulumi's inputs. No code is written from a guess.
+    fn in_arms_spelling(&self, typed: &str) -> Result<Option<PropertyPath>> {
+        if Dialect::of(self.named) == Dialect::of(self.shape()) {
+            return Ok(None);
+        }
+        let map = PropertyMap::new(self.release, self.named, self.shape())?;
+        match map.get(Side::Input, Dialect::Pulumi, typed).map(|mapping| (mapping.arm, mapping.basis)) {
+            Some((None, Basis::UrlParameter)) => {
+                bail!("{typed} says where the resource goes, and is no property in ARM")
+            }
+            Some((Some(guess), basis)) if !basis.is_definite() => {
+                bail!("ARM's name for {typed} is not known for certain{}", did_you_mean(&[guess]))
+            }
+            other => Ok(other.and_then(|(path, _)| path)),
         }
     }
 

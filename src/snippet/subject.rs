@@ -18,6 +18,7 @@ const SEPARATE_GO_MODULES_SINCE: Version = Version::new(3, 28, 0);
 pub struct Subject<'a> {
     pub(super) language: Language,
     target: Target<'a>,
+    pub(super) release: &'a Release,
     /// The member that was asked for.
     pub(super) named: Member<'a>,
     /// What to say in comments above the code.
@@ -49,7 +50,7 @@ impl<'a> Subject<'a> {
         } else {
             Target::Catalog(ArmType::locate(store, release, member, version, &mut remarks)?)
         };
-        Ok(Self { language, target, named: member, remarks })
+        Ok(Self { language, target, release, named: member, remarks })
     }
 
     /// The member whose inputs the paths of a [`Selection`] refer to.

@@ -96,3 +96,18 @@ fn types_of_another_module_bring_their_import() {
         assert_has(&code(&store, "3.17.0", "labservices:LabPlan", &format!("{language}|identity.type")), &[expected]);
     }
 }
+
+#[test]
+fn bicep_takes_a_path_as_pulumi_names_it() {
+    let kettle = "resource kitchen:Kettle api=2024-01-01 arm=Example.Kitchen/kettles
+          in kettleName: string\n in resourceGroupName*: string\n in volume: integer
+        function kitchen:getKettle\n in kettleName*: string\n in resourceGroupName*: string";
+    let catalog = "resource Example.Kitchen/kettles@2024-01-01\n in name*: string\n in properties: Bag
+        object Bag\n volume: integer";
+    let store = fixture::store(&[("3.1.0", kettle), ("arm", catalog)]);
+    assert_has(&code(&store, "3.1.0", "kitchen:Kettle", "bicep|kettle_name=tea"), &["name: 'tea'"]);
+    assert_has(
+        &attempt(&store, "3.1.0", "kitchen:Kettle", "bicep|resourceGroupName").unwrap_err(),
+        &["no property in ARM"],
+    );
+}

@@ -1,4 +1,4 @@
-//! Go, C# and Java, whose SDKs no registry here has: they are generated, or named by the environment.
+//! Go, C# and Java, against SDKs that are generated or that the environment names.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
