@@ -75,7 +75,7 @@ impl<'a> Plan<'a> {
         let mut heirs = match old {
             Some(old) => moves.counterparts(old)?,
             // The state is of another release than `from`, but an alias can still claim its token.
-            None if from.id() <= to.id() => moves.heirs(token, token.version)?,
+            None if from.id() <= to.id() => moves.claimants(token)?,
             None => Vec::new(),
         };
         if heirs.is_empty() && token.version.is_some() {

@@ -4,7 +4,7 @@ use anyhow::{Context as _, Result, bail, ensure};
 use clap::ValueEnum;
 
 use super::{Context, Outcome, Output, output};
-use crate::diff::{self, Diff, Options, Scope};
+use crate::diff::{Diff, Options, Scope};
 use crate::render::diff::{Layout, markdown, text};
 use crate::schema::{ApiVersion, Member, ReleaseId, Token};
 use crate::store::{Release, Store};
@@ -125,7 +125,7 @@ fn of_releases<'a>(
     let (old, new) = (store.get(&old)?, store.get(&new)?);
     let scope = name.map_or(Ok(Scope::All), |name| scope(store, old, new, name))?;
     warn_of_missing_docs(options, [old, new]);
-    let diff = diff::releases(old, new, &scope, options)?;
+    let diff = Diff::of_releases(store, old, new, &scope, options)?;
     let note = heir_of_explicit_version(&diff, old, new)?;
     Ok((diff, note))
 }

@@ -12,7 +12,7 @@ use super::report::{Diff, Entry, ModuleDiff, NamespaceDiff};
 use super::{Change, Options, Rule};
 use crate::lineage::Moves;
 use crate::schema::{ApiVersion, Kind, Member, Token, Version};
-use crate::store::Release;
+use crate::store::{Release, Store};
 
 /// Earlier releases do not say which API versions they offer besides the default.
 const FIRST_TO_LIST_API_VERSIONS: Version = Version::new(2, 14, 0);
@@ -42,7 +42,7 @@ impl Scope {
         }
     }
 
-    fn holds(&self, member: Member) -> bool {
+    fn includes(&self, member: Member) -> bool {
         match self {
             Self::All | Self::Namespace(_) => self.touches(member.namespace()),
             Self::Module(_, version) => self.touches(member.namespace()) && member.explicit_version() == Some(*version),
@@ -55,11 +55,37 @@ impl Scope {
     }
 }
 
+/// As [`Diff::of_releases`], without the releases in between.
 pub fn releases<'a>(old: &'a Release, new: &'a Release, scope: &Scope, options: Options) -> Result<Diff<'a>> {
+    compare([Moves::new(old, new), Moves::new(new, old)], old, new, scope, options)
+}
+
+impl<'a> Diff<'a> {
+    /// `old` may be the later release. The others in the store show what moved more than once.
+    pub fn of_releases(
+        store: &'a Store,
+        old: &'a Release,
+        new: &'a Release,
+        scope: &Scope,
+        options: Options,
+    ) -> Result<Self> {
+        compare([Moves::between(store, old, new), Moves::between(store, new, old)], old, new, scope, options)
+    }
+}
+
+fn compare<'a>(
+    [forward, back]: [Moves<'a>; 2],
+    old: &'a Release,
+    new: &'a Release,
+    scope: &Scope,
+    options: Options,
+) -> Result<Diff<'a>> {
     let lists_versions = |release: &Release| release.id().version().is_none_or(|it| it >= FIRST_TO_LIST_API_VERSIONS);
     let job = Job {
         old,
         new,
+        forward,
+        back,
         scope,
         options: Options { docs: options.docs && old.has_descriptions() && new.has_descriptions(), ..options },
         knows_api_versions: lists_versions(old) && lists_versions(new),
@@ -70,13 +96,12 @@ pub fn releases<'a>(old: &'a Release, new: &'a Release, scope: &Scope, options: 
     let mut parts: Vec<Part> = names.par_iter().with_max_len(1).map(|name| job.part(name)).collect::<Result<_>>()?;
     parts.extend(job.sources_outside(&parts)?);
 
-    let moves = Moves::new(old, new);
-    parts.par_iter_mut().with_max_len(1).try_for_each(|part| job.follow(part, &moves))?;
+    parts.par_iter_mut().with_max_len(1).try_for_each(|part| job.follow(part))?;
     let entries = parts.iter().flat_map(|part| &part.diff.entries);
     let claimed: HashSet<Token> = entries.filter_map(|entry| entry.to.clone()).collect();
     let namespaces = parts.into_par_iter().map(|Part { mut diff, arrived, .. }| {
         let added = arrived.into_iter().filter(|member| !claimed.contains(&member.token()));
-        diff.entries.extend(added.map(|member| lone(member, false)));
+        diff.entries.extend(added.map(only_in_new));
         diff.tidy();
         diff
     });
@@ -96,6 +121,8 @@ pub fn releases<'a>(old: &'a Release, new: &'a Release, scope: &Scope, options: 
 struct Job<'a, 's> {
     old: &'a Release,
     new: &'a Release,
+    forward: Moves<'a>,
+    back: Moves<'a>,
     scope: &'s Scope,
     options: Options,
     knows_api_versions: bool,
@@ -121,11 +148,11 @@ impl<'a> Job<'a, '_> {
         let mut diff = NamespaceDiff { name: name.to_owned(), entries: Vec::new(), modules: Vec::new() };
         if self.scope.has_explicit_members() {
             let pairs = join(self.old.explicit_members(name)?, self.new.explicit_members(name)?);
-            let in_scope = pairs.filter(|pair| self.scope.holds(pair.into_left()));
+            let in_scope = pairs.filter(|pair| self.scope.includes(pair.into_left()));
             diff.entries.extend(in_scope.filter_map(|pair| match pair {
                 EitherOrBoth::Both(old, new) => self.entry(&mut comparer, old, new),
-                EitherOrBoth::Left(old) => Some(lone(old, true)),
-                EitherOrBoth::Right(new) => Some(lone(new, false)),
+                EitherOrBoth::Left(old) => Some(only_in_old(old)),
+                EitherOrBoth::Right(new) => Some(only_in_new(new)),
             }));
         }
         if matches!(self.scope, Scope::All | Scope::Namespace(_)) {
@@ -141,11 +168,16 @@ impl<'a> Job<'a, '_> {
         let (mut gone, mut arrived) = (Vec::new(), Vec::new());
         for pair in join(self.old.members(name)?, self.new.members(name)?) {
             match pair {
-                EitherOrBoth::Both(old, new) if self.scope.holds(old) => {
+                // The token may name another Azure resource by now.
+                EitherOrBoth::Both(old, new) if old != new && self.forward.counterparts(old)? != [new] => {
+                    gone.push(old);
+                    arrived.extend(self.scope.includes(new).then_some(new));
+                }
+                EitherOrBoth::Both(old, new) if self.scope.includes(old) => {
                     diff.entries.extend(self.entry(&mut comparer, old, new));
                 }
                 EitherOrBoth::Left(old) => gone.push(old),
-                EitherOrBoth::Right(new) if self.scope.holds(new) => arrived.push(new),
+                EitherOrBoth::Right(new) if self.scope.includes(new) => arrived.push(new),
                 _ => {}
             }
         }
@@ -154,21 +186,21 @@ impl<'a> Job<'a, '_> {
 
     /// The namespaces out of scope from which members moved in.
     fn sources_outside(&self, parts: &[Part<'a>]) -> Result<Vec<Part<'a>>> {
-        let (back, mut names) = (Moves::new(self.new, self.old), BTreeSet::new());
+        let mut names = BTreeSet::new();
         for &member in parts.iter().flat_map(|part| &part.arrived).filter(|_| *self.scope != Scope::All) {
-            names.extend(back.counterparts(member)?.into_iter().map(Member::namespace));
+            names.extend(self.back.counterparts(member)?.into_iter().map(Member::namespace));
         }
         names.into_iter().filter(|name| !self.scope.touches(name)).map(|name| self.part(name)).collect()
     }
 
-    fn follow(&self, part: &mut Part<'a>, moves: &Moves<'a>) -> Result<()> {
+    fn follow(&self, part: &mut Part<'a>) -> Result<()> {
         let mut comparer = Comparer::default();
         for &old in &part.gone {
-            let heirs = moves.counterparts(old)?;
-            if heirs.is_empty() && self.scope.holds(old) {
-                part.diff.entries.push(lone(old, true));
+            let successors = self.forward.counterparts(old)?;
+            if successors.is_empty() && self.scope.includes(old) {
+                part.diff.entries.push(only_in_old(old));
             }
-            for new in heirs.into_iter().filter(|&new| self.scope.holds(old) || self.scope.holds(new)) {
+            for new in successors.into_iter().filter(|&new| self.scope.includes(old) || self.scope.includes(new)) {
                 let rule = if old.kind() == Kind::Resource { Rule::ResourceMoved } else { Rule::FunctionMoved };
                 let mut changes = vec![Change::new(rule, None, None, None)];
                 changes.append(&mut self.changes(&mut comparer, old, new));
@@ -192,14 +224,12 @@ impl<'a> Job<'a, '_> {
     }
 }
 
-/// A member that only one release has.
-fn lone(member: Member, is_old: bool) -> Entry {
-    let rule = match (member.kind(), is_old) {
-        (Kind::Resource, true) => Rule::ResourceRemoved,
-        (Kind::Resource, false) => Rule::ResourceAdded,
-        (Kind::Function, true) => Rule::FunctionRemoved,
-        (Kind::Function, false) => Rule::FunctionAdded,
-    };
-    let changes = vec![Change::new(rule, None, None, None)];
-    Entry { old: is_old.then_some(member), new: (!is_old).then_some(member), ..Entry::of(member, changes) }
+fn only_in_old(member: Member) -> Entry {
+    let rule = if member.kind() == Kind::Resource { Rule::ResourceRemoved } else { Rule::FunctionRemoved };
+    Entry::of(member, vec![Change::new(rule, None, None, None)])
+}
+
+fn only_in_new(member: Member) -> Entry {
+    let rule = if member.kind() == Kind::Resource { Rule::ResourceAdded } else { Rule::FunctionAdded };
+    Entry { old: None, new: Some(member), ..Entry::of(member, vec![Change::new(rule, None, None, None)]) }
 }

@@ -1,8 +1,10 @@
 //! One resource in every held release, following its moves.
 
 use anyhow::Result;
+use itertools::Itertools;
 
-use crate::lineage;
+use super::Moves;
+use super::upgrade::offers;
 use crate::schema::{ApiVersion, Kind, Member};
 use crate::store::{Release, Store};
 
@@ -13,18 +15,12 @@ pub(crate) struct Holding<'a> {
     pub defaults: Vec<Member<'a>>,
     /// Its explicit-version members.
     pub twins: Vec<Member<'a>>,
-    /// Whether the token there stands for what is by now another resource, with its own API versions.
-    is_namesake: bool,
 }
 
 impl<'a> Holding<'a> {
-    fn only_default(&self) -> Option<Member<'a>> {
-        (self.defaults.len() == 1).then(|| self.defaults[0])
-    }
-
-    /// The default-version member, if it surely tells of this resource's API versions.
+    /// The default-version member, unless a move is open.
     pub fn default(&self) -> Option<Member<'a>> {
-        self.only_default().filter(|_| !self.is_namesake)
+        self.defaults.iter().copied().exactly_one().ok()
     }
 
     pub fn shapes(&self) -> impl Iterator<Item = Member<'a>> {
@@ -50,7 +46,7 @@ pub(super) fn trace<'a>(store: &'a Store, release: &'a Release, member: Member<'
         .filter(|other| *other != release && opens(other))
         .partition(|it| it.id().version() < release.id().version());
     let twins = release.twins(&token.namespace, &token.name)?;
-    let own = Holding { release, twins, defaults: Vec::from_iter(release.member(&token)?), is_namesake: false };
+    let own = Holding { release, twins, defaults: Vec::from_iter(release.member(&token)?) };
     let start = own.default().unwrap_or(member);
     let claims = Claims::new(release, start)?;
     earlier.reverse();
@@ -61,28 +57,23 @@ pub(super) fn trace<'a>(store: &'a Store, release: &'a Release, member: Member<'
     Ok(holdings)
 }
 
-/// Goes one release at a time, since aliases are dropped again and a resource can move twice.
 fn follow<'a>(
     from: &'a Release,
     start: Member<'a>,
     releases: &[&'a Release],
     claims: &Claims,
 ) -> Result<Vec<Holding<'a>>> {
-    let mut last = (start, from);
+    let moves = Moves::through(from, releases.iter().copied());
+    let mut last_seen = start;
     let mut holdings = Vec::with_capacity(releases.len());
-    for &release in releases {
-        let mut defaults = Vec::from_iter(release.member(&last.0.token().unversioned())?);
-        if defaults.is_empty() {
-            defaults = lineage::counterparts(last.0, last.1, release)?;
+    for (&release, found) in releases.iter().zip(moves.along(start)) {
+        let mut defaults = found?;
+        if start.explicit_version().is_some() && defaults.iter().all(|found| found.explicit_version().is_some()) {
+            defaults = Vec::from_iter(release.member(&start.token().unversioned())?);
         }
-        if defaults.is_empty() && last.0 != start {
-            defaults = lineage::counterparts(start, from, release)?;
-        }
-        defaults.retain(|found| found.explicit_version().is_none());
-        let is_namesake = defaults.iter().any(|&found| claims.is_rivals(found));
-        let mut holding = Holding { release, defaults, twins: Vec::new(), is_namesake };
-        last = holding.only_default().map_or(last, |found| (found, release));
-        holding.twins = claims.twins_in(release, last.0)?;
+        let mut holding = Holding { release, defaults, twins: Vec::new() };
+        last_seen = holding.default().unwrap_or(last_seen);
+        holding.twins = claims.twins_in(release, last_seen)?;
         holdings.push(holding);
     }
     Ok(holdings)
@@ -128,7 +119,7 @@ impl<'a> Claims<'a> {
     }
 
     fn is_rivals(&self, other: Member) -> bool {
-        !self.is_offered(other) && self.rivals_for(other).any(|rival| offers(rival, other))
+        !self.is_offered(other) && self.rivals_for(other).any(|rival| offers(rival, other.api_version()))
     }
 
     fn is_offered(&self, twin: Member) -> bool {
@@ -142,8 +133,4 @@ impl<'a> Claims<'a> {
 
 fn names(member: Member<'_>) -> impl Iterator<Item = (&str, &str)> {
     [(member.namespace(), member.name())].into_iter().chain(member.other_names())
-}
-
-fn offers(member: Member, twin: Member) -> bool {
-    twin.api_version().is_some_and(|version| member.api_versions().contains(&version))
 }

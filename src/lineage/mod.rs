@@ -1,9 +1,12 @@
 //! What a resource or function is in another release, and its shape at any API version.
 
+mod access;
 mod history;
 mod moves;
 mod shapes;
+mod upgrade;
 
+pub use access::{Access, AddedPackage, way_to_api_version};
 pub use moves::{Moves, counterparts};
 pub(crate) use shapes::Shapes;
 pub use shapes::{Known, Origin, ShapeAt, ShapePair, Unknown, shape_at, shape_pair};

@@ -1,165 +1,101 @@
-//! Follows a resource or function from one release to another.
-//!
-//! Only the later release's aliases count, and only for a token that is gone from it. Going back
-//! in time asks the same question from the other end, so the two directions agree.
+//! Follows a resource or function from one release to another, across any number of moves.
 
-use std::sync::{Arc, OnceLock};
+use std::iter;
 
 use anyhow::Result;
-use foldhash::HashMap;
-use itertools::Itertools;
 
-use crate::schema::{ApiVersion, Kind, Member, Token};
-use crate::store::{Name, Release};
+use super::upgrade::{Indexed, Upgrade};
+use crate::schema::{Member, Token};
+use crate::store::{Release, Store};
 
-/// What `member` of `from` is in `to`: itself if its token is still there, nothing if it is gone,
-/// and several members where the aliases leave it open.
-pub fn counterparts<'a>(member: Member, from: &Release, to: &'a Release) -> Result<Vec<Member<'a>>> {
-    let tokens = Moves::new(from, to).destinations(member)?;
-    tokens.iter().filter_map(|token| to.member(token).transpose()).collect()
+/// As [`Moves::counterparts`], without the releases in between.
+pub fn counterparts<'a>(member: Member, from: &'a Release, to: &'a Release) -> Result<Vec<Member<'a>>> {
+    Moves::new(from, to).counterparts(member)
 }
 
-/// The names that list a namespace and name among their aliases.
-type AliasIndex<'a> = HashMap<(&'a str, &'a str), Vec<Name<'a>>>;
-
-/// Answers [`counterparts`] for many members of one pair of releases.
+/// The way from one release to another, forward or back. It answers for any number of members.
 pub struct Moves<'a> {
-    from: &'a Release,
-    to: &'a Release,
-    is_forward: bool,
-    /// Of the later release, built when a token is first found gone.
-    index: Arc<OnceLock<AliasIndex<'a>>>,
+    /// From the first release to the last, in the order of travel.
+    releases: Vec<Indexed<'a>>,
 }
 
 impl<'a> Moves<'a> {
+    /// Without the releases in between.
     pub fn new(from: &'a Release, to: &'a Release) -> Self {
-        Self { from, to, is_forward: from.id().version() <= to.id().version(), index: Arc::default() }
+        Self::through(from, [to])
     }
 
+    pub fn between(store: &'a Store, from: &'a Release, to: &'a Release) -> Self {
+        let (start, end) = (from.id().version(), to.id().version());
+        let is_between = |release: &&Release| {
+            let version = release.id().version();
+            start.min(end) < version && version < start.max(end)
+        };
+        let mut between: Vec<_> = store.releases().iter().filter(is_between).collect();
+        if end < start {
+            between.reverse();
+        }
+        Self::through(from, between.into_iter().chain([to]))
+    }
+
+    pub(super) fn through(from: &'a Release, onward: impl IntoIterator<Item = &'a Release>) -> Self {
+        Self { releases: iter::once(from).chain(onward).map(Indexed::new).collect() }
+    }
+
+    /// What a member of the first release is in the last: nothing if it is gone, and several
+    /// members where the aliases leave it open.
     pub fn counterparts(&self, member: Member) -> Result<Vec<Member<'a>>> {
-        self.destinations(member)?.iter().filter_map(|token| self.to.member(token).transpose()).collect()
+        let direct = step(member, self.first(), self.last())?;
+        if !direct.is_empty() || self.releases.len() == 2 {
+            return Ok(direct);
+        }
+        self.along(member).last().unwrap_or(Ok(direct))
     }
 
-    /// The default-version resources of the later release that take over this token of the earlier.
-    pub fn heirs(&self, token: &Token, api_version: Option<ApiVersion>) -> Result<Vec<Member<'a>>> {
-        let later = if self.is_forward { self.to } else { self.from };
-        let index = match self.index.get() {
-            Some(index) => index,
-            None => {
-                let built = alias_index(later)?;
-                self.index.get_or_init(|| built)
-            }
-        };
-        let renamed = index.get(&(token.namespace.as_str(), token.name.as_str())).into_iter().flatten();
-        let mut claimants = Vec::new();
-        for candidate in renamed.map(Name::token).chain([token.unversioned()]) {
-            claimants.extend(later.member(&candidate)?.filter(|member| member.aliases().contains(token)));
-        }
-        // Aliases are generous. The API versions on offer tell claimants apart better than names do.
-        prefer(&mut claimants, |member| api_version.is_some_and(|version| member.api_versions().contains(&version)));
-        prefer(&mut claimants, |member| member.name().eq_ignore_ascii_case(&token.name));
-        Ok(claimants)
+    /// The resources of the last release that take over a token which the first release lacks too.
+    pub fn claimants(&self, token: &Token) -> Result<Vec<Member<'a>>> {
+        Upgrade { old: self.first(), new: self.last() }.token_successors(token, None)
     }
 
-    fn destinations(&self, member: Member) -> Result<Vec<Token>> {
-        let token = member.token();
-        if let Some(same) = self.to.member(&token)? {
-            return Ok(vec![same.token()]);
-        }
-        match member.kind() {
-            Kind::Function if self.is_forward => self.follow_function(member),
-            Kind::Function => self.former_functions(member),
-            Kind::Resource if self.is_forward => {
-                Ok(self.heirs(&token, member.api_version())?.into_iter().map(Member::token).collect())
+    /// What a member of the first release is in each of the others.
+    ///
+    /// With `a:Thing`, `b:Thing` and `c:Thing` in three releases, the last may list only `b:Thing`
+    /// as an alias. So where the first release leads nowhere, the member is followed from wherever
+    /// it was last seen.
+    pub(super) fn along<'m>(&self, member: Member<'m>) -> impl Iterator<Item = Result<Vec<Member<'a>>>> {
+        let mut last_seen: Option<(Member<'a>, &Indexed<'a>)> = None;
+        self.releases[1..].iter().map(move |next| {
+            let mut found = Vec::new();
+            if let Some((seen, _)) = last_seen {
+                // Most releases leave a member as it is, which needs no search.
+                found.extend(next.release.member(&seen.token())?.filter(|same| *same == seen));
             }
-            Kind::Resource => self.ancestors(member),
-        }
+            if found.is_empty() {
+                found = step(member, self.first(), next)?;
+            }
+            if let Some((seen, release)) = last_seen.filter(|_| found.is_empty()) {
+                found = step(seen, release, next)?;
+            }
+            if let [only] = found[..] {
+                last_seen = Some((only, next));
+            }
+            Ok(found)
+        })
     }
 
-    fn ancestors(&self, member: Member) -> Result<Vec<Token>> {
-        let mut ancestors = Vec::new();
-        for (namespace, name) in member.other_names() {
-            let token = Token::new(namespace, name, None);
-            if let Some(earlier) = self.to.member(&token)?
-                && self.from.member(&token)?.is_none()
-                && self.heirs(&token, earlier.api_version())?.iter().any(|heir| heir.token() == member.token())
-            {
-                ancestors.push(earlier);
-            }
-        }
-        // Several resources can merge into one.
-        prefer(&mut ancestors, |earlier| earlier.name().eq_ignore_ascii_case(member.name()));
-        Ok(ancestors.into_iter().map(Member::token).collect())
+    fn first(&self) -> &Indexed<'a> {
+        &self.releases[0]
     }
 
-    /// Those of the candidates that lead to this function when followed forward.
-    fn former_functions(&self, function: Member) -> Result<Vec<Token>> {
-        let forward = Self { from: self.to, to: self.from, is_forward: true, index: Arc::clone(&self.index) };
-        let mut former = Vec::new();
-        for token in self.follow_function(function)? {
-            if let Some(candidate) = self.to.member(&token)?
-                && forward.destinations(candidate)?.contains(&function.token())
-            {
-                former.push(token);
-            }
-        }
-        Ok(former)
-    }
-
-    /// A function has no aliases. It follows the resource that it is named after or, failing
-    /// that, keeps its name and goes where its module's resources went.
-    fn follow_function(&self, function: Member) -> Result<Vec<Token>> {
-        let (name, version) = (function.name(), function.explicit_version());
-        let mut resources = match version {
-            Some(_) => self.from.explicit_members(function.namespace())?,
-            None => self.from.members(function.namespace())?,
-        };
-        resources.retain(|member| member.kind() == Kind::Resource && member.explicit_version() == version);
-        let subject = name.trim_start_matches(|c: char| c.is_ascii_lowercase());
-        let verb = &name[..name.len() - subject.len()];
-        let owners = resources.iter().filter(|resource| subject.starts_with(resource.name()));
-        for &owner in owners.sorted_by_key(|owner| owner.name().len()).rev() {
-            let mut candidates = Vec::new();
-            let rest = &subject[owner.name().len()..];
-            for heir in self.destinations(owner)? {
-                candidates.push(Token::new(&heir.namespace, &format!("{verb}{}{rest}", heir.name), heir.version));
-                candidates.extend((!rest.is_empty()).then(|| Token::new(&heir.namespace, name, heir.version)));
-            }
-            let found = self.existing(candidates)?;
-            if !found.is_empty() || rest.is_empty() {
-                return Ok(found);
-            }
-        }
-        let mut candidates = Vec::new();
-        for resource in resources {
-            let heirs = self.destinations(resource)?;
-            candidates.extend(heirs.iter().map(|heir| Token::new(&heir.namespace, name, heir.version)));
-        }
-        let mut arrivals = Vec::new();
-        for token in self.existing(candidates)? {
-            if version.is_some() || self.from.member(&token)?.is_none() {
-                arrivals.push(token);
-            }
-        }
-        Ok(arrivals)
-    }
-
-    fn existing(&self, tokens: Vec<Token>) -> Result<Vec<Token>> {
-        tokens.iter().unique().filter_map(|token| self.to.member(token).transpose()).map_ok(Member::token).collect()
+    fn last(&self) -> &Indexed<'a> {
+        &self.releases[self.releases.len() - 1]
     }
 }
 
-fn alias_index(release: &Release) -> Result<AliasIndex<'_>> {
-    let mut index = AliasIndex::default();
-    for name in release.names()?.filter(|name| name.explicit_version().is_none()) {
-        name.other_names().for_each(|other| index.entry(other).or_default().push(name));
-    }
-    Ok(index)
-}
-
-/// Keeps those that pass the test, unless none does.
-fn prefer<T>(items: &mut Vec<T>, test: impl Fn(&T) -> bool) {
-    if items.len() > 1 && items.iter().any(&test) {
-        items.retain(test);
+fn step<'a>(member: Member, from: &Indexed<'a>, to: &Indexed<'a>) -> Result<Vec<Member<'a>>> {
+    if from.release.id().version() <= to.release.id().version() {
+        Upgrade { old: from, new: to }.successors(member)
+    } else {
+        Upgrade { old: to, new: from }.predecessors(member)
     }
 }

@@ -1,0 +1,252 @@
+//! What a member is in another release, going by those two releases alone.
+//!
+//! Only the later release's aliases count. Going back asks the same question from the other end,
+//! so the two directions agree.
+
+use std::sync::OnceLock;
+
+use anyhow::Result;
+use foldhash::HashMap;
+use itertools::Itertools;
+
+use crate::arm;
+use crate::schema::{ApiVersion, Kind, Member, Object, Token};
+use crate::store::{Name, Release};
+
+/// The default-version resources that have an alias with this namespace and name.
+type AliasIndex<'a> = HashMap<(&'a str, &'a str), Vec<Name<'a>>>;
+
+/// A release with the index of its aliases, which is built when a token first needs it.
+pub(super) struct Indexed<'a> {
+    pub release: &'a Release,
+    aliases: OnceLock<AliasIndex<'a>>,
+}
+
+impl<'a> Indexed<'a> {
+    pub fn new(release: &'a Release) -> Self {
+        Self { release, aliases: OnceLock::new() }
+    }
+
+    /// The default-version resources that have an alias with the token's namespace and name, at
+    /// any API version.
+    fn renamed_from(&self, token: &Token) -> Result<Vec<Member<'a>>> {
+        if self.aliases.get().is_none() {
+            let mut index = AliasIndex::default();
+            for name in self.release.names()?.filter(|name| name.explicit_version().is_none()) {
+                name.other_names().for_each(|other| index.entry(other).or_default().push(name));
+            }
+            self.aliases.get_or_init(|| index);
+        }
+        let names = self.aliases.get().and_then(|index| index.get(&(token.namespace.as_str(), token.name.as_str())));
+        self.members(names.into_iter().flatten().map(Name::token))
+    }
+
+    /// Those of the tokens that the release has.
+    fn members(&self, tokens: impl IntoIterator<Item = Token>) -> Result<Vec<Member<'a>>> {
+        tokens.into_iter().unique().filter_map(|token| self.release.member(&token).transpose()).collect()
+    }
+}
+
+/// An earlier release and a later one.
+#[derive(Clone, Copy)]
+pub(super) struct Upgrade<'i, 'a> {
+    pub old: &'i Indexed<'a>,
+    pub new: &'i Indexed<'a>,
+}
+
+impl<'a> Upgrade<'_, 'a> {
+    /// What a member of the old release has become: nothing if it is gone, and several members
+    /// where the aliases leave it open.
+    pub fn successors(self, member: Member) -> Result<Vec<Member<'a>>> {
+        let token = member.token();
+        if let Some(same_token) = self.new.release.member(&token)? {
+            let elsewhere = self.displaced_by(member, same_token)?;
+            return Ok(if elsewhere.is_empty() { vec![same_token] } else { elsewhere });
+        }
+        match member.kind() {
+            Kind::Function => self.function_successors(member),
+            Kind::Resource => self.token_successors(&token, Some(member)),
+        }
+    }
+
+    /// What a member of the new release was: the members whose successor it is.
+    pub fn predecessors(self, member: Member) -> Result<Vec<Member<'a>>> {
+        let leading_here = |candidates: Vec<Member<'a>>| {
+            let mut found = Vec::new();
+            for candidate in candidates {
+                if self.successors(candidate)?.iter().any(|successor| successor.token() == member.token()) {
+                    found.push(candidate);
+                }
+            }
+            anyhow::Ok(found)
+        };
+        let same_token = leading_here(self.old.members([member.token()])?)?;
+        if !same_token.is_empty() {
+            return Ok(same_token);
+        }
+        let mut found = leading_here(match member.kind() {
+            Kind::Function => follow_function(member, self.new, self.old, |owner| self.predecessors(owner))?,
+            Kind::Resource => {
+                self.old.members(member.other_names().map(|(namespace, name)| Token::new(namespace, name, None)))?
+            }
+        })?;
+        // Several resources can merge into one.
+        prefer(&mut found, |earlier| earlier.name().eq_ignore_ascii_case(member.name()));
+        Ok(found)
+    }
+
+    /// The resources that take over a token which the new release lacks. `member` is its resource
+    /// in the old release, if that has it.
+    pub fn token_successors(self, token: &Token, member: Option<Member>) -> Result<Vec<Member<'a>>> {
+        let mut claimants = self.new.renamed_from(token)?;
+        claimants.extend(self.new.release.member(&token.unversioned())?);
+        claimants.retain(|claimant| claimant.aliases().contains(token));
+        if claimants.is_empty() && token.version.is_some() {
+            // Nothing lists the explicit version, so its state does not carry over. Its code still
+            // goes where the default version went.
+            return match self.old.release.member(&token.unversioned())? {
+                Some(default) => self.successors(default),
+                None => self.new.members([token.unversioned()]),
+            };
+        }
+        // Aliases are generous. API versions and URLs tell claimants apart better than names do.
+        let version = member.and_then(Member::api_version).or(token.version);
+        prefer(&mut claimants, |&claimant| offers(claimant, version));
+        if let Some(member) = member.filter(|_| claimants.len() > 1) {
+            let url = url_of(self.old.release, member)?;
+            prefer(&mut claimants, |&claimant| url_of(self.new.release, claimant).is_ok_and(|other| other == url));
+        }
+        prefer(&mut claimants, |claimant| claimant.name().eq_ignore_ascii_case(&token.name));
+        Ok(claimants)
+    }
+
+    /// Where a member went if its token now names another Azure resource, and otherwise nothing.
+    ///
+    /// `netapp:Backup` of 2.x lies below a volume. In 3.x that token has other URL parameters, and
+    /// `netapp:CapacityPoolBackup` has the old ones and the alias. `dbforpostgresql:Server` of 1.x
+    /// kept its URL parameters, but only the new `SingleServer` offers its API version.
+    fn displaced_by(self, member: Member, same_token: Member) -> Result<Vec<Member<'a>>> {
+        if member == same_token || member.explicit_version().is_some() {
+            return Ok(Vec::new());
+        }
+        let version = member.api_version();
+        // Before 3.0.0, the modules of one Azure resource all list each other.
+        if member.kind() == Kind::Resource
+            && version != same_token.api_version()
+            && let Some(explicit) = self.new.release.member(&Token { version, ..member.token() })?
+            && explicit != same_token
+            && !same_token.aliases().contains(&explicit.token())
+        {
+            return Ok(vec![explicit]);
+        }
+        let url = url_of(self.old.release, member)?;
+        let has_other_url = url.is_some() && url != url_of(self.new.release, same_token)?;
+        let lost_version = version.is_some() && !offers(same_token, version);
+        if !has_other_url && !lost_version {
+            return Ok(Vec::new());
+        }
+        if member.kind() == Kind::Function {
+            let Some(owner) = owners(member, self.old.release)?.into_iter().next() else { return Ok(Vec::new()) };
+            let Some(namesake) = self.new.release.member(&owner.token())? else { return Ok(Vec::new()) };
+            let is_displaced = !self.displaced_by(owner, namesake)?.is_empty();
+            return if is_displaced { self.function_successors(member) } else { Ok(Vec::new()) };
+        }
+        let tokens = [member.token(), Token { version, ..member.token() }];
+        let mut found = Vec::new();
+        for claimant in self.new.renamed_from(&member.token())? {
+            // Variants of one ARM type list each other. One that was there before is such a sibling.
+            let is_new = self.old.release.member(&claimant.token())?.is_none();
+            let fits = (has_other_url && url_of(self.new.release, claimant)? == url)
+                || (lost_version && is_new && offers(claimant, version));
+            if fits && claimant.aliases().iter().any(|alias| tokens.contains(alias)) {
+                found.push(claimant);
+            }
+        }
+        Ok(found)
+    }
+
+    fn function_successors(self, function: Member) -> Result<Vec<Member<'a>>> {
+        follow_function(function, self.old, self.new, |owner| self.successors(owner))
+    }
+}
+
+/// A function has no aliases. It follows the resource that it is named after, as `listPanLids`
+/// becomes `listWokLids` when `Pan` becomes `Wok`. Failing that, it keeps its name and goes where its
+/// module's resources went.
+fn follow_function<'a>(
+    function: Member,
+    from: &Indexed<'a>,
+    to: &Indexed<'a>,
+    follow: impl Fn(Member<'a>) -> Result<Vec<Member<'a>>>,
+) -> Result<Vec<Member<'a>>> {
+    let name = function.name();
+    let beside = |resource: Member, name: &str| Token { name: name.to_owned(), ..resource.token() };
+    for owner in owners(function, from.release)? {
+        let is_named_after_it_alone = subject(name) == owner.name();
+        let mut candidates = Vec::new();
+        for resource in follow(owner)? {
+            candidates.push(beside(resource, &name.replacen(owner.name(), resource.name(), 1)));
+            candidates.extend((!is_named_after_it_alone).then(|| beside(resource, name)));
+        }
+        let found = to.members(candidates)?;
+        if !found.is_empty() || is_named_after_it_alone {
+            return Ok(found);
+        }
+    }
+    let mut arrivals = Vec::new();
+    for resource in resources_beside(function, from.release)? {
+        for token in follow(resource)?.into_iter().map(|resource| beside(resource, name)) {
+            if function.explicit_version().is_some() || from.release.member(&token)?.is_none() {
+                arrivals.push(token);
+            }
+        }
+    }
+    to.members(arrivals)
+}
+
+/// A function's name without its verb.
+fn subject(name: &str) -> &str {
+    name.trim_start_matches(|letter: char| letter.is_ascii_lowercase())
+}
+
+/// The resources that a function may be named after, the longest name first.
+fn owners<'a>(function: Member, release: &'a Release) -> Result<Vec<Member<'a>>> {
+    let mut resources = resources_beside(function, release)?;
+    resources.retain(|resource| subject(function.name()).starts_with(resource.name()));
+    resources.reverse();
+    Ok(resources)
+}
+
+/// The resources of a member's module, by name.
+fn resources_beside<'a>(member: Member, release: &'a Release) -> Result<Vec<Member<'a>>> {
+    let version = member.explicit_version();
+    let mut members = match version {
+        Some(_) => release.explicit_members(member.namespace())?,
+        None => release.members(member.namespace())?,
+    };
+    members.retain(|other| other.kind() == Kind::Resource && other.explicit_version() == version);
+    Ok(members)
+}
+
+/// The names of a resource's URL parameters, or of a function's required arguments.
+fn url_of<'a>(release: &Release, member: Member<'a>) -> Result<Option<Vec<&'a str>>> {
+    let parameters = match member.kind() {
+        Kind::Resource => arm::url_parameters(release, member)?,
+        Kind::Function => {
+            let arguments = member.inputs().objects().into_iter().flat_map(Object::properties);
+            Some(arguments.filter(|argument| argument.is_required()).collect())
+        }
+    };
+    Ok(parameters.map(|parameters| parameters.into_iter().map(|parameter| parameter.name()).collect()))
+}
+
+pub(super) fn offers(member: Member, version: Option<ApiVersion>) -> bool {
+    version.is_some_and(|version| member.api_version() == Some(version) || member.api_versions().contains(&version))
+}
+
+/// Keeps those that pass the test, unless none does.
+fn prefer<T>(items: &mut Vec<T>, test: impl Fn(&T) -> bool) {
+    if items.len() > 1 && items.iter().any(&test) {
+        items.retain(test);
+    }
+}
