@@ -3,12 +3,13 @@
 use std::sync::Arc;
 
 use anyhow::Result;
+use itertools::Itertools;
 
-use super::{Advice, Affected, Finding, Resource, Unchecked, Why};
+use super::{Advice, Affected, Finding, Resource, Risk, Unchecked, Why};
+use crate::arm::{self, Replacement};
 use crate::diff::{self, Change, Detail, Options, Rule};
-use crate::lineage::{self, Moves, ShapeAt};
-use crate::schema::{ApiVersion, Member, Side, Token};
-use crate::snippet::package_add_line;
+use crate::lineage::{self, Access, Moves, ShapeAt};
+use crate::schema::{ApiVersion, Member, Property, Side, Token};
 use crate::store::{Release, Store};
 
 /// The shape that a resource has, and one that it will have.
@@ -17,6 +18,17 @@ pub struct Route<'a> {
     pub new: Member<'a>,
     /// The new token, if it is another.
     pub to: Option<Token>,
+    pub replacement: Replacement<'a>,
+    /// The old input and the new one, if one URL parameter has given way to another.
+    pub renamed_url_parameter: Option<(Property<'a>, Property<'a>)>,
+}
+
+/// A check from one release to another.
+pub struct Planner<'a> {
+    store: &'a Store,
+    from: &'a Release,
+    to: &'a Release,
+    moves: Moves<'a>,
 }
 
 #[derive(Default)]
@@ -25,147 +37,200 @@ pub struct Plan<'a> {
     /// Several where a move stays open.
     pub routes: Vec<Route<'a>>,
     gone_outputs: Arc<[Finding]>,
-    is_shape_unknown: bool,
+    /// Why the inputs cannot be compared, if they cannot.
+    gap: Option<Why>,
 }
 
-impl<'a> Plan<'a> {
-    pub fn new(store: &'a Store, resource: &Resource, from: &'a Release, to: &'a Release) -> Result<Self> {
-        let mut plan = Self::default();
-        match resource.package_version {
-            Some(_) if from == to => {}
-            Some(version) => plan.for_added_package(store, &resource.token, version, from, to)?,
-            None => plan.for_token(&resource.token, from, to)?,
+impl<'a> Planner<'a> {
+    pub fn new(store: &'a Store, from: &'a Release, to: &'a Release) -> Self {
+        Self { store, from, to, moves: Moves::between(store, from, to) }
+    }
+
+    pub fn plan(&self, resource: &Resource) -> Result<Plan<'a>> {
+        let mut plan = Plan::default();
+        match (&resource.token, resource.package_version) {
+            (None, _) => plan.findings.push(self.unknown_name(resource)?),
+            (Some(_), Some(_)) if self.from == self.to => {}
+            (Some(token), Some(version)) => self.for_added_package(&mut plan, resource, token, version)?,
+            (Some(token), None) => self.for_token(&mut plan, resource, token)?,
         }
-        let gone_outputs = plan.routes.iter().flat_map(|route| {
-            let changes = diff::shapes(route.old, route.new, Options::default()).into_iter();
-            let gone =
-                changes.filter(|change| change.side == Some(Side::Output) && change.rule == Rule::PropertyRemoved);
-            gone.map(|change| Finding {
-                change: Change { breaking: false, ..change },
-                to: route.to.clone(),
-                advice: None,
-            })
-        });
-        plan.gone_outputs = gone_outputs.collect();
+        plan.gone_outputs = plan.routes.iter().flat_map(gone_outputs).collect();
         Ok(plan)
     }
 
-    pub fn common_to_all<'s>(&self, resource: &'s Resource, from: &Release) -> Affected<'s> {
-        let unchecked = self.is_shape_unknown.then(|| Unchecked { path: String::new(), why: Why::UnknownShape });
+    /// `storage/latest:StorageAccount`, of the first previews, is still a storage account.
+    fn unknown_name(&self, resource: &Resource) -> Result<Finding> {
+        let parts = resource.type_token.split(':').collect_tuple();
+        let token = parts.and_then(|(_, module, name): (&str, &str, &str)| {
+            Token::parse(&format!("{}:{name}", module.split('/').next()?))
+        });
+        let successors = token.map(|token| self.default_counterparts(&token)).transpose()?.unwrap_or_default();
+        let finding = whole(Rule::UnknownName).at_risk(Risk::MayReplace);
+        Ok(match successors[..] {
+            [only] => Finding { to: Some(only.token()), ..finding.needing_alias(resource) },
+            _ => finding,
+        })
+    }
+
+    fn for_token(&self, plan: &mut Plan<'a>, resource: &Resource, token: &Token) -> Result<()> {
+        let old = self.from.member(token)?;
+        let namesake = self.to.member(token)?;
+        let successors = match (old, namesake) {
+            (Some(old), _) => self.moves.counterparts(old)?,
+            (None, Some(namesake)) => vec![namesake],
+            // The state is of another release than `from`, but an alias can still claim its token.
+            (None, None) => self.moves.claimants(token)?,
+        };
+        if old.is_none() {
+            plan.gap = Some(Why::WrongRelease);
+        }
+        if successors.is_empty() {
+            let advice = token.version.map(Advice::NoLongerOffered);
+            plan.findings.push(Finding { advice: Vec::from_iter(advice), ..whole(Rule::ResourceRemoved) });
+        }
+        for new in successors {
+            let moved = Some(new.token()).filter(|new| new != token);
+            if moved.is_some() {
+                let mut finding = Finding { to: moved.clone(), ..whole(Rule::ResourceMoved) };
+                if namesake.is_some() {
+                    finding = finding.at_risk(Risk::MayReplace);
+                    finding.advice.push(Advice::TokenReused);
+                }
+                finding = if new.aliases().contains(token) {
+                    finding.carrying_state()
+                } else {
+                    finding.needing_alias(resource)
+                };
+                finding.advice.extend(token.version.map(|version| self.way_to_keep(version, new)).transpose()?);
+                plan.findings.push(finding);
+            }
+            if let Some(old) = old {
+                self.follow(plan, (self.from, old), new, moved)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Such a package is generated again for the new release, if that still offers its API version
+    /// in the same namespace. No alias leads from one package to another, or to the provider's own.
+    fn for_added_package(
+        &self,
+        plan: &mut Plan<'a>,
+        resource: &Resource,
+        token: &Token,
+        version: ApiVersion,
+    ) -> Result<()> {
+        let old = self.from.member(token)?;
+        let successors = self.default_counterparts(token)?;
+        match old {
+            // A package can hold resources that have no default version, of which releases say nothing.
+            None if successors.is_empty() => plan.gap = Some(Why::UnknownShape),
+            Some(_) if successors.is_empty() => plan.findings.push(whole(Rule::ResourceRemoved)),
+            _ => {}
+        }
+        for new in successors {
+            let access = lineage::way_to_api_version(self.to, new, version)?;
+            let to = if let Access::Module(explicit) = access { explicit.token() } else { new.token() };
+            let has_packages = self.to.id().version().is_some_and(|release| !release.has_explicit_modules());
+            let is_dropped = matches!(access, Access::NotOffered(_));
+            let finding = if to != *token || !has_packages {
+                let mut finding = whole(Rule::ResourceMoved).needing_alias(resource);
+                finding.advice.push(self.way_to_keep(version, new)?);
+                finding
+            } else if is_dropped {
+                let change = Change::new(Rule::ApiVersionRemoved, None, Some(Detail::of(version)), None);
+                Finding::new(change, None, None).needing_alias(resource)
+            } else {
+                continue;
+            };
+            plan.findings.push(Finding { to: Some(to.clone()), ..finding });
+            if is_dropped {
+                match old.map(|old| lineage::shape_at(self.store, self.from, old, version)).transpose()? {
+                    Some(ShapeAt::Known { member, origin, .. }) if !origin.is_catalog() => {
+                        self.follow(plan, (origin.release(), member), new, (to != *token).then_some(to))?;
+                    }
+                    _ => plan.gap = Some(Why::UnknownShape),
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn follow(
+        &self,
+        plan: &mut Plan<'a>,
+        (home, old): (&Release, Member<'a>),
+        new: Member<'a>,
+        to: Option<Token>,
+    ) -> Result<()> {
+        if let Some(change) = diff::api_version_change(old, new) {
+            // For an explicit version, the move has said how to stay on it.
+            let version = old.api_version().filter(|_| old.explicit_version().is_none());
+            let advice = version.map(|version| self.way_to_keep(version, new)).transpose()?;
+            let advice = advice.filter(|advice| matches!(advice, Advice::AddPackage(_) | Advice::UseModule(_)));
+            plan.findings.push(Finding::new(change, to.clone(), advice));
+        }
+        let Some(replacement) = Replacement::of(self.to, new)? else { return Ok(()) };
+        let only_parameter_missing_from = |other: Member, parameters: Option<Vec<Property<'a>>>| {
+            let inputs = other.inputs().objects();
+            let is_missing =
+                |parameter: &Property| inputs.iter().all(|object| object.property(parameter.name()).is_none());
+            parameters?.into_iter().filter(is_missing).exactly_one().ok()
+        };
+        let before = only_parameter_missing_from(new, arm::url_parameters(home, old)?);
+        let after = only_parameter_missing_from(old, arm::url_parameters(self.to, new)?);
+        plan.routes.push(Route { old, new, to, replacement, renamed_url_parameter: before.zip(after) });
+        Ok(())
+    }
+
+    /// What the default-version resource of this name is in the new release.
+    fn default_counterparts(&self, token: &Token) -> Result<Vec<Member<'a>>> {
+        match self.from.member(token)? {
+            Some(member) => self.moves.counterparts(member),
+            None => Ok(Vec::from_iter(self.to.member(token)?)),
+        }
+    }
+
+    fn way_to_keep(&self, version: ApiVersion, new: Member) -> Result<Advice> {
+        Ok(match lineage::way_to_api_version(self.to, new, version)? {
+            Access::Module(explicit) => Advice::UseModule(explicit.token()),
+            Access::Default(_) => Advice::IsDefault(version),
+            Access::Package(package) => Advice::AddPackage(package),
+            Access::NotOffered(_) => Advice::NoLongerOffered(version),
+        })
+    }
+}
+
+impl Plan<'_> {
+    /// What the plan says of one resource, before its inputs are looked at.
+    pub fn apply_to<'s>(&self, resource: &'s Resource, from: &Release) -> Affected<'s> {
+        let for_resource = |finding: &Finding| match finding.change.rule {
+            // Pulumi never deletes what the program only reads.
+            _ if resource.options.external => Finding::new(finding.change.clone(), finding.to.clone(), None),
+            Rule::ResourceRemoved if !resource.options.retain_on_delete => {
+                let mut finding = finding.clone().at_risk(Risk::Replace);
+                finding.advice.push(Advice::Retain);
+                finding
+            }
+            _ => finding.clone(),
+        };
         Affected {
             resource,
             from: from.id().clone(),
-            findings: self.findings.clone(),
+            findings: self.findings.iter().map(for_resource).collect(),
             gone_outputs: Arc::clone(&self.gone_outputs),
-            unchecked: Vec::from_iter(unchecked),
+            unchecked: Vec::from_iter(self.gap.map(|why| Unchecked { path: String::new(), why })),
         }
-    }
-
-    fn report(&mut self, rule: Rule, to: Option<Token>, advice: Option<Advice>) {
-        self.findings.push(Finding { change: Change::new(rule, None, None, None), to, advice });
-    }
-
-    fn for_token(&mut self, token: &Token, from: &'a Release, to: &'a Release) -> Result<()> {
-        let old = from.member(token)?;
-        if let Some(new) = to.member(token)? {
-            self.follow(old, new, None, to);
-            return Ok(());
-        }
-        let moves = Moves::new(from, to);
-        let mut heirs = match old {
-            Some(old) => moves.counterparts(old)?,
-            // The state is of another release than `from`, but an alias can still claim its token.
-            None if from.id() <= to.id() => moves.claimants(token)?,
-            None => Vec::new(),
-        };
-        if heirs.is_empty() && token.version.is_some() {
-            heirs = default_counterparts(&moves, &token.unversioned(), from, to)?;
-        }
-        if heirs.is_empty() {
-            self.report(Rule::ResourceRemoved, None, token.version.map(Advice::NoLongerOffered));
-        }
-        for new in heirs {
-            let advice = token.version.map(|version| way_to_keep(version, new, to));
-            self.report(Rule::ResourceMoved, Some(new.token()), advice.clone());
-            // With the package, the resource keeps its API version and so its shape.
-            if !matches!(advice, Some(Advice::AddPackage(..))) {
-                self.follow(old, new, Some(new.token()), to);
-            }
-        }
-        Ok(())
-    }
-
-    /// Such a package is generated again for the new release, if that still offers its API version.
-    fn for_added_package(
-        &mut self,
-        store: &'a Store,
-        token: &Token,
-        version: ApiVersion,
-        from: &'a Release,
-        to: &'a Release,
-    ) -> Result<()> {
-        if let Some(twin) = to.member(&Token { version: Some(version), ..token.clone() })? {
-            self.report(Rule::ResourceMoved, Some(twin.token()), None);
-            return Ok(());
-        }
-        let (old, heirs) = (from.member(token)?, default_counterparts(&Moves::new(from, to), token, from, to)?);
-        match old {
-            // A package can hold resources that have no default version, of which releases say nothing.
-            None if heirs.is_empty() => self.is_shape_unknown = true,
-            Some(_) if heirs.is_empty() => self.report(Rule::ResourceRemoved, None, None),
-            _ => {}
-        }
-        for new in heirs {
-            let (advice, moved) = (way_to_keep(version, new, to), (new.token() != *token).then(|| new.token()));
-            let is_dropped = matches!(advice, Advice::NoLongerOffered(_));
-            if moved.is_some() {
-                self.report(Rule::ResourceMoved, moved.clone(), Some(advice));
-            } else if is_dropped {
-                let change = Change::new(Rule::ApiVersionRemoved, None, Some(Detail::of(version)), None);
-                self.findings.push(Finding { change: Change { breaking: true, ..change }, to: None, advice: None });
-            }
-            if is_dropped {
-                let shape = match old.map(|old| lineage::shape_at(store, from, old, version)).transpose()? {
-                    Some(ShapeAt::Known { member, origin, .. }) if !origin.is_catalog() => Some(member),
-                    _ => None,
-                };
-                self.follow(shape, new, moved, to);
-            }
-        }
-        Ok(())
-    }
-
-    fn follow(&mut self, old: Option<Member<'a>>, new: Member<'a>, to: Option<Token>, release: &Release) {
-        let Some(old) = old else {
-            self.is_shape_unknown = true;
-            return;
-        };
-        if let Some(change) = diff::api_version_change(old, new) {
-            let advice = old.api_version().map(|version| way_to_keep(version, new, release));
-            let advice = advice.filter(|advice| matches!(advice, Advice::AddPackage(..)));
-            self.findings.push(Finding { change, to: to.clone(), advice });
-        }
-        self.routes.push(Route { old, new, to });
     }
 }
 
-/// What the default-version resource of this name is in `to`.
-fn default_counterparts<'a>(
-    moves: &Moves<'a>,
-    token: &Token,
-    from: &Release,
-    to: &'a Release,
-) -> Result<Vec<Member<'a>>> {
-    match from.member(token)? {
-        Some(member) => moves.counterparts(member),
-        None => Ok(Vec::from_iter(to.member(token)?)),
-    }
+/// A finding about the resource as a whole.
+fn whole(rule: Rule) -> Finding {
+    Finding::new(Change::new(rule, None, None, None), None, None)
 }
 
-fn way_to_keep(version: ApiVersion, new: Member, release: &Release) -> Advice {
-    match package_add_line(release, new, version) {
-        _ if new.api_version() == Some(version) => Advice::IsDefault(version),
-        Some(line) => Advice::AddPackage(version, line),
-        None => Advice::NoLongerOffered(version),
-    }
+fn gone_outputs(route: &Route) -> impl Iterator<Item = Finding> {
+    let changes = diff::shapes(route.old, route.new, Options::default()).into_iter();
+    let gone = changes.filter(|change| change.side == Some(Side::Output) && change.rule == Rule::PropertyRemoved);
+    gone.map(|change| Finding::new(Change { breaking: false, ..change }, route.to.clone(), None))
 }

@@ -1,39 +1,53 @@
 //! What a check found.
 
-use std::fmt;
+use std::ops::Not;
 use std::sync::Arc;
 
+use itertools::Itertools;
 use serde::ser::SerializeStruct;
 use serde::{Serialize, Serializer};
 
-use super::Resource;
+use super::{Advice, Phrase, Resource, Risk};
 use crate::diff::{Change, Rule};
-use crate::schema::{ApiVersion, ReleaseId, Token};
+use crate::schema::{ReleaseId, Token};
+use crate::snippet::Language;
 
-/// Serializes as the output of `azx check --json`.
+/// Serializes as the JSON of a check.
 pub struct Report<'s> {
     /// Oldest first. A stack can use several releases.
     pub from: Vec<ReleaseId>,
     pub to: ReleaseId,
+    /// The language to write code in.
+    pub language: Option<Language>,
     /// The numbers of `azure-native` resources, and of other providers'.
     pub checked: usize,
     pub skipped: usize,
-    /// Those with a breaking finding first, and otherwise in the order of the state.
+    /// By [`Severity`], and otherwise in the order of the state.
     pub affected: Vec<Affected<'s>>,
 }
 
+/// One resource about which there is something to say.
 pub struct Affected<'s> {
     pub resource: &'s Resource,
     pub from: ReleaseId,
-    /// Those about the resource as a whole first, then the breaking ones.
+    /// Those about the resource as a whole first, then by severity.
     pub findings: Vec<Finding>,
     /// Never breaking, since state cannot show whether the program reads them.
     pub gone_outputs: Arc<[Finding]>,
     pub unchecked: Vec<Unchecked>,
 }
 
+/// The worst comes first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Severity {
+    AtRisk(Risk),
+    Breaking,
+    Note,
+}
+
 /// A change of the diff, judged for one resource. Its old and new values are the schema's.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Finding {
     #[serde(flatten)]
     pub change: Change,
@@ -41,41 +55,58 @@ pub struct Finding {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub to: Option<Token>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub advice: Option<Advice>,
+    pub risk: Option<Risk>,
+    /// The risk may be none: the new release's replacement flags are not held.
+    #[serde(skip_serializing_if = "Not::not")]
+    pub replacement_unknown: bool,
+    /// The former token to list under `aliases`, where that prevents the replacement.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub alias: Option<String>,
+    #[serde(skip_serializing_if = "Not::not")]
+    pub state_carries_over: bool,
+    #[serde(skip_serializing_if = "Vec::is_empty", serialize_with = "sentence")]
+    pub advice: Vec<Advice>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Advice {
-    /// The resource's explicit API version is the default of the new release.
-    IsDefault(ApiVersion),
-    /// The `pulumi package add` line that keeps the API version in use.
-    AddPackage(ApiVersion, String),
-    NoLongerOffered(ApiVersion),
-    /// The state has the old default, which SDKs fill in, so the program may not set the input.
-    AtDefault,
-    /// The type has narrowed, but not past the value in use.
-    StillFits,
-    /// The new release has the input under this name, which differs only in letter case.
-    Respelled(String),
-}
+impl Finding {
+    pub(super) fn new(change: Change, to: Option<Token>, advice: Option<Advice>) -> Self {
+        let advice = Vec::from_iter(advice);
+        Self { change, to, risk: None, replacement_unknown: false, alias: None, state_carries_over: false, advice }
+    }
 
-impl fmt::Display for Advice {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::IsDefault(version) => write!(formatter, "its default API version is {version}, the one in use"),
-            Self::AddPackage(version, line) => write!(formatter, "to stay on {version}, run `{line}`"),
-            Self::NoLongerOffered(version) => write!(formatter, "API version {version} is no longer offered"),
-            Self::AtDefault => formatter.write_str("it is at its old default, which the SDK may have filled in"),
-            Self::StillFits => formatter.write_str("the value in use still fits"),
-            Self::Respelled(name) => write!(formatter, "it is now spelled `{name}`"),
-        }
+    /// A certain replacement counts as breaking too.
+    pub(super) fn at_risk(mut self, risk: Risk) -> Self {
+        self.change.breaking |= risk == Risk::Replace;
+        Self { risk: Some(risk), ..self }
+    }
+
+    pub(super) fn carrying_state(mut self) -> Self {
+        self.advice.push(Advice::CodeOnly);
+        Self { state_carries_over: true, ..self }
+    }
+
+    pub(super) fn needing_alias(mut self, resource: &Resource) -> Self {
+        self.advice.push(Advice::AddAlias(resource.type_token.clone()));
+        Self { alias: Some(resource.type_token.clone()), ..self.at_risk(Risk::Replace) }
+    }
+
+    /// Whether it makes a check fail.
+    pub fn fails(&self) -> bool {
+        self.severity() < Severity::Note
+    }
+
+    pub fn severity(&self) -> Severity {
+        self.risk.map_or(if self.change.breaking { Severity::Breaking } else { Severity::Note }, Severity::AtRisk)
     }
 }
 
-impl Serialize for Advice {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(self)
-    }
+fn sentence<S: Serializer>(advice: &[Advice], serializer: S) -> Result<S::Ok, S::Error> {
+    let word = |phrase| match phrase {
+        Phrase::Text(text) => text,
+        Phrase::Name(code) | Phrase::Code(code) => format!("`{code}`"),
+    };
+    serializer
+        .serialize_str(&advice.iter().map(|advice| advice.phrases(None).into_iter().map(word).join("")).join("; "))
 }
 
 /// Something that may be affected, though the state cannot tell.
@@ -90,23 +121,40 @@ pub struct Unchecked {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Why {
-    /// The value is secret or unknown, and its type has a breaking change.
+    /// The value is secret or unknown, and a change to its type may break it or replace the resource.
     HiddenValue,
-    /// No release held has the shape that the resource has now.
+    /// The resource does not fit the release that it is checked from.
+    WrongRelease,
+    /// The resource is of an added package, and no release held has its shape.
     UnknownShape,
 }
 
 impl Affected<'_> {
-    pub fn is_breaking(&self) -> bool {
-        self.findings.iter().any(|finding| finding.change.breaking)
+    pub fn severity(&self) -> Severity {
+        self.findings.iter().map(Finding::severity).min().unwrap_or(Severity::Note)
+    }
+
+    /// The items of a list can meet one change many times. The worst of those counts.
+    pub(super) fn add(&mut self, finding: Finding) {
+        let is_same =
+            |known: &&mut Finding| known.to == finding.to && known.change.identity() == finding.change.identity();
+        match self.findings.iter_mut().find(is_same) {
+            Some(known)
+                if (finding.severity(), !finding.change.breaking) < (known.severity(), !known.change.breaking) =>
+            {
+                *known = finding
+            }
+            Some(_) => {}
+            None => self.findings.push(finding),
+        }
     }
 
     pub(super) fn tidy(&mut self) {
-        self.findings.sort_by_key(|finding| (finding.change.side.is_some(), !finding.change.breaking));
+        self.findings.sort_by_key(|finding| (finding.change.side.is_some(), finding.severity()));
         // Staying on the old API version is worth the trouble only if the new one breaks an input.
-        if !self.findings.iter().any(|finding| finding.change.breaking && finding.change.side.is_some()) {
+        if !self.findings.iter().any(|finding| finding.fails() && finding.change.side.is_some()) {
             let changes = self.findings.iter_mut().filter(|finding| finding.change.rule == Rule::ApiVersionChanged);
-            changes.for_each(|finding| finding.advice = None);
+            changes.for_each(|finding| finding.advice.clear());
         }
     }
 
@@ -116,8 +164,22 @@ impl Affected<'_> {
 }
 
 impl Report<'_> {
-    pub fn is_breaking(&self) -> bool {
-        self.affected.iter().any(Affected::is_breaking)
+    pub fn findings(&self) -> impl Iterator<Item = &Finding> {
+        self.affected.iter().flat_map(|affected| &affected.findings)
+    }
+
+    /// The verdict of a gate: whether anything breaks, is at risk, or may hide either.
+    pub fn fails(&self) -> bool {
+        let mut unchecked = self.affected.iter().flat_map(|affected| &affected.unchecked);
+        self.findings().any(Finding::fails) || unchecked.any(|gap| gap.why != Why::UnknownShape)
+    }
+
+    fn list<'r, T>(&'r self, items: impl Fn(&'r Affected) -> &'r [T]) -> Vec<Listed<'r, T>> {
+        let listed = self.affected.iter().flat_map(|affected @ Affected { resource, from, .. }| {
+            let (urn, name, token) = (&resource.urn, resource.name(), &resource.type_token);
+            items(affected).iter().map(move |item| Listed { urn, name, token, from, item })
+        });
+        listed.collect()
     }
 }
 
@@ -131,19 +193,10 @@ struct Listed<'r, T> {
     item: &'r T,
 }
 
-impl Report<'_> {
-    fn list<'r, T>(&'r self, items: impl Fn(&'r Affected) -> &'r [T]) -> Vec<Listed<'r, T>> {
-        let listed = self.affected.iter().flat_map(|affected @ Affected { resource, from, .. }| {
-            let (urn, name, token) = (&resource.urn, resource.name(), &resource.type_token);
-            items(affected).iter().map(move |item| Listed { urn, name, token, from, item })
-        });
-        listed.collect()
-    }
-}
-
 impl Serialize for Report<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut findings = self.list(|affected| &affected.findings);
+        findings.sort_by_key(|listed| (listed.item.risk.is_none(), listed.item.risk));
         findings.extend(self.list(|affected| &affected.gone_outputs));
         let mut fields = serializer.serialize_struct("Report", 7)?;
         fields.serialize_field("from", &self.from.first())?;

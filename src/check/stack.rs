@@ -16,7 +16,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
 
-use super::given::Given;
+use super::value::{MAX_DEPTH, RedactedValue};
 use crate::schema::{ApiVersion, PACKAGE, Token, Version};
 
 /// Some ten times the state of 20,000 resources.
@@ -33,14 +33,25 @@ pub struct Resource {
     pub urn: String,
     /// As the state has it, which may be in a package from `pulumi package add`.
     pub type_token: String,
-    /// Its token in `azure-native` itself.
-    pub token: Token,
+    /// Its token in `azure-native` itself, unless the state has one that no release can have.
+    pub token: Option<Token>,
     /// The API version of its package, if that came from `pulumi package add`.
     pub package_version: Option<ApiVersion>,
     /// The release of its provider, where the state tells.
     pub release: Option<Version>,
-    pub(super) is_external: bool,
-    pub(super) inputs: Given,
+    pub(super) inputs: RedactedValue,
+    /// The top level alone.
+    pub(super) outputs: RedactedValue,
+    pub(super) options: ResourceOptions,
+}
+
+/// What the state keeps of the options that the program gave a resource.
+pub(super) struct ResourceOptions {
+    /// The program only reads the resource, with `get`.
+    pub external: bool,
+    pub retain_on_delete: bool,
+    pub ignore_changes: Vec<String>,
+    pub replace_on_changes: Vec<String>,
 }
 
 impl Resource {
@@ -84,7 +95,7 @@ impl Stack {
         Self::of(deployment.resources.unwrap_or_default()).map_err(|why| refuse(&why))
     }
 
-    fn of(mut entries: Vec<Entry>) -> Result<Self, String> {
+    fn of(mut entries: Vec<StateEntry>) -> Result<Self, String> {
         let providers = entries.iter().filter(|entry| entry.type_token.starts_with("pulumi:providers:azure-native"));
         let mut releases = HashMap::default();
         for provider in providers {
@@ -95,26 +106,17 @@ impl Stack {
         // An entry that awaits deletion has been replaced already. Components have no provider.
         entries
             .retain(|entry| !entry.delete && entry.custom != Some(false) && !entry.type_token.starts_with("pulumi:"));
-        let ours = entries.par_iter().filter_map(|entry| {
-            let (token, package_version) = parse_type(&entry.type_token)?;
+        let count = entries.len();
+        entries.retain(|entry| is_ours(&entry.type_token));
+        let resources = entries.into_par_iter().map(|entry| {
             let provider = entry.provider.as_deref().unwrap_or_default();
             let urn = provider.rsplit_once("::").map_or(provider, |(urn, _id)| urn);
             let listed = releases.get(provider).or_else(|| releases.get(urn)).copied().flatten();
-            let inputs = serde_json::from_str(entry.inputs.map_or("{}", RawValue::get));
-            Some(inputs.map_err(|_| format!("the inputs of {} cannot be read", name_in(&entry.urn))).map(|inputs| {
-                Resource {
-                    urn: entry.urn.to_string(),
-                    type_token: entry.type_token.to_string(),
-                    token,
-                    package_version,
-                    release: listed.or_else(|| release_of_default_provider(urn)),
-                    is_external: entry.external,
-                    inputs,
-                }
-            }))
+            let release = listed.or_else(|| release_of_default_provider(urn));
+            entry.into_resource(release)
         });
-        let resources: Vec<_> = ours.collect::<Result<_, _>>()?;
-        Ok(Self { skipped: entries.len() - resources.len(), resources })
+        let resources: Vec<_> = resources.collect::<Result<_, _>>()?;
+        Ok(Self { skipped: count - resources.len(), resources })
     }
 
     /// In the order of the state.
@@ -133,7 +135,7 @@ impl Stack {
 
     /// For [`Scope::Members`](crate::diff::Scope::Members).
     pub fn tokens(&self) -> BTreeSet<Token> {
-        self.resources.iter().map(|resource| resource.token.clone()).collect()
+        self.resources.iter().filter_map(|resource| resource.token.clone()).collect()
     }
 }
 
@@ -153,6 +155,11 @@ fn read_text(source: impl Read) -> std::io::Result<Vec<u8>> {
     let decoded = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(plain);
     decoded.take(MAX_BYTES + 1).read_to_end(&mut text)?;
     Ok(text)
+}
+
+/// Whether a type is of the provider, or of a package generated from it.
+fn is_ours(type_token: &str) -> bool {
+    type_token.strip_prefix(PACKAGE).is_some_and(|rest| rest.starts_with([':', '_']))
 }
 
 /// Reads `azure-native:storage:Blob`, or `azure-native_storage_v20230101:storage:Blob` with its version.
@@ -193,11 +200,12 @@ struct Checkpoint<'a> {
 #[derive(Default, Deserialize)]
 struct Deployment<'a> {
     #[serde(borrow)]
-    resources: Option<Vec<Entry<'a>>>,
+    resources: Option<Vec<StateEntry<'a>>>,
 }
 
 #[derive(Deserialize)]
-struct Entry<'a> {
+#[serde(rename_all = "camelCase")]
+struct StateEntry<'a> {
     #[serde(borrow)]
     urn: Cow<'a, str>,
     #[serde(borrow, rename = "type")]
@@ -209,8 +217,14 @@ struct Entry<'a> {
     delete: bool,
     #[serde(default)]
     external: bool,
+    #[serde(default)]
+    retain_on_delete: bool,
+    ignore_changes: Option<Vec<String>>,
+    replace_on_changes: Option<Vec<String>>,
     #[serde(borrow)]
     inputs: Option<&'a RawValue>,
+    #[serde(borrow)]
+    outputs: Option<&'a RawValue>,
 }
 
 #[derive(Deserialize)]
@@ -221,7 +235,30 @@ struct ProviderInputs {
     internal: Option<Box<ProviderInputs>>,
 }
 
-impl Entry<'_> {
+impl StateEntry<'_> {
+    fn into_resource(self, release: Option<Version>) -> Result<Resource, String> {
+        let read = |what: &str, json: Option<&RawValue>, depth| {
+            RedactedValue::parse(json.map_or("{}", RawValue::get), depth)
+                .ok_or_else(|| format!("the {what} of {} cannot be read", name_in(&self.urn)))
+        };
+        let (token, package_version) = parse_type(&self.type_token).unzip();
+        Ok(Resource {
+            inputs: read("inputs", self.inputs, MAX_DEPTH)?,
+            outputs: read("outputs", self.outputs, 1)?,
+            urn: self.urn.into_owned(),
+            type_token: self.type_token.into_owned(),
+            token,
+            package_version: package_version.flatten(),
+            release,
+            options: ResourceOptions {
+                external: self.external,
+                retain_on_delete: self.retain_on_delete,
+                ignore_changes: self.ignore_changes.unwrap_or_default(),
+                replace_on_changes: self.replace_on_changes.unwrap_or_default(),
+            },
+        })
+    }
+
     fn release(&self) -> Option<Version> {
         let inputs: ProviderInputs = serde_json::from_str(self.inputs?.get()).ok()?;
         Version::parse(&inputs.internal.and_then(|internal| internal.version).or(inputs.version)?)

@@ -7,11 +7,13 @@ use anyhow::{Result, ensure};
 
 use super::diff::{Format, FormatArgs};
 use super::{Context, Outcome, Output};
-use crate::check::{self, Stack};
+use crate::query::Query;
+use crate::query::check::Stack;
+use crate::query::release::ReleaseSpec;
 use crate::render::check::{markdown, text};
 use crate::schema::ReleaseId;
 
-/// Show what an upgrade does to one stack, and exit with 1 if it breaks
+/// Show what an upgrade does to one stack, and exit with 1 if it breaks or may replace anything
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   pulumi stack export | azx check - --to 3.29.0
@@ -23,20 +25,21 @@ pub struct Args {
 
     /// The release to upgrade to
     #[arg(long, value_name = "RELEASE")]
-    to: ReleaseId,
+    to: ReleaseSpec,
 
     /// The release in use [default: that of each resource's provider in FILE]
     #[arg(long, value_name = "RELEASE")]
-    from: Option<ReleaseId>,
+    from: Option<ReleaseSpec>,
 
     #[command(flatten)]
     format: FormatArgs,
 }
 
 pub fn run(args: Args, context: &Context, output: &mut Output) -> Result<Outcome> {
-    let release = |id: &ReleaseId| {
-        ensure!(matches!(id, ReleaseId::Provider(_)), "{id} is not a release of the provider; name one like 3.29.0");
-        context.store.get(id)
+    let release = |spec: &ReleaseSpec| {
+        let is_release = matches!(spec, ReleaseSpec::Latest | ReleaseSpec::Id(ReleaseId::Provider(_)));
+        ensure!(is_release, "{spec} is not a release of the provider; name one like 3.29.0");
+        context.resolve(spec)
     };
     let (from, to) = (args.from.as_ref().map(release).transpose()?, release(&args.to)?);
     let stack = if args.file.as_os_str() == "-" {
@@ -45,11 +48,11 @@ pub fn run(args: Args, context: &Context, output: &mut Output) -> Result<Outcome
     } else {
         Stack::open(&args.file)?
     };
-    let report = check::run(&context.store, &stack, from, to)?;
+    let report = Query::new(&context.store).check(&stack, from, to, context.language())?;
     match args.format.chosen() {
         Format::Text => output.lines(text(&report, output.width()))?,
         Format::Markdown => output.verbatim(&markdown(&report))?,
         Format::Json => output.json(&report)?,
     }
-    Ok(if report.is_breaking() { Outcome::Negative } else { Outcome::Success })
+    Ok(if report.fails() { Outcome::Negative } else { Outcome::Success })
 }

@@ -4,11 +4,12 @@ use anyhow::{Context as _, Result, bail, ensure};
 use clap::ValueEnum;
 
 use super::{Context, Outcome, Output, output};
-use crate::diff::{Diff, Options, Scope};
+use crate::query::Query;
+use crate::query::diff::{Diff, Options, Scope};
+use crate::query::release::ReleaseSpec;
 use crate::render::diff::{Layout, markdown, text};
-use crate::schema::{ApiVersion, Member, ReleaseId, Token};
-use crate::store::{Release, Store};
-use crate::{lineage, search};
+use crate::schema::{ApiVersion, Member, ReleaseId};
+use crate::store::Release;
 
 /// GitHub refuses a longer comment or description.
 const PULL_REQUEST_LIMIT: usize = 65_536;
@@ -74,8 +75,8 @@ impl FormatArgs {
 
 pub fn run(args: Args, context: &Context, output: &mut Output) -> Result<Outcome> {
     let options = Options { docs: args.docs, ..Options::default() };
-    let (mut diff, note) = match [&args.old, &args.new].map(|text| (ReleaseId::parse(text), ApiVersion::parse(text))) {
-        [(Some(old), _), (Some(new), _)] => of_releases(&context.store, [old, new], args.name.as_deref(), options)?,
+    let (mut diff, note) = match [&args.old, &args.new].map(|text| (text.parse().ok(), ApiVersion::parse(text))) {
+        [(Some(old), _), (Some(new), _)] => of_releases(context, [old, new], args.name.as_deref(), options)?,
         [(_, Some(old)), (_, Some(new))] => of_api_versions(context, [old, new], &args)?,
         [(None, None), _] => bail!(neither(&args.old)),
         [_, (None, None)] => bail!(neither(&args.new)),
@@ -112,37 +113,39 @@ fn neither(text: &str) -> String {
 }
 
 fn of_releases<'a>(
-    store: &'a Store,
-    [old, new]: [ReleaseId; 2],
+    context: &'a Context,
+    [old, new]: [ReleaseSpec; 2],
     name: Option<&str>,
     options: Options,
 ) -> Result<(Diff<'a>, Option<String>)> {
+    let query = Query::new(&context.store);
     ensure!(
-        old != ReleaseId::Arm && new != ReleaseId::Arm,
+        ![&old, &new].contains(&&ReleaseId::Arm.into()),
         "Azure's catalog is no release of the provider; compare two of its API versions, as in \
          `azx diff -r arm 2023-01-01 2024-01-01 Microsoft.Storage/storageAccounts`"
     );
-    let (old, new) = (store.get(&old)?, store.get(&new)?);
-    let scope = name.map_or(Ok(Scope::All), |name| scope(store, old, new, name))?;
+    let (old, new) = (context.resolve(&old)?, context.resolve(&new)?);
+    let scope = name.map_or(Ok(Scope::All), |name| query.diff_scope(old, new, name))?;
     warn_of_missing_docs(options, [old, new]);
-    let diff = Diff::of_releases(store, old, new, &scope, options)?;
-    let note = heir_of_explicit_version(&diff, old, new)?;
+    let diff = query.diff_releases(old, new, &scope, options)?;
+    let note = successor_hint(query, &diff, old, new)?;
     Ok((diff, note))
 }
 
 /// An explicit-version resource is removed under its own token, but its users have somewhere to go.
-fn heir_of_explicit_version(diff: &Diff, old: &Release, new: &Release) -> Result<Option<String>> {
+fn successor_hint<'a>(query: Query<'a>, diff: &Diff, old: &'a Release, new: &'a Release) -> Result<Option<String>> {
     let mut entries = diff.entries();
     let (Some(entry), None) = (entries.next(), entries.next()) else { return Ok(None) };
     let (Some(gone), None, Some(version)) = (entry.old, entry.new, entry.token.version) else { return Ok(None) };
-    let hint = |heir: &Member| {
-        let (name, default) = (heir.token().short(), heir.api_version()?);
-        Some(match default == version {
-            true => format!("In {new}, {name} is at that API version."),
-            false => format!("In {new}, {name} takes its place; see `azx diff -r {new} {version} {default} {name}`."),
+    let hint = |successor: &Member| {
+        let (name, default) = (successor.token().short(), successor.api_version()?);
+        Some(if default == version {
+            format!("In {new}, {name} is at that API version.")
+        } else {
+            format!("In {new}, {name} takes its place; see `azx diff -r {new} {version} {default} {name}`.")
         })
     };
-    Ok(lineage::counterparts(gone, old, new)?.first().and_then(hint))
+    Ok(query.counterparts(gone, old, new)?.first().and_then(hint))
 }
 
 fn of_api_versions<'a>(
@@ -154,7 +157,7 @@ fn of_api_versions<'a>(
         format!("API versions belong to a resource; name one, as in `azx diff {old} {new} storage:StorageAccount`")
     })?;
     let (release, member) = context.member(name)?;
-    let pair = lineage::shape_pair(&context.store, release, member, old, new)?;
+    let pair = Query::new(&context.store).shape_pair(release, member, old, new)?;
     // An empty answer would read as "nothing breaks".
     ensure!(
         !(args.breaking && pair.is_from_catalog()),
@@ -170,32 +173,5 @@ fn warn_of_missing_docs(options: Options, releases: [&Release; 2]) {
     bare.dedup();
     if options.docs && !bare.is_empty() {
         output::warn(&format!("descriptions are not compared until you run `azx fetch {}`", bare.join(" ")));
-    }
-}
-
-/// NAME may be in either release alone.
-fn scope(store: &Store, old: &Release, new: &Release, name: &str) -> Result<Scope> {
-    let namespaces = [old.namespaces()?, new.namespaces()?].concat();
-    let is_namespace = |name: &str| namespaces.iter().any(|known| known.eq_ignore_ascii_case(name));
-    if namespaces.contains(&name) {
-        return Ok(Scope::Namespace(name.to_owned()));
-    }
-    if let Some((namespace, version)) = name.split_once('/')
-        && let Some(version) = ApiVersion::parse(version).filter(|_| is_namespace(namespace))
-    {
-        let members = [old.explicit_members(namespace)?, new.explicit_members(namespace)?].concat();
-        let is_held = members.iter().any(|member| member.explicit_version() == Some(version));
-        ensure!(is_held, "neither {old} nor {new} has the module {name}; leave out the API version");
-        return Ok(Scope::Module(namespace.to_owned(), version));
-    }
-    if let Some(token) = Token::parse(name)
-        && let Some(member) = old.member(&token)?.or(new.member(&token)?)
-    {
-        return Ok(Scope::member(member.token()));
-    }
-    match [new, old].map(|release| search::resolve(store, release, name)) {
-        [Err(_), Err(_)] if is_namespace(name) => Ok(Scope::Namespace(name.to_owned())),
-        [Err(error), Err(_)] => Err(error),
-        found => Ok(Scope::Members(found.into_iter().flatten().map(Member::token).collect())),
     }
 }

@@ -24,7 +24,7 @@ use std::sync::{Arc, atomic::AtomicBool};
 use anyhow::Result;
 use clap::{Parser, Subcommand};
 
-use crate::schema::ReleaseId;
+use crate::query::release::ReleaseSpec;
 use context::Context;
 use output::Output;
 
@@ -43,7 +43,7 @@ Environment:
   AZX_ASCII       1 draws with ASCII only, 0 with Unicode [default: by locale]
   NO_COLOR        turns colour off
 
-Exit codes: 0; 1 for no match, a difference under --exit-code or a breaking finding; 2 for an error.";
+Exit codes: 0; 1 for no match, a difference under --exit-code or a check that fails; 2 for an error.";
 
 /// Explore Pulumi's azure-native provider: search, property trees, timelines, diffs and snippets
 #[derive(Parser)]
@@ -55,9 +55,9 @@ pub struct Cli {
     #[command(flatten)]
     explore: explore::Args,
 
-    /// The release to look at, or `arm` for Azure's catalog [default: the project's, else the newest stable one]
+    /// The release to look at, `latest`, or `arm` for Azure's catalog [default: the project's, else the newest stable one]
     #[arg(short, long, global = true)]
-    release: Option<ReleaseId>,
+    release: Option<ReleaseSpec>,
 }
 
 #[derive(Subcommand)]

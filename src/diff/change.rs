@@ -6,7 +6,7 @@ use std::iter::Sum;
 use serde::{Serialize, Serializer};
 
 use super::{ChangeKind, Rule};
-use crate::schema::{Side, Value};
+use crate::schema::{Shape, Side, Type, Value};
 
 /// What a change replaces or brings: a type, a value, an API version or a description.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -14,16 +14,30 @@ pub struct Detail {
     text: Box<str>,
     /// Set for a literal whose JSON is its text, rather than its text in quotes.
     is_json: bool,
+    /// Set for a union of so many types that its first few have to stand for it.
+    brief: Option<Box<str>>,
 }
 
 impl Detail {
     pub fn of(shown: impl fmt::Display) -> Self {
-        Self { text: shown.to_string().into(), is_json: false }
+        Self { text: shown.to_string().into(), is_json: false, brief: None }
+    }
+
+    pub(super) fn of_type(ty: Type) -> Self {
+        let choices = match ty.shape() {
+            Shape::Union(union) => union.choices().collect(),
+            _ => Vec::new(),
+        };
+        let brief = match choices[..] {
+            [first, second, _, _, .., last] => Some(format!("{first} | {second} | … | {last}").into()),
+            _ => None,
+        };
+        Self { brief, ..Self::of(ty) }
     }
 
     pub fn literal(value: Value) -> Self {
         let text = value.to_string();
-        Self { is_json: text == value.as_json(), text: text.into() }
+        Self { is_json: text == value.as_json(), text: text.into(), brief: None }
     }
 
     pub(super) fn flag(value: bool) -> Self {
@@ -33,6 +47,10 @@ impl Detail {
     /// Safe to print. Only a description can span lines.
     pub fn as_str(&self) -> &str {
         &self.text
+    }
+
+    pub fn brief(&self) -> &str {
+        self.brief.as_ref().unwrap_or(&self.text)
     }
 
     pub fn to_json(&self) -> serde_json::Value {
@@ -112,14 +130,21 @@ impl Change {
         (self.side, &self.path, self.rule, &self.old, &self.new, &self.values)
     }
 
+    /// Whether it can break a program that names no type or enum constant, such as one in YAML.
+    pub fn breaks_shape(&self) -> bool {
+        self.breaking && self.effect() != Effect::Aside
+    }
+
     pub fn effect(&self) -> Effect {
         use ChangeKind::*;
         match self.kind {
             ResourceAdded | FunctionAdded | PropertyAdded | EnumValueAdded | VariantAdded => Effect::Added,
-            ResourceRemoved | FunctionRemoved | PropertyRemoved | EnumValueRemoved | VariantRemoved => Effect::Removed,
+            ResourceRemoved | FunctionRemoved | PropertyRemoved | EnumValueRemoved | VariantRemoved | UnknownName => {
+                Effect::Removed
+            }
             ResourceMoved | FunctionMoved | TypeChanged | NowRequired | NowOptional | DefaultChanged
             | ReplacementChanged | ConstraintChanged | ApiVersionChanged | DescriptionChanged => Effect::Changed,
-            TypeRenamed | ApiVersionAdded | ApiVersionRemoved => Effect::Aside,
+            TypeRenamed | EnumConstantRenamed | ApiVersionAdded | ApiVersionRemoved => Effect::Aside,
         }
     }
 }
@@ -129,14 +154,17 @@ pub enum Effect {
     Added,
     Removed,
     Changed,
-    /// A renamed type, or another API version on offer: no change to what a program writes or reads.
+    /// A renamed type, or another API version on offer: no change to the values that a program writes or reads.
     Aside,
 }
 
 /// Numbers of changes by [`Effect`]. Those that break are counted under their effect too.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct Counts {
+    /// Those that break by changing a shape.
     pub breaking: usize,
+    /// Those that break only code which names an input's type or enum constant.
+    pub breaking_names: usize,
     pub added: usize,
     pub removed: usize,
     pub changed: usize,
@@ -147,7 +175,8 @@ impl Counts {
     pub fn of<'c>(changes: impl IntoIterator<Item = &'c Change>) -> Self {
         let mut counts = Self::default();
         for change in changes {
-            counts.breaking += usize::from(change.breaking);
+            counts.breaking += usize::from(change.breaks_shape());
+            counts.breaking_names += usize::from(change.breaking && !change.breaks_shape());
             *match change.effect() {
                 Effect::Added => &mut counts.added,
                 Effect::Removed => &mut counts.removed,
@@ -167,6 +196,7 @@ impl Sum for Counts {
     fn sum<I: Iterator<Item = Self>>(parts: I) -> Self {
         parts.fold(Self::default(), |sum, part| Self {
             breaking: sum.breaking + part.breaking,
+            breaking_names: sum.breaking_names + part.breaking_names,
             added: sum.added + part.added,
             removed: sum.removed + part.removed,
             changed: sum.changed + part.changed,

@@ -5,8 +5,8 @@ use std::ops::Index;
 use foldhash::HashMap;
 
 use super::Change;
-use super::outline::core;
-use super::pair::{Lens, Level, Step};
+use super::pair::{CompareRules, ShallowDiff, Step};
+use super::types::core;
 use crate::schema::{Type, TypeKey};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -31,7 +31,7 @@ impl Pair<'_> {
         self.breaks
     }
 
-    /// The changes to one property or, for an empty name, to the type itself.
+    /// The changes to one property, or, for an empty name, to the type itself.
     pub fn changes_to(&self, name: &str) -> &[Change] {
         let first = self.changes.partition_point(|change| change.path.as_str() < name);
         &self.changes[first..self.changes.partition_point(|change| change.path.as_str() <= name)]
@@ -41,24 +41,24 @@ impl Pair<'_> {
 #[derive(Default)]
 pub(crate) struct Comparer<'a> {
     pairs: Vec<Pair<'a>>,
-    known: HashMap<(TypeKey, TypeKey, Lens), PairId>,
+    known: HashMap<(TypeKey, TypeKey, CompareRules), PairId>,
 }
 
 impl<'a> Comparer<'a> {
     /// The pair of what lies inside any arrays and maps, if it differs at any depth.
-    pub fn compare(&mut self, old: Type<'a>, new: Type<'a>, lens: Lens) -> Option<PairId> {
+    pub fn compare(&mut self, old: Type<'a>, new: Type<'a>, rules: CompareRules) -> Option<PairId> {
         let first_new = self.pairs.len();
         let mut pending = Vec::new();
-        let root = self.intern(core(old), core(new), lens, &mut pending)?;
+        let root = self.intern(core(old), core(new), rules, &mut pending)?;
         // No recursion, since a chain of types can be any length.
         while let Some((id, old, new)) = pending.pop() {
-            let Level { changes, deeper, variant_count, .. } = Level::compare(old, new, lens);
-            let link = |(step, old, new)| Some((step, self.intern(old, new, lens, &mut pending)?));
+            let ShallowDiff { changes, deeper, variant_count, .. } = ShallowDiff::compare(old, new, rules);
+            let link = |(step, old, new)| Some((step, self.intern(old, new, rules, &mut pending)?));
             let links = deeper.into_iter().filter_map(link).collect();
             let (differs, breaks) = (!changes.is_empty(), changes.iter().any(|change| change.breaking));
             self.pairs[id.0] = Pair { changes, links, variant_count, differs, breaks };
         }
-        self.settle(first_new);
+        self.propagate(first_new);
         self[root].differs.then_some(root)
     }
 
@@ -66,11 +66,11 @@ impl<'a> Comparer<'a> {
         &mut self,
         old: Type<'a>,
         new: Type<'a>,
-        lens: Lens,
+        rules: CompareRules,
         pending: &mut Vec<(PairId, Type<'a>, Type<'a>)>,
     ) -> Option<PairId> {
         (old.key() != new.key()).then(|| {
-            *self.known.entry((old.key(), new.key(), lens)).or_insert_with(|| {
+            *self.known.entry((old.key(), new.key(), rules)).or_insert_with(|| {
                 let id = PairId(self.pairs.len());
                 self.pairs.push(Pair::default());
                 pending.push((id, old, new));
@@ -80,7 +80,7 @@ impl<'a> Comparer<'a> {
     }
 
     /// Spreads differences up to every new pair that reaches one, and drops links that lead to none.
-    fn settle(&mut self, first_new: usize) {
+    fn propagate(&mut self, first_new: usize) {
         let fresh = first_new..self.pairs.len();
         let mut upward: Vec<(usize, usize)> = Vec::new();
         for parent in fresh.clone() {

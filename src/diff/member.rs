@@ -3,7 +3,7 @@
 use itertools::{EitherOrBoth, Itertools};
 
 use super::comparer::Comparer;
-use super::pair::{Lens, Level, compares_docs, descriptions_differ};
+use super::pair::{CompareRules, ShallowDiff, compares_docs, descriptions_differ};
 use super::{Change, Detail, Options, Rule, paths};
 use crate::schema::{Member, Property, Side};
 
@@ -20,10 +20,10 @@ pub fn shapes(old: Member, new: Member, options: Options) -> Vec<Change> {
 /// Every change to one property and below it, with paths that start below it. The two names may
 /// differ. The members only tell what kind of source the properties are from.
 pub fn properties(old: (Member, Property), new: (Member, Property), side: Side) -> Vec<Change> {
-    let lens = Lens::new(old.0, new.0, side, Options::default());
-    let (Level { mut changes, deeper, .. }, mut comparer) =
-        (Level::of_properties(old.1, new.1, lens), Comparer::default());
-    if let Some(root) = deeper.first().and_then(|&(_, old, new)| comparer.compare(old, new, lens)) {
+    let rules = CompareRules::new(old.0, new.0, side, Options::default());
+    let (ShallowDiff { mut changes, deeper, .. }, mut comparer) =
+        (ShallowDiff::of_properties(old.1, new.1, rules), Comparer::default());
+    if let Some(root) = deeper.first().and_then(|&(_, old, new)| comparer.compare(old, new, rules)) {
         changes.append(&mut paths::changes(&comparer, root));
     }
     changes
@@ -46,7 +46,8 @@ impl<'a> Comparer<'a> {
             changes.push(Change::new(Rule::DescriptionChanged, None, old, new));
         }
         for side in Side::BOTH {
-            if let Some(root) = self.compare(old.side(side), new.side(side), Lens::new(old, new, side, options)) {
+            if let Some(root) = self.compare(old.side(side), new.side(side), CompareRules::new(old, new, side, options))
+            {
                 changes.append(&mut paths::changes(self, root));
             }
         }

@@ -4,23 +4,23 @@ mod align;
 mod change;
 mod comparer;
 mod member;
-mod outline;
 mod pair;
 mod paths;
 mod release;
 mod report;
 mod rules;
+mod types;
 
 pub use align::{Alignment, Row, RowKind, Status, View, align};
 pub use change::{Change, Counts, Detail, Effect};
 pub(crate) use comparer::Comparer;
 pub(crate) use member::api_version_change;
 pub use member::{members, properties, shapes};
-pub(crate) use outline::{VariantPair, pair_variants};
-pub(crate) use pair::{Lens, Step};
+pub(crate) use pair::{CompareRules, Step};
 pub use release::{Scope, releases};
 pub use report::{Diff, Entry, Fate, ModuleDiff, NamespaceDiff, Tally};
 pub use rules::{Breaks, ChangeKind, Rule};
+pub(crate) use types::{VariantPair, pair_variants};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Options {

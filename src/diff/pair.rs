@@ -3,15 +3,15 @@
 
 use itertools::{EitherOrBoth, Itertools};
 
-use super::outline::{core, pair_variants, type_change};
+use super::types::{core, pair_variants, type_change};
 use super::{Change, Detail, Options, Rule};
 use crate::schema::{
-    EnumValue, Flags, Kind, Member, Object, Property, Shape, Side, Type, Value, Variant, is_arm_provider,
+    Enum, EnumValue, Flags, Kind, Member, Object, Property, Shape, Side, Type, Value, Variant, is_arm_provider,
 };
 
 /// What a comparison looks for, and how it judges what it finds.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) struct Lens {
+pub(crate) struct CompareRules {
     side: Side,
     has_docs: bool,
     has_replacement: bool,
@@ -19,7 +19,7 @@ pub(crate) struct Lens {
     ignores_version_output: bool,
 }
 
-impl Lens {
+impl CompareRules {
     pub(crate) fn new(old: Member, new: Member, side: Side, options: Options) -> Self {
         let is_catalog = is_arm_provider(old.namespace()) || is_arm_provider(new.namespace());
         Self {
@@ -46,6 +46,11 @@ pub(super) fn descriptions_differ(old: Option<&str>, new: Option<&str>) -> bool 
     old != new && old.unwrap_or_default().split_whitespace().ne(new.unwrap_or_default().split_whitespace())
 }
 
+/// The two names of a value, if its sources name it in the same way and the names differ.
+fn renamed_constant<'a>(old: EnumValue<'a>, new: EnumValue<'a>) -> Option<(&'a str, &'a str)> {
+    old.python_name().zip(new.python_name()).or(old.name().zip(new.name())).filter(|(old, new)| old != new)
+}
+
 /// The way from one pair of types to another.
 #[derive(Clone, Copy)]
 pub(crate) enum Step<'a> {
@@ -54,51 +59,77 @@ pub(crate) enum Step<'a> {
     Variant(Variant<'a>),
 }
 
-pub(super) struct Level<'a> {
-    lens: Lens,
+pub(super) struct ShallowDiff<'a> {
+    rules: CompareRules,
     /// Each one's path is the name of a property, or empty for the type itself.
     pub changes: Vec<Change>,
     pub deeper: Vec<(Step<'a>, Type<'a>, Type<'a>)>,
     pub variant_count: usize,
 }
 
-impl<'a> Level<'a> {
-    fn new(lens: Lens) -> Self {
-        Self { lens, changes: Vec::new(), deeper: Vec::new(), variant_count: 0 }
+impl<'a> ShallowDiff<'a> {
+    fn new(rules: CompareRules) -> Self {
+        Self { rules, changes: Vec::new(), deeper: Vec::new(), variant_count: 0 }
     }
 
-    pub fn compare(old: Type<'a>, new: Type<'a>, lens: Lens) -> Self {
-        let mut level = Self::new(lens);
+    pub fn compare(old: Type<'a>, new: Type<'a>, rules: CompareRules) -> Self {
+        let mut found = Self::new(rules);
         match (old.shape(), new.shape()) {
-            (Shape::Object(old), Shape::Object(new)) => level.objects(old, new),
+            (Shape::Object(old), Shape::Object(new)) => found.objects(old, new),
             _ => {
-                level.enums("", old, new);
-                level.variants(old, new);
+                found.enums("", old, new);
+                found.variants(old, new);
             }
         }
-        level
+        found
     }
 
     /// The changes to one property, with an empty path.
-    pub fn of_properties(old: Property<'a>, new: Property<'a>, lens: Lens) -> Self {
-        let mut level = Self::new(lens);
-        level.properties("", old, new);
-        level
+    pub fn of_properties(old: Property<'a>, new: Property<'a>, rules: CompareRules) -> Self {
+        let mut found = Self::new(rules);
+        found.properties("", old, new);
+        found
     }
 
     fn report(&mut self, rule: Rule, name: &str, old: Option<Detail>, new: Option<Detail>) -> &mut Change {
-        let mut change = Change::new(rule, Some(self.lens.side), old, new);
+        let mut change = Change::new(rule, Some(self.rules.side), old, new);
         change.path = name.to_owned();
-        change.breaking &= !self.lens.is_catalog;
+        change.breaking &= !self.rules.is_catalog;
         self.changes.push(change);
         self.changes.last_mut().expect("one was just added")
     }
 
-    fn type_names(&mut self, old: &str, new: &str) {
+    /// Each type is given as its foreign module, if it has one, and its name.
+    fn type_names(&mut self, old: (Option<&str>, &str), new: (Option<&str>, &str)) {
+        let has_moved = self.rules.side == Side::Input && old.0 != new.0;
         // No program names the catalog's types.
-        if old != new && !old.is_empty() && !new.is_empty() && !self.lens.is_catalog {
-            self.report(Rule::TypeRenamed, "", Some(Detail::of(old)), Some(Detail::of(new)));
+        if (old.1 != new.1 || has_moved) && !old.1.is_empty() && !new.1.is_empty() && !self.rules.is_catalog {
+            let [old, new] = [old, new].map(|(module, name)| match module.filter(|_| has_moved) {
+                Some(module) => Detail::of(format_args!("{module}:{name}")),
+                None => Detail::of(name),
+            });
+            self.report(Rule::TypeRenamed, "", Some(old), Some(new));
         }
+    }
+
+    /// An input that takes a plain string in place of an enum takes the same values, but the enum is gone.
+    fn lost_type_names(&mut self, name: &str, old: Type, new: Type) {
+        let enums = old.enums().into_iter().filter(|_| new.enums().is_empty()).map(Enum::name);
+        let objects = old.objects().into_iter().filter(|_| new.objects().is_empty()).map(Object::name);
+        for lost in enums.chain(objects).filter(|lost| !lost.is_empty()) {
+            self.report(Rule::TypeRenamed, name, Some(Detail::of(lost)), None);
+        }
+    }
+
+    fn constant_names(&mut self, name: &str, old: EnumValue, new: EnumValue) {
+        if let Some((old, new)) = renamed_constant(old, new).filter(|_| self.rules.side == Side::Input) {
+            self.report(Rule::EnumConstantRenamed, name, Some(Detail::of(old)), Some(Detail::of(new)));
+        }
+    }
+
+    /// Whether a program may leave the property out although it is required.
+    fn is_filled_in(&self, property: Property) -> bool {
+        self.rules.side == Side::Input && property.default().is_some()
     }
 
     fn descriptions(&mut self, name: &str, old: Option<&str>, new: Option<&str>) -> Option<&mut Change> {
@@ -107,19 +138,20 @@ impl<'a> Level<'a> {
     }
 
     fn objects(&mut self, old: Object<'a>, new: Object<'a>) {
-        self.type_names(old.name(), new.name());
+        self.type_names((old.foreign_module(), old.name()), (new.foreign_module(), new.name()));
         for pair in old.properties().merge_join_by(new.properties(), |old, new| old.name().cmp(new.name())) {
             match pair {
                 EitherOrBoth::Both(old, new) if old == new => {}
                 EitherOrBoth::Both(old, new) => self.properties(new.name(), old, new),
                 EitherOrBoth::Left(only) | EitherOrBoth::Right(only)
-                    if self.lens.ignores_version_output && only.name() == "azureApiVersion" => {}
+                    if self.rules.ignores_version_output && only.name() == "azureApiVersion" => {}
                 EitherOrBoth::Left(old) => {
-                    self.report(Rule::PropertyRemoved, old.name(), Some(Detail::of(old.ty())), None);
+                    self.report(Rule::PropertyRemoved, old.name(), Some(Detail::of_type(old.ty())), None);
                 }
                 EitherOrBoth::Right(new) => {
-                    let rule = if new.is_required() { Rule::RequiredAdded } else { Rule::OptionalAdded };
-                    self.report(rule, new.name(), None, Some(Detail::of(new.ty())));
+                    let must_be_set = new.is_required() && !self.is_filled_in(new);
+                    let rule = if must_be_set { Rule::RequiredAdded } else { Rule::OptionalAdded };
+                    self.report(rule, new.name(), None, Some(Detail::of_type(new.ty())));
                 }
             }
         }
@@ -128,13 +160,21 @@ impl<'a> Level<'a> {
     fn properties(&mut self, name: &'a str, old: Property<'a>, new: Property<'a>) {
         let either = old.flags() | new.flags();
         if let Some(rule) = type_change(old, new) {
-            let change = self.report(rule, name, Some(Detail::of(old.ty())), Some(Detail::of(new.ty())));
+            let change = self.report(rule, name, Some(Detail::of_type(old.ty())), Some(Detail::of_type(new.ty())));
             if old.ty().enums().is_empty() {
                 change.values = new.ty().enum_values().iter().map(|it| Detail::literal(it.value())).collect();
             }
+            if !change.breaking && self.rules.side == Side::Input && !self.rules.is_catalog {
+                self.lost_type_names(name, old.ty(), new.ty());
+            }
         }
         if old.is_required() != new.is_required() && !either.contains(Flags::REQUIRED_UNKNOWN) {
-            self.report(if new.is_required() { Rule::NowRequired } else { Rule::NowOptional }, name, None, None);
+            let rule = match (new.is_required(), self.is_filled_in(new)) {
+                (true, true) => Rule::NowRequiredWithDefault,
+                (true, false) => Rule::NowRequired,
+                (false, _) => Rule::NowOptional,
+            };
+            self.report(rule, name, None, None);
         }
         if old.value() != new.value() && !either.contains(Flags::DEFAULT_UNKNOWN) {
             let rule = match (old.constant(), new.constant()) {
@@ -147,19 +187,20 @@ impl<'a> Level<'a> {
             };
             self.report(rule, name, old.value().map(Detail::literal), new.value().map(Detail::literal));
         }
-        if let (true, Some(did), Some(does)) = (self.lens.has_replacement, old.replaces(), new.replaces())
+        if let (true, Some(did), Some(does)) = (self.rules.has_replacement, old.replaces(), new.replaces())
             && did != does
         {
-            self.report(Rule::ReplacementChanged, name, Some(Detail::flag(did)), Some(Detail::flag(does)));
+            let rule = if does { Rule::NowReplaces } else { Rule::NoLongerReplaces };
+            self.report(rule, name, Some(Detail::flag(did)), Some(Detail::flag(does)));
         }
-        if self.lens.is_catalog && old.extras_json() != new.extras_json() {
+        if self.rules.is_catalog && old.extras_json() != new.extras_json() {
             let [old, new] = [old, new].map(|property| property.extras().constraints);
             if old != new {
                 let [old, new] = [old, new].map(|limits| (!limits.is_empty()).then(|| Detail::of(limits)));
                 self.report(Rule::ConstraintChanged, name, old, new);
             }
         }
-        if self.lens.has_docs {
+        if self.rules.has_docs {
             self.descriptions(name, old.description(), new.description());
         }
         self.inside(name, core(old.ty()), core(new.ty()));
@@ -181,33 +222,37 @@ impl<'a> Level<'a> {
         match (&old_enums[..], &new_enums[..]) {
             ([], _) | (_, []) => return,
             ([old], [new]) => {
-                self.type_names(old.name(), new.name());
-                if !self.lens.has_docs && old.values().map(EnumValue::value).eq(new.values().map(EnumValue::value)) {
-                    return;
+                self.type_names((old.foreign_module(), old.name()), (new.foreign_module(), new.name()));
+                if !self.rules.has_docs && old.values().map(EnumValue::value).eq(new.values().map(EnumValue::value)) {
+                    return old.values().zip(new.values()).for_each(|(old, new)| self.constant_names(name, old, new));
                 }
             }
             _ => {}
         }
         let [old, new] = [old, new].map(|ty| ty.enum_values().into_iter().sorted_by_key(|it| it.value()).collect_vec());
         let folded = |value: Value| value.as_json().to_lowercase();
-        let mut new_folded: Option<foldhash::HashSet<String>> = None;
+        let mut new_folded: Option<foldhash::HashMap<String, EnumValue>> = None;
         for pair in old.iter().merge_join_by(&new, |old, new| old.value().cmp(&new.value())) {
             match pair {
                 EitherOrBoth::Left(gone) => {
-                    let known = new_folded.get_or_insert_with(|| new.iter().map(|it| folded(it.value())).collect());
-                    let is_recased = known.contains(&folded(gone.value()));
-                    let rule = if is_recased { Rule::EnumValueRecased } else { Rule::EnumValueRemoved };
+                    let known = new_folded
+                        .get_or_insert_with(|| new.iter().map(|&added| (folded(added.value()), added)).collect());
+                    let recased = known.get(&folded(gone.value())).copied();
+                    let rule = if recased.is_some() { Rule::EnumValueRecased } else { Rule::EnumValueRemoved };
                     self.report(rule, name, Some(Detail::literal(gone.value())), None);
+                    recased.into_iter().for_each(|recased| self.constant_names(name, *gone, recased));
                 }
                 EitherOrBoth::Right(added) => {
                     self.report(Rule::EnumValueAdded, name, None, Some(Detail::literal(added.value())));
                 }
-                EitherOrBoth::Both(old, new) if self.lens.has_docs => {
-                    if let Some(change) = self.descriptions(name, old.description(), new.description()) {
+                EitherOrBoth::Both(old, new) => {
+                    self.constant_names(name, *old, *new);
+                    if self.rules.has_docs
+                        && let Some(change) = self.descriptions(name, old.description(), new.description())
+                    {
                         change.values = vec![Detail::literal(new.value())];
                     }
                 }
-                EitherOrBoth::Both(..) => {}
             }
         }
     }

@@ -29,18 +29,18 @@ struct Visit<'a> {
     children: Vec<usize>,
 }
 
-/// The first sight of a pair that has changes of its own, and every visit that holds it.
-struct Sighting {
+/// A pair that has changes of its own, with the variants of its first path and every visit that holds it.
+struct ChangedPair {
     pair: PairId,
     within: Within,
     holders: Vec<usize>,
 }
 
 pub(super) fn changes(comparer: &Comparer, root: PairId) -> Vec<Change> {
-    let (visits, sightings) = explore(comparer, root);
+    let (visits, changed) = explore(comparer, root);
     let places = count_places(&visits);
     let mut changes = Vec::new();
-    for Sighting { pair, within, holders } in sightings {
+    for ChangedPair { pair, within, holders } in changed {
         let path = path_of(&visits, holders[0]);
         let count = holders.iter().fold(0u64, |sum, &holder| sum.saturating_add(places[holder].0));
         let recursive = holders.iter().any(|&holder| places[holder].1);
@@ -55,10 +55,10 @@ pub(super) fn changes(comparer: &Comparer, root: PairId) -> Vec<Change> {
 }
 
 /// Breadth first, so that the first path to a pair is a shortest one.
-fn explore<'a>(comparer: &Comparer<'a>, root: PairId) -> (Vec<Visit<'a>>, Vec<Sighting>) {
+fn explore<'a>(comparer: &Comparer<'a>, root: PairId) -> (Vec<Visit<'a>>, Vec<ChangedPair>) {
     let mut visits = vec![Visit { pair: root, parent: 0, name: "", within: Within::default(), children: Vec::new() }];
     let mut visited: HashMap<PairId, usize> = [(root, 0)].into_iter().collect();
-    let (mut sightings, mut sighted) = (Vec::<Sighting>::new(), HashMap::<PairId, usize>::default());
+    let (mut changed, mut positions) = (Vec::<ChangedPair>::new(), HashMap::<PairId, usize>::default());
     let mut at = 0;
     while at < visits.len() {
         let (pair, outer) = (visits[at].pair, visits[at].within.clone());
@@ -74,11 +74,11 @@ fn explore<'a>(comparer: &Comparer<'a>, root: PairId) -> (Vec<Visit<'a>>, Vec<Si
         let mut onward = Vec::new();
         for (part, variant) in [(pair, None)].into_iter().chain(variants) {
             if !comparer[part].changes.is_empty() {
-                let position = *sighted.entry(part).or_insert_with(|| {
-                    sightings.push(Sighting { pair: part, within: within(variant.as_slice()), holders: Vec::new() });
-                    sightings.len() - 1
+                let position = *positions.entry(part).or_insert_with(|| {
+                    changed.push(ChangedPair { pair: part, within: within(variant.as_slice()), holders: Vec::new() });
+                    changed.len() - 1
                 });
-                sightings[position].holders.push(at);
+                changed[position].holders.push(at);
             }
             onward.extend(comparer[part].links.iter().filter_map(|&(step, target)| match step {
                 Step::Property(name) => Some((name, target, variant)),
@@ -101,7 +101,7 @@ fn explore<'a>(comparer: &Comparer<'a>, root: PairId) -> (Vec<Visit<'a>>, Vec<Si
         }
         at += 1;
     }
-    (visits, sightings)
+    (visits, changed)
 }
 
 fn path_of(visits: &[Visit], mut at: usize) -> String {
@@ -116,6 +116,11 @@ fn path_of(visits: &[Visit], mut at: usize) -> String {
 
 /// For each visit, the number of paths to it and whether a cycle makes them endless. A property
 /// that closes a cycle counts as one path.
+///
+/// If `front` and `back` are both a `Door`, and a `Door` has a `lock`, two paths lead to `Door` and
+/// so two to `Lock`. A visit's count is passed on once all of its parents have added theirs. If
+/// `Lock` also has a `door`, `Door` would wait for ever: the nearest waiting visit then goes on with
+/// one more path for each missing parent, here three, and all below it are marked as recursive.
 fn count_places(visits: &[Visit]) -> Vec<(u64, bool)> {
     let mut waiting_for = vec![0u64; visits.len()];
     visits.iter().flat_map(|visit| &visit.children).for_each(|&child| waiting_for[child] += 1);

@@ -83,6 +83,11 @@ impl<'a> Entry<'a> {
         self.changes.iter().any(|change| change.breaking)
     }
 
+    /// See [`Change::breaks_shape`].
+    pub fn breaks_shape(&self) -> bool {
+        self.changes.iter().any(Change::breaks_shape)
+    }
+
     pub fn fate(&self) -> Fate {
         match (self.old, self.new) {
             (None, _) => Fate::Added,
@@ -153,7 +158,14 @@ impl<'a> NamespaceDiff<'a> {
     pub(super) fn tidy(&mut self) {
         self.entries.retain(|entry| !entry.changes.is_empty());
         self.entries.sort_by_cached_key(|entry| {
-            (!entry.is_breaking(), entry.kind(), entry.fate(), entry.token.clone(), entry.to.clone())
+            (
+                !entry.breaks_shape(),
+                !entry.is_breaking(),
+                entry.kind(),
+                entry.fate(),
+                entry.token.clone(),
+                entry.to.clone(),
+            )
         });
         self.mark_echoes();
         self.modules.iter_mut().for_each(|module| module.entries.retain(|entry| !entry.changes.is_empty()));
@@ -214,7 +226,7 @@ impl<'a> Diff<'a> {
         self.namespaces.retain(|namespace| !namespace.entries.is_empty() || !namespace.modules.is_empty());
         self.namespaces.sort_by_cached_key(|namespace| {
             let breaks = namespace.entries.iter().chain(namespace.explicit_entries()).any(Entry::is_breaking);
-            (!namespace.entries.iter().any(Entry::is_breaking), !breaks, namespace.name.clone())
+            (!namespace.entries.iter().any(Entry::breaks_shape), !breaks, namespace.name.clone())
         });
     }
 

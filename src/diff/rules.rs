@@ -20,6 +20,7 @@ pub enum ChangeKind {
     PropertyRemoved,
     TypeChanged,
     TypeRenamed,
+    EnumConstantRenamed,
     NowRequired,
     NowOptional,
     EnumValueAdded,
@@ -33,6 +34,7 @@ pub enum ChangeKind {
     ApiVersionAdded,
     ApiVersionRemoved,
     DescriptionChanged,
+    UnknownName,
 }
 
 impl fmt::Display for ChangeKind {
@@ -73,7 +75,7 @@ macro_rules! rules {
 rules! {
     ResourceAdded => ResourceAdded, Never, "A resource is new.";
     ResourceRemoved => ResourceRemoved, Always, "A resource is gone, and no alias claims it.";
-    ResourceMoved => ResourceMoved, Always, "A resource's token is gone, and an alias claims it.";
+    ResourceMoved => ResourceMoved, Always, "An alias claims a resource's token, which is gone or now names another Azure resource.";
     FunctionAdded => FunctionAdded, Never, "A function is new.";
     FunctionRemoved => FunctionRemoved, Always, "A function is gone.";
     FunctionMoved => FunctionMoved, Always, "A function went along with its resource.";
@@ -81,15 +83,17 @@ rules! {
     ApiVersionAdded => ApiVersionAdded, Never, "The release names one more API version.";
     ApiVersionRemoved => ApiVersionRemoved, Never, "The release no longer names an API version.";
     PropertyRemoved => PropertyRemoved, Always, "A property is gone.";
-    OptionalAdded => PropertyAdded, Never, "An optional property is new.";
+    OptionalAdded => PropertyAdded, Never, "A property is new, and is optional or an input with a default.";
     RequiredAdded => PropertyAdded, Inputs, "A required property is new.";
     NowRequired => NowRequired, Inputs, "An optional property is now required.";
+    NowRequiredWithDefault => NowRequired, Never, "An optional input is now required, but has a default.";
     NowOptional => NowOptional, Outputs, "A required property is now optional.";
     TypeReplaced => TypeChanged, Always, "Neither type holds all values of the other, as with `string` and `string[]`.";
     TypeWidened => TypeChanged, Outputs, "The type holds more values, as when a closed enum opens or `integer` becomes `number`.";
     TypeNarrowed => TypeChanged, Inputs, "The type holds fewer values, as when `string` becomes a closed enum.";
     TypeRestated => TypeChanged, Never, "The type holds the same values, as when `string` becomes an open enum.";
-    TypeRenamed => TypeRenamed, Never, "An object or enum has a new name, which matters only to code that names it.";
+    TypeRenamed => TypeRenamed, Inputs, "An object or enum has another name, or an input's is in another module or gave way to a plain type. Only code that names it breaks.";
+    EnumConstantRenamed => EnumConstantRenamed, Inputs, "The SDK has another name for a value of an input's enum. Only code that names it breaks.";
     EnumValueRemoved => EnumValueRemoved, Inputs, "An enum, open or closed, loses a value.";
     EnumValueRecased => EnumValueRemoved, Never, "An enum loses a value but has it in another letter case.";
     EnumValueAdded => EnumValueAdded, Never, "An enum gains a value.";
@@ -99,9 +103,11 @@ rules! {
     RequiredDefaultRemoved => DefaultChanged, Inputs, "A required property loses its default.";
     ConstantChanged => DefaultChanged, Always, "The only value allowed is another one.";
     ConstantToggled => DefaultChanged, Never, "A property gains or loses a constant, which SDKs set on their own.";
-    ReplacementChanged => ReplacementChanged, Never, "Changing an input starts or stops forcing a replacement.";
+    NowReplaces => ReplacementChanged, Never, "Changing an input starts to force a replacement.";
+    NoLongerReplaces => ReplacementChanged, Never, "Changing an input stops forcing a replacement.";
     ConstraintChanged => ConstraintChanged, Never, "A length, range or pattern differs. Only Azure's catalog has them.";
-    DescriptionChanged => DescriptionChanged, Never, "A description differs in more than white space. Only with `--docs`.";
+    DescriptionChanged => DescriptionChanged, Never, "A description differs in more than white space. Only on request.";
+    UnknownName => UnknownName, Always, "A stack has a token that no release can have. Only in a check.";
 }
 
 impl Rule {

@@ -142,7 +142,7 @@ impl<'a> Upgrade<'_, 'a> {
         let url = url_of(self.old.release, member)?;
         let has_other_url = url.is_some() && url != url_of(self.new.release, same_token)?;
         let lost_version = version.is_some() && !offers(same_token, version);
-        if !has_other_url && !lost_version {
+        if !has_other_url && version == same_token.api_version() {
             return Ok(Vec::new());
         }
         if member.kind() == Kind::Function {
@@ -150,6 +150,9 @@ impl<'a> Upgrade<'_, 'a> {
             let Some(namesake) = self.new.release.member(&owner.token())? else { return Ok(Vec::new()) };
             let is_displaced = !self.displaced_by(owner, namesake)?.is_empty();
             return if is_displaced { self.function_successors(member) } else { Ok(Vec::new()) };
+        }
+        if !has_other_url && !lost_version {
+            return Ok(Vec::new());
         }
         let tokens = [member.token(), Token { version, ..member.token() }];
         let mut found = Vec::new();

@@ -1,1 +1,66 @@
 //! What changed between two releases, or two API versions?
+
+use anyhow::{Result, ensure};
+
+use super::Query;
+pub use crate::diff::{Diff, Options, Scope};
+use crate::lineage::{self, Moves, ShapePair};
+use crate::schema::{ApiVersion, Member, Token};
+use crate::store::Release;
+
+impl<'a> Query<'a> {
+    /// `old` may be the later release.
+    pub fn diff_releases(
+        self,
+        old: &'a Release,
+        new: &'a Release,
+        scope: &Scope,
+        options: Options,
+    ) -> Result<Diff<'a>> {
+        Diff::of_releases(self.store, old, new, scope, options)
+    }
+
+    /// What a name means in a diff: a namespace, an explicit-version module, or a member of either release.
+    pub fn diff_scope(self, old: &'a Release, new: &'a Release, name: &str) -> Result<Scope> {
+        let namespaces = [old.namespaces()?, new.namespaces()?].concat();
+        let is_namespace = |name: &str| namespaces.iter().any(|known| known.eq_ignore_ascii_case(name));
+        if namespaces.contains(&name) {
+            return Ok(Scope::Namespace(name.to_owned()));
+        }
+        if let Some((namespace, version)) = name.split_once('/')
+            && let Some(version) = ApiVersion::parse(version).filter(|_| is_namespace(namespace))
+        {
+            let members = [old.explicit_members(namespace)?, new.explicit_members(namespace)?].concat();
+            let is_held = members.iter().any(|member| member.explicit_version() == Some(version));
+            ensure!(is_held, "neither {old} nor {new} has the module {name}; leave out the API version");
+            return Ok(Scope::Module(namespace.to_owned(), version));
+        }
+        if let Some(token) = Token::parse(name)
+            && let Some(member) = old.member(&token)?.or(new.member(&token)?)
+        {
+            return Ok(Scope::member(member.token()));
+        }
+        match [new, old].map(|release| self.resolve(release, name)) {
+            [Err(_), Err(_)] if is_namespace(name) => Ok(Scope::Namespace(name.to_owned())),
+            [Err(error), Err(_)] => Err(error),
+            found => Ok(Scope::Members(found.into_iter().flatten().map(|found| found.member.token()).collect())),
+        }
+    }
+
+    /// What a member of one release is in another: nothing if it is gone, and several members where
+    /// a move stays open.
+    pub fn counterparts(self, member: Member, from: &'a Release, to: &'a Release) -> Result<Vec<Member<'a>>> {
+        Moves::between(self.store, from, to).counterparts(member)
+    }
+
+    /// Two API versions' shapes from one source, for [`Diff::of_shapes`].
+    pub fn shape_pair(
+        self,
+        release: &'a Release,
+        member: Member<'a>,
+        old: ApiVersion,
+        new: ApiVersion,
+    ) -> Result<ShapePair<'a>> {
+        lineage::shape_pair(self.store, release, member, old, new)
+    }
+}

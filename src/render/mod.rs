@@ -10,6 +10,7 @@ pub mod markdown;
 pub mod member;
 pub mod property;
 pub mod search;
+pub mod show;
 pub mod snippet;
 pub mod style;
 pub mod timeline;

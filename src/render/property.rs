@@ -3,8 +3,24 @@
 use itertools::Itertools;
 
 use super::{Line, Span, layout, markdown, style};
+use crate::query::member::Replaces;
 use crate::schema::tree::Node;
-use crate::schema::{Flags, Property, Shape, Type};
+use crate::schema::{Flags, Property, ReleaseId, Shape, Type};
+
+/// A row of a tree, with what its place in a resource adds to it.
+#[derive(Clone, Copy)]
+pub struct Marked<'a> {
+    pub node: Node<'a>,
+    pub replaces: Replaces,
+}
+
+/// Without its resource, a property has only its own flag.
+impl<'a> From<&Node<'a>> for Marked<'a> {
+    fn from(&node: &Node<'a>) -> Self {
+        let is_flagged = matches!(node, Node::Property(property) if property.replaces() == Some(true));
+        Self { node, replaces: if is_flagged { Replaces::Yes } else { Replaces::NotApplicable } }
+    }
+}
 
 /// The name, with `*` if it is required. A variant shows the constant that selects it.
 pub fn name(node: &Node) -> Vec<Span<'static>> {
@@ -19,15 +35,21 @@ pub fn name(node: &Node) -> Vec<Span<'static>> {
 
 /// `name`, then from `column` on the summary and as much of the description as fits. Without a
 /// width nothing is cut.
-pub fn row(mut name: Line<'static>, node: &Node, column: usize, width: Option<usize>) -> Line<'static> {
+pub fn row<'a>(
+    mut name: Line<'static>,
+    row: impl Into<Marked<'a>>,
+    column: usize,
+    width: Option<usize>,
+) -> Line<'static> {
     const MIN_CELL_WIDTH: usize = 16;
     /// Most summaries fit in this, so that the descriptions line up.
     const SUMMARY_WIDTH: usize = 24;
+    let row = row.into();
     let room = |line: &Line| width.map_or(usize::MAX, |width| width.saturating_sub(line.width()));
     name.push_span(layout::blank(column.saturating_sub(name.width()).max(2)));
-    name.extend(summary(node, room(&name).max(MIN_CELL_WIDTH)));
+    name.extend(summary(row, room(&name).max(MIN_CELL_WIDTH)));
     let gap = layout::blank((column + SUMMARY_WIDTH).saturating_sub(name.width()).max(2));
-    if let Node::Property(property) = node
+    if let Node::Property(property) = row.node
         && let Some(description) = property.description().filter(|_| room(&name) >= gap.width() + MIN_CELL_WIDTH)
     {
         name.push_span(gap);
@@ -40,23 +62,24 @@ pub fn row(mut name: Line<'static>, node: &Node, column: usize, width: Option<us
 }
 
 /// The type, default and marks, in `width` columns: an enum lists as many values as fit.
-pub fn summary(node: &Node, width: usize) -> Line<'static> {
+pub fn summary<'a>(row: impl Into<Marked<'a>>, width: usize) -> Line<'static> {
+    let Marked { node, replaces } = row.into();
     let property = match node {
-        Node::Property(property) => *property,
+        Node::Property(property) => property,
         Node::Variant(variant) if node.ty().to_string() == variant.label() => return Line::default(),
         Node::Variant(_) => return layout::truncate(Span::styled(node.ty().to_string(), style::TYPE).into(), width),
     };
+    let replaces = (replaces == Replaces::Yes).then(|| Span::styled("  replaces", style::CHANGED));
     if let Some(constant) = property.constant() {
-        return layout::truncate(
-            vec![Span::styled("always ", style::FAINT), Span::styled(constant.to_string(), style::VALUE)].into(),
-            width,
-        );
+        let constant = [Span::styled("always ", style::FAINT), Span::styled(constant.to_string(), style::VALUE)];
+        return layout::truncate(constant.into_iter().chain(replaces).collect(), width);
     }
     let mut tail = Line::default();
     if let Some(default) = property.default() {
         tail.extend([Span::styled("  = ", style::FAINT), Span::styled(default.to_string(), style::VALUE)]);
     }
-    tail.extend(marks(property).map(|(short, _)| Span::styled(format!("  {short}"), style::CHANGED)));
+    tail.extend(replaces);
+    tail.extend(marks(property).map(|mark| Span::styled(format!("  {mark}"), style::CHANGED)));
     let mut line = Line::from(Span::styled(brief_type(property.ty()), style::TYPE));
     let values = property.ty().enum_values();
     if !values.is_empty() {
@@ -73,6 +96,7 @@ pub fn summary(node: &Node, width: usize) -> Line<'static> {
 /// A type without the names of its enums and variants, which a row shows better by their values.
 pub fn brief_type(ty: Type) -> String {
     match ty.shape() {
+        Shape::Enum(enumeration) if enumeration.is_open() => "open enum".to_owned(),
         Shape::Enum(_) => "enum".to_owned(),
         Shape::Union(union) if union.choices().all(|choice| matches!(choice.shape(), Shape::Object(_))) => {
             format!("one of {}", union.choices().len())
@@ -85,23 +109,22 @@ pub fn brief_type(ty: Type) -> String {
     }
 }
 
-/// Each mark in short and in full.
-fn marks(property: Property) -> impl Iterator<Item = (&'static str, &'static str)> {
+fn marks(property: Property) -> impl Iterator<Item = &'static str> {
     let flags = property.flags();
     let is_deprecated = !property.extras_json().is_empty() && property.extras().deprecated.is_some();
     [
-        (property.replaces() == Some(true), "replaces", "a change forces a replacement"),
-        (flags.contains(Flags::SECRET), "secret", "secret"),
-        (flags.contains(Flags::READ_ONLY), "read-only", "read-only"),
-        (flags.contains(Flags::WRITE_ONLY), "write-only", "write-only"),
-        (is_deprecated, "deprecated", "deprecated"),
+        (flags.contains(Flags::SECRET), "secret"),
+        (flags.contains(Flags::READ_ONLY), "read-only"),
+        (flags.contains(Flags::WRITE_ONLY), "write-only"),
+        (is_deprecated, "deprecated"),
     ]
     .into_iter()
-    .filter_map(|(applies, short, full)| applies.then_some((short, full)))
+    .filter_map(|(applies, mark)| applies.then_some(mark))
 }
 
 /// The whole type, requiredness, default and marks, on one line.
-pub fn facts(node: &Node) -> Line<'static> {
+pub fn facts<'a>(row: impl Into<Marked<'a>>) -> Line<'static> {
+    let Marked { node, replaces } = row.into();
     let ty = node.ty();
     let whole_type = if ty.objects().len() > 3 { brief_type(ty) } else { ty.to_string() };
     let mut facts = vec![Span::styled(whole_type, style::TYPE)];
@@ -111,14 +134,22 @@ pub fn facts(node: &Node) -> Line<'static> {
             facts.extend(tag.map(Span::raw));
         }
         Node::Property(property) => {
-            facts.push(match property.is_required() {
-                true => Span::styled("required", style::REQUIRED),
-                false if property.flags().contains(Flags::REQUIRED_UNKNOWN) => Span::raw("may be required"),
-                false => Span::raw("optional"),
+            facts.push(if property.is_required() {
+                Span::styled("required", style::REQUIRED)
+            } else if property.flags().contains(Flags::REQUIRED_UNKNOWN) {
+                Span::raw("may be required")
+            } else {
+                Span::raw("optional")
             });
             let lead = if property.constant().is_some() { "always" } else { "default" };
             facts.extend(property.value().map(|value| Span::styled(format!("{lead} {value}"), style::VALUE)));
-            facts.extend(marks(*property).map(|(_, full)| Span::styled(full, style::CHANGED)));
+            facts.extend(match replaces {
+                Replaces::Yes => Some(Span::styled("a change forces a replacement", style::CHANGED)),
+                Replaces::No => Some(Span::raw("a change forces no replacement")),
+                Replaces::Unknown => Some(Span::raw("unknown whether a change forces a replacement")),
+                Replaces::NotApplicable => None,
+            });
+            facts.extend(marks(property).map(|mark| Span::styled(mark, style::CHANGED)));
             let constraints = property.extras().constraints;
             facts.extend((!constraints.is_empty()).then(|| Span::raw(constraints.to_string())));
         }
@@ -160,4 +191,10 @@ pub fn explanation(node: &Node, width: usize) -> Vec<Line<'static>> {
         lines.extend(layout::wrap(&layout::separated(values.chain(other)), width, 0));
     }
     lines
+}
+
+/// Only a release's schema.json says which inputs force a replacement.
+pub fn command_for_replacement_flags(release: &ReleaseId) -> String {
+    let release = release.version().map_or_else(|| release.to_string(), |version| version.to_string());
+    format!("azx fetch {release} --source schema")
 }

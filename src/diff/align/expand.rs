@@ -4,7 +4,7 @@ use foldhash::HashSet;
 use itertools::{EitherOrBoth, Itertools};
 
 use super::{Alignment, Row, RowKind, Slot, Status};
-use crate::diff::{Change, Effect, Lens, Rule, pair_variants, paths};
+use crate::diff::{Change, CompareRules, Effect, Rule, pair_variants, paths};
 use crate::schema::tree::{self, Node};
 use crate::schema::{Type, Variant};
 
@@ -15,10 +15,10 @@ impl<'a> Alignment<'a> {
         mut row: Row<'a>,
         parent: Option<usize>,
         types: (Option<Type<'a>>, Option<Type<'a>>),
-        lens: Option<Lens>,
+        rules: Option<CompareRules>,
     ) -> usize {
-        let both = types.0.zip(types.1).zip(lens);
-        let pair = both.and_then(|((old, new), lens)| self.comparer.compare(old, new, lens));
+        let both = types.0.zip(types.1).zip(rules);
+        let pair = both.and_then(|((old, new), rules)| self.comparer.compare(old, new, rules));
         if let Some(pair) = pair.map(|pair| &self.comparer[pair]) {
             // An added or removed variant has a row of its own.
             let is_own = |change: &&Change| !matches!(change.rule, Rule::VariantAdded | Rule::VariantRemoved);
@@ -44,7 +44,7 @@ impl<'a> Alignment<'a> {
             row,
             parent,
             types,
-            lens,
+            rules,
             pair,
             children: None,
             is_essential: false,
@@ -57,11 +57,11 @@ impl<'a> Alignment<'a> {
         if self.slots[slot].children.is_some() {
             return;
         }
-        let Slot { types, lens, pair, .. } = self.slots[slot];
+        let Slot { types, rules, pair, .. } = self.slots[slot];
         let (pairs, only_variant) = paired_children(types.0, types.1);
         // Where an object is one choice among scalars, its properties belong to the variant's pair.
-        let pair = match only_variant.zip(lens) {
-            Some(((old, new), lens)) => self.comparer.compare(old, new, lens),
+        let pair = match only_variant.zip(rules) {
+            Some(((old, new), rules)) => self.comparer.compare(old, new, rules),
             None => pair,
         };
         let add = |(old, new): (Option<Node<'a>>, Option<Node<'a>>)| {
@@ -83,7 +83,7 @@ impl<'a> Alignment<'a> {
                 }
                 _ => {}
             }
-            self.add(row, Some(slot), (old.map(|node| node.ty()), new.map(|node| node.ty())), lens)
+            self.add(row, Some(slot), (old.map(|node| node.ty()), new.map(|node| node.ty())), rules)
         };
         let children = pairs.into_iter().map(add).collect();
         self.slots[slot].children = Some(children);

@@ -8,7 +8,7 @@ mod expand;
 use itertools::Itertools;
 
 use super::comparer::{Comparer, PairId};
-use super::pair::Lens;
+use super::pair::CompareRules;
 use super::{Change, Options};
 use crate::schema::tree::Node;
 use crate::schema::{Member, Side, Type};
@@ -66,7 +66,7 @@ struct Slot<'a> {
     row: Row<'a>,
     parent: Option<usize>,
     types: (Option<Type<'a>>, Option<Type<'a>>),
-    lens: Option<Lens>,
+    rules: Option<CompareRules>,
     pair: Option<PairId>,
     children: Option<Vec<usize>>,
     /// Whether it is, or leads to, the first row to show some change.
@@ -93,10 +93,10 @@ pub fn align<'a>(old: Option<Member<'a>>, new: Option<Member<'a>>, options: Opti
     let mut alignment =
         Alignment { comparer: Comparer::default(), slots: Vec::new(), view: View::default(), listed: Vec::new() };
     for side in Side::BOTH {
-        let lens = old.zip(new).map(|(old, new)| Lens::new(old, new, side, options));
+        let rules = old.zip(new).map(|(old, new)| CompareRules::new(old, new, side, options));
         let types = (old.map(|member| member.side(side)), new.map(|member| member.side(side)));
         let row = Row { kind: RowKind::Heading, is_open: true, ..Row::blank(side, 0) };
-        alignment.add(row, None, types, lens);
+        alignment.add(row, None, types, rules);
     }
     (0..Side::BOTH.len()).for_each(|heading| alignment.open_changes(heading));
     alignment.list();

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use itertools::Itertools;
 
-use super::outline::{all_clear, sections, title, verdict};
+use super::outline::{Sentence, all_clear, footnote, sections, title, verdict};
 use crate::check::Report;
 use crate::render::diff::markdown::{alarm, code, inline};
 use crate::schema::PACKAGE;
@@ -21,10 +21,17 @@ pub fn markdown(report: &Report) -> String {
             _ = writeln!(page, "- **{names}** ({})", code(group.type_name()));
             for item in group.items {
                 let path = if item.path.is_empty() { String::new() } else { code(&item.path) + ": " };
-                let words = inline(&item.words) + &inline(item.command.as_slice());
+                let words = item.sentences.iter().map(sentence).join("; ");
                 _ = writeln!(page, "  - {}{path}{words}", alarm(item.is_breaking));
             }
         }
     }
+    if let Some(footnote) = footnote(report) {
+        _ = write!(page, "\n{}\n", sentence(&footnote));
+    }
     page
+}
+
+fn sentence(Sentence { words, code }: &Sentence) -> String {
+    inline(words) + &inline(code.as_slice())
 }

@@ -3,12 +3,14 @@
 use foldhash::HashMap;
 use itertools::Itertools;
 
-use crate::check::{Advice, Affected, Finding, Report, Resource, Unchecked, Why};
+use crate::check::{Affected, Finding, Phrase, Report, Resource, Risk, Severity, Unchecked, Why};
 use crate::diff::{Effect, Rule};
 use crate::render::diff::phrase;
 use crate::render::layout::{count, thousands};
+use crate::render::property::command_for_replacement_flags;
 use crate::render::{Span, style};
 use crate::schema::PACKAGE;
+use crate::schema::text::clean_line;
 
 pub struct Section<'r> {
     pub title: &'static str,
@@ -27,9 +29,15 @@ pub struct Item {
     pub effect: Effect,
     /// Empty for the resource as a whole.
     pub path: String,
+    /// The first follows the path, and each other starts a line.
+    pub sentences: Vec<Sentence>,
+}
+
+#[derive(Default)]
+pub struct Sentence {
     pub words: Vec<Span<'static>>,
     /// Ends the words. It is kept apart so that wrapping never breaks it.
-    pub command: Option<Span<'static>>,
+    pub code: Option<Span<'static>>,
 }
 
 impl Group<'_> {
@@ -62,30 +70,56 @@ pub fn all_clear(report: &Report) -> Option<String> {
 }
 
 pub fn verdict(report: &Report) -> String {
-    let findings = report.affected.iter().flat_map(|affected| &affected.findings);
-    let breaking = findings.filter(|finding| finding.change.breaking).count();
-    let broken = report.affected.iter().filter(|affected| affected.is_breaking()).count();
-    let resources = count(report.checked, "resource");
-    let verdict = match breaking {
-        0 => format!("No breaking findings in {resources}"),
-        _ => format!("{} in {} of {resources}", count(breaking, "breaking finding"), thousands(broken)),
-    };
-    [verdict].into_iter().chain(skipped(report)).join("; ") + "."
+    let resources_where = |test: &dyn Fn(&Affected) -> bool| report.affected.iter().filter(|one| test(one)).count();
+    let at_risk = |risk| resources_where(&|affected| affected.severity() == Severity::AtRisk(risk));
+    let unchecked = resources_where(&|affected| !affected.unchecked.is_empty());
+    let breaking = report.findings().filter(|finding| finding.change.breaking).count();
+    let broken = resources_where(&|affected| affected.findings.iter().any(|finding| finding.change.breaking));
+    let all = count(report.checked, "resource");
+    let mut parts = Vec::new();
+    for (number, what) in [
+        (at_risk(Risk::Replace), "will be replaced or deleted"),
+        (at_risk(Risk::MayReplace), "may be replaced"),
+        (unchecked, "could not be checked in full"),
+    ] {
+        let of_all = if parts.is_empty() { format!(" of {all}") } else { String::new() };
+        parts.extend((number > 0).then(|| format!("{}{of_all} {what}", thousands(number))));
+    }
+    if breaking > 0 {
+        parts.push(format!("{} in {} of {all}", count(breaking, "breaking finding"), thousands(broken)));
+    } else if parts.is_empty() {
+        parts.push(format!("No breaking findings in {all}"));
+    }
+    parts.into_iter().chain(skipped(report)).join("; ") + "."
 }
 
-/// Those that are not empty.
+/// Those that are not empty. A resource's findings stay together, under the worst of them.
 pub fn sections<'r>(report: &'r Report) -> Vec<Section<'r>> {
-    let findings = |is_breaking| {
-        move |affected: &'r Affected| if affected.is_breaking() == is_breaking { &affected.findings[..] } else { &[] }
+    let word = |one: &Finding, affected: &Affected| finding(one, affected, report);
+    let of = |severity| {
+        group(report, |affected| if affected.severity() == severity { &affected.findings } else { &[] }, word)
     };
     let sections = [
-        ("Breaking", true, group(report, findings(true), finding)),
-        ("Worth a look", false, group(report, findings(false), finding)),
-        ("Not checked", false, group(report, |affected| &affected.unchecked, unchecked)),
-        ("Outputs that are gone, in case the program reads them", false, group(report, |it| &it.gone_outputs, finding)),
+        ("Will be replaced or deleted", true, of(Severity::AtRisk(Risk::Replace))),
+        ("May be replaced", true, of(Severity::AtRisk(Risk::MayReplace))),
+        ("Breaking", true, of(Severity::Breaking)),
+        ("Not checked", true, group(report, |affected| &affected.unchecked, unchecked)),
+        ("Worth a look", false, of(Severity::Note)),
+        ("Outputs that are gone, in case the program reads them", false, group(report, |one| &one.gone_outputs, word)),
     ];
     let sections = sections.into_iter().map(|(title, is_breaking, groups)| Section { title, is_breaking, groups });
     sections.filter(|section| !section.groups.is_empty()).collect()
+}
+
+/// How to settle the findings that are a risk only because replacement flags are missing.
+pub fn footnote(report: &Report) -> Option<Sentence> {
+    report.findings().any(|finding| finding.replacement_unknown).then(|| Sentence {
+        words: vec![Span::raw(format!(
+            "Which inputs of {} force a replacement is not known here. To find out, run ",
+            report.to
+        ))],
+        code: Some(Span::styled(command_for_replacement_flags(&report.to), style::VALUE)),
+    })
 }
 
 fn group<'r, T: Eq + std::hash::Hash + 'r>(
@@ -95,49 +129,83 @@ fn group<'r, T: Eq + std::hash::Hash + 'r>(
 ) -> Vec<Group<'r>> {
     let (mut groups, mut known) = (Vec::<Group>::new(), HashMap::default());
     for affected in report.affected.iter().filter(|affected| !select(affected).is_empty()) {
-        let position = *known.entry((&affected.resource.type_token, select(affected))).or_insert_with(|| {
-            let items = select(affected).iter().map(|item| word(item, affected)).collect();
-            groups.push(Group { resources: Vec::new(), items });
-            groups.len() - 1
-        });
+        let position = *known
+            .entry((&affected.resource.type_token, affected.resource.release, select(affected)))
+            .or_insert_with(|| {
+                let items = select(affected).iter().map(|item| word(item, affected)).collect();
+                groups.push(Group { resources: Vec::new(), items });
+                groups.len() - 1
+            });
         groups[position].resources.push(affected.resource);
     }
     groups
 }
 
-fn finding(Finding { change, to, advice }: &Finding, affected: &Affected) -> Item {
+fn finding(finding: &Finding, affected: &Affected, report: &Report) -> Item {
+    let Finding { change, to, advice, .. } = finding;
     let token = to.as_ref().map(|token| Span::styled(token.short(), style::TYPE));
-    let is_move = |finding: &&Finding| finding.change.rule == Rule::ResourceMoved;
-    let is_open = affected.findings.iter().filter(is_move).count() > 1;
+    let is_open = affected.findings.iter().filter(|other| other.change.rule == Rule::ResourceMoved).count() > 1;
     let mut words = match change.rule {
         Rule::ResourceMoved if is_open => vec![Span::raw("may have moved to ")],
         Rule::ResourceMoved => vec![Span::raw("moved to ")],
         Rule::ResourceRemoved => vec![Span::raw("removed, and no resource takes its place")],
-        Rule::RequiredAdded | Rule::NowRequired => [phrase(change), vec![Span::raw(", and not set")]].concat(),
+        Rule::RequiredAdded | Rule::NowRequired if advice.is_empty() => {
+            [phrase(change), vec![Span::raw(", and not set")]].concat()
+        }
+        Rule::OptionalAdded => [phrase(change), vec![Span::raw(", and filled in unless set")]].concat(),
         _ => phrase(change),
     };
-    match token {
-        Some(token) if change.rule == Rule::ResourceMoved => words.push(token),
-        Some(token) if is_open => words.extend([Span::raw(" (as "), token, Span::raw(")")]),
+    match (token, change.rule) {
+        (Some(token), Rule::ResourceMoved) => words.push(token),
+        (Some(token), Rule::UnknownName | Rule::ApiVersionRemoved) => words.extend([Span::raw("; use "), token]),
+        (Some(token), _) if is_open => words.extend([Span::raw(" (as "), token, Span::raw(")")]),
         _ => {}
     }
-    if let Some(advice) = advice {
-        // Its odd parts stood between backticks.
-        let text = format!("; {advice}");
-        let parts = text.split('`').zip([style::PLAIN, style::VALUE].into_iter().cycle());
-        words.extend(
-            parts.filter(|(part, _)| !part.is_empty()).map(|(part, style)| Span::styled(part.to_owned(), style)),
-        );
+    let consequence = finding.risk.filter(|_| change.side.is_some()).map(|risk| match risk {
+        _ if finding.replacement_unknown => "unknown whether this forces a replacement",
+        Risk::MayReplace => "this may force a replacement",
+        Risk::Replace => "this forces a replacement",
+    });
+    words.extend(consequence.into_iter().flat_map(|words| [Span::raw("; "), Span::styled(words, style::BREAKING)]));
+    let mut sentences = Vec::new();
+    let mut current = Sentence { words, code: None };
+    for advice in advice {
+        if current.code.is_some() {
+            sentences.push(std::mem::take(&mut current));
+        } else {
+            current.words.push(Span::raw("; "));
+        }
+        for phrase in advice.phrases(report.language) {
+            match phrase {
+                Phrase::Text(text) => current.words.push(Span::raw(text)),
+                Phrase::Name(name) => current.words.push(Span::styled(name, style::VALUE)),
+                Phrase::Code(code) => current.code = Some(Span::styled(clean_line(&code).into_owned(), style::VALUE)),
+            }
+        }
     }
+    sentences.push(current);
     let effect = if change.rule == Rule::ApiVersionRemoved { Effect::Removed } else { change.effect() };
-    let command = words.pop_if(|_| matches!(advice, Some(Advice::AddPackage(..))));
-    Item { is_breaking: change.breaking, effect, path: change.path.clone(), words, command }
+    Item { is_breaking: finding.fails(), effect, path: change.path.clone(), sentences }
 }
 
-fn unchecked(Unchecked { path, why }: &Unchecked, _: &Affected) -> Item {
-    let words = match why {
-        Why::HiddenValue => "its value is secret or unknown, and its type has breaking changes",
-        Why::UnknownShape => "its inputs are not compared, since its current release has no shape for this type",
+fn unchecked(Unchecked { path, why }: &Unchecked, affected: &Affected) -> Item {
+    let mut sentence = Sentence::default();
+    let words = match (why, affected.resource.release.filter(|&own| Some(own) != affected.from.version())) {
+        (Why::HiddenValue, _) => {
+            "its value is secret or unknown, and its type has changes that may break or replace it".to_owned()
+        }
+        (Why::UnknownShape, _) => "its inputs are not compared, since no release held has its shape".to_owned(),
+        (Why::WrongRelease, None) => format!("its type or inputs do not fit release {}", affected.from),
+        (Why::WrongRelease, Some(own)) => {
+            sentence.code = Some(Span::styled(format!("azx fetch {own}"), style::VALUE));
+            format!("its type or inputs do not fit release {}; check from its own release, after ", affected.from)
+        }
     };
-    Item { is_breaking: false, effect: Effect::Aside, path: path.clone(), words: vec![Span::raw(words)], command: None }
+    sentence.words.push(Span::raw(words));
+    Item {
+        is_breaking: *why != Why::UnknownShape,
+        effect: Effect::Aside,
+        path: path.clone(),
+        sentences: vec![sentence],
+    }
 }

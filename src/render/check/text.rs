@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::outline::{all_clear, sections, title, verdict};
+use super::outline::{Sentence, all_clear, footnote, sections, title, verdict};
 use crate::check::Report;
 use crate::render::diff::{alarm, mark};
 use crate::render::{Line, Span, layout, style};
@@ -14,10 +14,14 @@ pub fn text(report: &Report, width: Option<usize>) -> Vec<Line<'static>> {
         Some(width) => layout::wrap(&line, width, indent),
         None => vec![line],
     };
+    let lay_out = |mut lead: Line<'static>, Sentence { words, code }, indent: usize| {
+        lead.extend(words);
+        wrap(lead, indent).into_iter().chain(code.map(|code| Line::from(vec![layout::blank(indent.max(2)), code])))
+    };
     if let Some(sentence) = all_clear(report) {
         return wrap(sentence.into(), 0);
     }
-    let verdict = Span::styled(verdict(report), if report.is_breaking() { style::BREAKING } else { style::PLAIN });
+    let verdict = Span::styled(verdict(report), if report.fails() { style::BREAKING } else { style::PLAIN });
     let mut lines = wrap(vec![Span::styled(title(report), style::HEADING), Span::raw("  "), verdict].into(), 2);
     for section in sections(report) {
         let title = Span::styled(section.title, if section.is_breaking { style::BREAKING } else { style::HEADING });
@@ -30,12 +34,17 @@ pub fn text(report: &Report, width: Option<usize>) -> Vec<Line<'static>> {
                 2,
             ));
             for item in group.items {
-                let mut line = Line::from(vec![layout::blank(4), alarm(item.is_breaking), mark(item.effect)]);
-                line.extend((!item.path.is_empty()).then(|| Span::raw(item.path + "  ")).into_iter().chain(item.words));
-                lines.extend(wrap(line, 10));
-                lines.extend(item.command.map(|command| Line::from(vec![layout::blank(10), command])));
+                let mut lead = Line::from(vec![layout::blank(4), alarm(item.is_breaking), mark(item.effect)]);
+                lead.extend((!item.path.is_empty()).then(|| Span::raw(item.path + "  ")));
+                for sentence in item.sentences {
+                    lines.extend(lay_out(std::mem::replace(&mut lead, layout::blank(8).into()), sentence, 10));
+                }
             }
         }
+    }
+    if let Some(footnote) = footnote(report) {
+        lines.push(Line::default());
+        lines.extend(lay_out(Line::default(), footnote, 0));
     }
     lines
 }

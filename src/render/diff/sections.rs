@@ -15,20 +15,32 @@ pub struct Section<'d, 'a> {
 
 /// Those that are not empty. A member's changes all stay together, in its first section.
 pub fn sections<'d, 'a>(diff: &'d Diff<'a>) -> Vec<Section<'d, 'a>> {
-    let place = |entry: &Entry| if entry.is_breaking() { 0 } else { 1 + usize::from(entry.fate() == Fate::Kept) };
-    let mut sections = ["Breaking changes", "Other changes", "Only type names or the API versions on offer"]
-        .map(|title| Section { title, is_breaking: false, entries: Vec::new(), modules: Vec::new() });
-    sections[0].is_breaking = true;
+    const OTHER: usize = 2;
+    let place = |entry: &Entry| match entry.fate() {
+        _ if entry.breaks_shape() => 0,
+        _ if entry.is_breaking() => 1,
+        Fate::Kept => 3,
+        _ => OTHER,
+    };
+    let titles = [
+        ("Breaking changes", true),
+        ("Breaking only for code that names an input's type or constant", true),
+        ("Other changes", false),
+        ("Only type names or the API versions on offer", false),
+    ];
+    let mut sections =
+        titles.map(|(title, is_breaking)| Section { title, is_breaking, entries: Vec::new(), modules: Vec::new() });
+    let is_empty = |section: &Section| section.entries.is_empty() && section.modules.is_empty();
     for namespace in sorted_by_name(diff) {
         namespace.entries.iter().for_each(|entry| sections[place(entry)].entries.push(entry));
         for module in &namespace.modules {
-            sections[module.entries.iter().map(place).min().unwrap_or(1)].modules.push((namespace, module));
+            sections[module.entries.iter().map(place).min().unwrap_or(OTHER)].modules.push((namespace, module));
         }
     }
-    if sections[0].entries.len() + sections[0].modules.len() == 0 {
-        sections[1].title = "Changes";
+    if sections[..OTHER].iter().all(is_empty) {
+        sections[OTHER].title = "Changes";
     }
-    sections.into_iter().filter(|section| section.entries.len() + section.modules.len() > 0).collect()
+    sections.into_iter().filter(|section| !is_empty(section)).collect()
 }
 
 fn sorted_by_name<'d, 'a>(diff: &'d Diff<'a>) -> Vec<&'d NamespaceDiff<'a>> {

@@ -11,7 +11,7 @@ use crate::schema::Kind;
 /// `!2 +14 -2 ~5`, without the zeros.
 pub fn counts(counts: Counts) -> Vec<Span<'static>> {
     let parts = [
-        ('!', counts.breaking, style::BREAKING),
+        ('!', counts.breaking + counts.breaking_names, style::BREAKING),
         ('+', counts.added, style::ADDED),
         ('-', counts.removed, style::REMOVED),
         ('~', counts.changed, style::CHANGED),
@@ -35,12 +35,15 @@ pub(super) fn verdict(diff: &Diff) -> (String, bool) {
     let explicit = diff.modules().flat_map(|module| &module.entries);
     let explicit: Counts = explicit.map(Entry::counts).sum();
     let total = count(counts.total(), "change");
+    let names = counts.breaking_names + explicit.breaking_names;
     let mut verdict = match (counts.total(), counts.breaking) {
+        (_, 0) if diff.is_breaking_only && names > 0 => "No breaking changes of shape".to_owned(),
         (0, _) if diff.is_breaking_only && explicit.total() == 0 => "No breaking changes".to_owned(),
         (_, breaking) if diff.is_breaking_only => count(breaking, "breaking change"),
         (0, _) if explicit.total() == 0 => "No changes".to_owned(),
         (0, _) => "No changes to default API versions".to_owned(),
         _ if diff.is_catalog => total,
+        (_, 0) if names > 0 => format!("{total}, no breaking change of shape"),
         (_, 0) => format!("{total}, none breaking"),
         (_, breaking) => format!("{total}, {} breaking", thousands(breaking)),
     };
@@ -48,7 +51,11 @@ pub(super) fn verdict(diff: &Diff) -> (String, bool) {
         let (total, breaking) = (thousands(explicit.total()), thousands(explicit.breaking));
         verdict += &format!("; {total} in explicit-version modules, {breaking} breaking");
     }
-    (verdict + ".", counts.breaking + explicit.breaking > 0)
+    let mut verdict = verdict + ".";
+    if names > 0 {
+        verdict += &format!(" {} of input types or constants can break code too.", count(names, "rename"));
+    }
+    (verdict, counts.breaking + explicit.breaking + names > 0)
 }
 
 /// Each kind of thing that changed, with its numbers.
@@ -147,8 +154,10 @@ pub fn module_title(namespace: &NamespaceDiff, module: &ModuleDiff) -> Line<'sta
 /// The name, padded to `name_width`, with its counts.
 pub fn namespace_title(namespace: &NamespaceDiff, name_width: usize) -> Line<'static> {
     let totals = namespace.counts();
-    let mut line =
-        Line::from_iter([alarm(totals.breaking > 0), Span::raw(format!("{:name_width$}  ", namespace.name))]);
+    let mut line = Line::from_iter([
+        alarm(totals.breaking + totals.breaking_names > 0),
+        Span::raw(format!("{:name_width$}  ", namespace.name)),
+    ]);
     let mut parts = vec![counts(totals)];
     parts.retain(|part| !part.is_empty());
     parts.extend((parts.is_empty() && totals.aside > 0).then(|| vec![faint("type names or API versions only")]));

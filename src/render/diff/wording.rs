@@ -36,21 +36,12 @@ pub fn gutter(change: &Change) -> [Span<'static>; 2] {
     [alarm(change.breaking), mark(change.effect())]
 }
 
-/// A union of a hundred objects is named by its first few.
-fn brief(type_text: &str) -> String {
-    let choices = type_text.split(" | ").collect_vec();
-    match choices[..] {
-        [first, second, .., last] if choices.len() > 4 => format!("{first} | {second} | … | {last}"),
-        _ => type_text.to_owned(),
-    }
-}
-
 fn detail(change: &Change, detail: &Option<Detail>) -> Span<'static> {
     use ChangeKind::*;
     match (detail, change.kind) {
-        (None, _) => Span::raw("none"),
+        (None, _) => Span::default(),
         (Some(ty), PropertyAdded | PropertyRemoved | TypeChanged | TypeRenamed) => {
-            Span::styled(brief(ty.as_str()), style::TYPE)
+            Span::styled(ty.brief().to_owned(), style::TYPE)
         }
         (Some(value), _) => Span::styled(value.to_string(), style::VALUE),
     }
@@ -65,7 +56,12 @@ pub(super) fn list<T: ToString>(items: impl ExactSizeIterator<Item = T>, limit: 
 /// What happened, without the side or the path: `removed, was boolean`.
 pub fn phrase(change: &Change) -> Vec<Span<'static>> {
     let (old, new, text) = (detail(change, &change.old), detail(change, &change.new), Span::raw);
-    let is_set = |detail: &Option<Detail>| detail.as_ref().is_some_and(|flag| flag.as_str() == "true");
+    // `none` is a value of many enums, so a value that is missing gets other words.
+    let replaced = |what: &'static str, gained: &'static str, lost: &'static str| match (&change.old, &change.new) {
+        (None, _) => vec![text(gained), new.clone()],
+        (_, None) => vec![text(lost), text(" (was "), old.clone(), text(")")],
+        _ => vec![text(what), old.clone(), text(" → "), new.clone()],
+    };
     let mut spans = match change.rule {
         Rule::ResourceAdded | Rule::FunctionAdded => vec![text("added")],
         Rule::ResourceRemoved | Rule::FunctionRemoved => vec![text("removed")],
@@ -77,21 +73,26 @@ pub fn phrase(change: &Change) -> Vec<Span<'static>> {
         Rule::RequiredAdded if change.side == Some(Side::Input) => vec![text("added, required "), new],
         Rule::OptionalAdded | Rule::RequiredAdded => vec![text("added, "), new],
         Rule::NowRequired => vec![text("now required")],
+        Rule::NowRequiredWithDefault => vec![text("now required, with a default")],
         Rule::NowOptional => vec![text("now optional")],
         Rule::TypeReplaced | Rule::TypeWidened | Rule::TypeNarrowed | Rule::TypeRestated => {
             [vec![text("type "), old, text(" → "), new], enum_values(change)].concat()
         }
-        Rule::TypeRenamed => vec![text("type renamed "), old, text(" → "), new],
+        Rule::TypeRenamed => replaced("type renamed ", "", "no longer has a named type"),
+        Rule::EnumConstantRenamed => vec![text("constant renamed "), old, text(" → "), new],
         Rule::EnumValueRemoved => [vec![text("loses ")], the_values(change, old)].concat(),
         Rule::EnumValueRecased => [vec![text("changes the letter case of ")], the_values(change, old)].concat(),
         Rule::EnumValueAdded => [vec![text("gains ")], the_values(change, new)].concat(),
         Rule::VariantRemoved => vec![text("loses the variant "), old],
         Rule::VariantAdded => vec![text("gains the variant "), new],
-        Rule::DefaultChanged | Rule::RequiredDefaultRemoved => vec![text("default "), old, text(" → "), new],
-        Rule::ConstantChanged | Rule::ConstantToggled => vec![text("constant "), old, text(" → "), new],
-        Rule::ReplacementChanged if is_set(&change.new) => vec![text("a change now forces a replacement")],
-        Rule::ReplacementChanged => vec![text("a change no longer forces a replacement")],
-        Rule::ConstraintChanged => vec![text("limits "), old, text(" → "), new],
+        Rule::DefaultChanged | Rule::RequiredDefaultRemoved => {
+            replaced("default ", "now defaults to ", "no longer has a default")
+        }
+        Rule::ConstantChanged | Rule::ConstantToggled => replaced("constant ", "now always ", "no longer a constant"),
+        Rule::NowReplaces => vec![text("a change now forces a replacement")],
+        Rule::NoLongerReplaces => vec![text("a change no longer forces a replacement")],
+        Rule::ConstraintChanged => replaced("limits ", "now limited to ", "no longer has limits"),
+        Rule::UnknownName => vec![text("no release has such a token")],
         Rule::DescriptionChanged => [description_lead(change), marked_words(change)].concat(),
     };
     spans.extend(whereabouts(change));
@@ -157,7 +158,10 @@ pub(super) fn columns(change: &Change) -> [Spans; 2] {
         let (own, color) = if is_new { (&change.new, style::ADDED) } else { (&change.old, style::REMOVED) };
         let stressed = |text: &str| Span::styled(text.to_owned(), emphasised(color));
         let value = stressed(&detail(change, own).content);
-        let labelled = |label: &'static str| vec![faint(label), value.clone()];
+        let labelled = |label: &'static str| match own {
+            Some(_) => vec![faint(label), value.clone()],
+            None => vec![stressed(&format!("no {}", label.trim_end()))],
+        };
         match change.kind {
             ChangeKind::NowRequired | ChangeKind::NowOptional => {
                 vec![stressed(if (change.kind == ChangeKind::NowRequired) == is_new { "required" } else { "optional" })]
@@ -181,6 +185,7 @@ pub(super) fn columns(change: &Change) -> [Spans; 2] {
                 Itertools::intersperse(values.iter().map(signed), faint(", ")).collect()
             }
             ChangeKind::VariantAdded | ChangeKind::VariantRemoved => labelled("variant "),
+            ChangeKind::EnumConstantRenamed => vec![faint("constant "), faint(value.content)],
             ChangeKind::TypeRenamed => vec![faint(value.content)],
             ChangeKind::TypeChanged if is_new => [vec![value], enum_values(change)].concat(),
             _ if change.rule == Rule::RequiredAdded => vec![value, Span::styled(" required", style::REQUIRED)],

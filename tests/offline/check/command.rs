@@ -51,11 +51,6 @@ fn a_stack_that_needs_nothing_gets_one_sentence() {
 #[test]
 fn another_file_is_refused_without_being_quoted() {
     let sandbox = Sandbox::new();
-    let too_deep = format!(
-        r#"{{"deployment": {{"resources": [{{"urn": "a", "type": "azure-native:a:B", "inputs": {}"hunter2"{}}}]}}}}"#,
-        "[".repeat(500),
-        "]".repeat(500)
-    );
     for content in [
         "",
         "name: hunter2\nruntime: python",
@@ -63,7 +58,6 @@ fn another_file_is_refused_without_being_quoted() {
         r#"{"deployment": "hunter2"}"#,
         r#"{"deployment": {"resources": [{"urn": "hunter2"#,
         r#"{"deployment": {"resources": [{"urn": "a", "type": "b", "custom": "hunter2"}]}}"#,
-        &too_deep,
     ] {
         sandbox.write("file", content);
         let message = sandbox.error(&["check", "file", "--to", "3.29"]);
@@ -92,4 +86,66 @@ fn a_resources_name_stays_text() {
     let output = |format| sandbox.run(&["check", "stack.json", "--to", "3.29", "--format", format]).stdout;
     assert!(output("text").contains("a::`b`\u{fffd}[2J # c"));
     assert!(output("markdown").contains("`` a::`b`\u{fffd}[2J # c ``"));
+}
+
+#[test]
+fn a_value_of_any_depth_is_read() {
+    let sandbox = Sandbox::new();
+    let site = resource("site", "azure-native:web:WebApp", json!({"vnetRouteAllEnabled": true, "tags": "deep"}));
+    let deep = format!("{}1{}", "{\"a\":[".repeat(5000), "]}".repeat(5000));
+    sandbox.write("stack.json", export("3.15.0", &[site]).to_string().replace("\"deep\"", &deep));
+    let ran = sandbox.run(&["check", "stack.json", "--to", "3.16"]);
+    assert!(ran.code == 1 && ran.stdout.contains("vnetRouteAllEnabled"), "{}", ran.stderr);
+}
+
+#[test]
+fn a_verdict_survives_a_closed_pipe() {
+    let sandbox = Sandbox::new();
+    let gone: Vec<_> = (0..2000).map(|n| resource(&n.to_string(), "azure-native:media:Asset", json!({}))).collect();
+    sandbox.write("stack.json", export("2.92.3", &gone).to_string());
+    for (args, code) in [
+        (&["check", "stack.json", "--to", "latest", "--json"][..], 1),
+        (&["diff", "3.15.0", "3.16.0", "--breaking", "--exit-code"], 1),
+        (&["diff", "3.15.0", "3.16.0"], 0),
+    ] {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let ran = Ran::from(sandbox.command(args).stdout(writer).output().unwrap());
+        assert_eq!((ran.code, ran.stderr.as_str()), (code, ""), "{args:?}");
+    }
+}
+
+#[test]
+fn what_could_not_be_checked_fails_the_gate() {
+    let sandbox = Sandbox::new();
+    let server = |inputs| [resource("db", "azure-native:dbforpostgresql:Server", inputs)];
+    for (stack, from, why) in [
+        (export("3.12.1", &server(json!({"dataEncryption": secret()}))), "3.12.1", "hidden-value"),
+        (export("1.104.0", &server(json!({}))), "2.92.3", "wrong-release"),
+        (export("", &server(json!({"properties": {}}))), "2.92.3", "wrong-release"),
+    ] {
+        sandbox.write("stack.json", stack.to_string());
+        let run = |format| sandbox.run(&["check", "stack.json", "--from", from, "--to", "3.29", "--format", format]);
+        let text = run("text");
+        assert_eq!(text.code, 1);
+        assert!(
+            text.stdout.lines().next().unwrap().contains("1 of 1 resource could not be checked"),
+            "{}",
+            text.stdout
+        );
+        assert_eq!(serde_json::from_str::<Value>(&run("json").stdout).unwrap()["unchecked"][0]["why"], why);
+    }
+}
+
+#[test]
+fn an_alias_is_written_in_the_projects_language() {
+    let sandbox = Sandbox::new();
+    let pool = resource("pool", "azure-native:netapp/v20240901preview:Pool", json!({}));
+    sandbox.write("stack.json", export("2.92.3", &[pool]).to_string());
+    sandbox.write("Pulumi.yaml", "name: shop\nruntime: python\n");
+    let report = sandbox.run(&["check", "stack.json", "--to", "3.29"]).stdout;
+    assert!(
+        report.contains(r#"aliases=[pulumi.Alias(type_="azure-native:netapp/v20240901preview:Pool")]"#),
+        "{report}"
+    );
 }

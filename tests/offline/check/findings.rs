@@ -34,25 +34,25 @@ const OLD: &str = r#"
       kind*: string == "loose"
 "#;
 const NEW: &str = r#"
-    resource kitchen:Kettle api=2023-01-01 others=2022-01-01
-      in volume: integer = 2
-      in finish: (string | Finish)[]
-      in grade: Grade
-      in label: string[]
-      in tags: map<string>
-      in shelves: map<Shelf>
-      in lid: Hinged | Screwed
-      in timer: integer
+    resource kitchen:Kettle api=2023-01-01 others=2022-01-01 aliases=kitchen/v20210101:Kettle,kitchen/v20220101:Kettle,kitchen/v20230101:Kettle
+      in volume: integer = 2 +keeps
+      in finish: (string | Finish)[] +keeps
+      in grade: Grade +keeps
+      in label: string[] +keeps
+      in tags: map<string> +keeps
+      in shelves: map<Shelf> +keeps
+      in lid: Hinged | Screwed +keeps
+      in timer: integer +keeps
     enum Finish Matt Satin
     enum Grade A B
     object Shelf
-      height*: integer
-      whistle: boolean
+      height*: integer +keeps
+      whistle: boolean +keeps
     object Hinged
-      kind*: string == "hinged"
+      kind*: string == "hinged" +keeps
     object Screwed
-      kind*: string == "screwed"
-      spring: boolean
+      kind*: string == "screwed" +keeps
+      spring: boolean +keeps
 "#;
 
 fn check(resources: &[Value]) -> Value {
@@ -117,13 +117,16 @@ fn an_explicit_version_is_the_default_or_a_package_or_gone() {
         assert_eq!(report["findings"][0]["to"], "azure-native:kitchen:Kettle");
         (briefs(&report), report["findings"][0]["advice"].as_str().unwrap().to_owned())
     };
-    assert_eq!(at("v20230101").1, "its default API version is 2023-01-01, the one in use");
+    assert_eq!(
+        at("v20230101").1,
+        "a change of code only: the state carries over; its default API version is 2023-01-01, the one in use"
+    );
     let (findings, advice) = at("v20220101");
-    assert_eq!(findings, ["! k resource-moved"]);
-    assert!(advice.contains("`pulumi package add azure-native kitchen v20220101`"));
+    assert_eq!(findings, ["! k resource-moved", "k api-version-changed", "! k input dial property-removed"]);
+    assert!(advice.contains("`pulumi package add azure-native@3.2.0 kitchen v20220101`"));
     let (findings, advice) = at("v20210101");
     assert_eq!(findings, ["! k resource-moved", "k api-version-changed", "! k input dial property-removed"]);
-    assert_eq!(advice, "API version 2021-01-01 is no longer offered");
+    assert!(advice.ends_with("; API version 2021-01-01 is no longer offered"));
 }
 
 #[test]
@@ -137,7 +140,7 @@ fn an_added_package_needs_its_version_to_stay_on_offer() {
     assert_eq!(at("v20220101"), [""; 0]);
     assert_eq!(
         at("v20210101"),
-        ["! k api-version-removed", "k api-version-changed", "! k input dial property-removed"]
+        ["! k api-version-removed replace", "k api-version-changed", "! k input dial property-removed"]
     );
 }
 

@@ -1,8 +1,11 @@
+mod agreement;
 mod command;
 mod findings;
+mod risks;
 mod upgrade;
 
-use azx::check::{self, Stack};
+use azx::query::Query;
+use azx::query::check::Stack;
 use azx::store::Store;
 use serde_json::{Value, json};
 
@@ -38,13 +41,14 @@ fn export(release: &str, resources: &[Value]) -> Value {
 
 fn report(store: &Store, export: &Value, to: &str) -> Value {
     let stack = Stack::read(export.to_string().as_bytes(), "the stack").unwrap();
-    serde_json::to_value(check::run(store, &stack, None, store.get(&to.parse().unwrap()).unwrap()).unwrap()).unwrap()
+    serde_json::to_value(Query::new(store).check(&stack, None, store.get(&to.parse().unwrap()).unwrap(), None).unwrap())
+        .unwrap()
 }
 
 /// `! site input vnetRouteAllEnabled property-removed`, for each finding.
 fn briefs(report: &Value) -> Vec<String> {
     let brief = |finding: &Value| {
-        let fields = ["name", "side", "path", "kind"].into_iter().filter_map(|field| finding[field].as_str());
+        let fields = ["name", "side", "path", "kind", "risk"].into_iter().filter_map(|field| finding[field].as_str());
         (finding["breaking"] == true).then_some("!").into_iter().chain(fields).collect::<Vec<_>>().join(" ")
     };
     report["findings"].as_array().unwrap().iter().map(brief).collect()

@@ -84,3 +84,57 @@ fn a_web_app_breaks_in_3_16_only_if_it_sets_what_was_removed() {
     assert_eq!(breaking(json!({"vnetRouteAllEnabled": true})), ["! site input vnetRouteAllEnabled property-removed"]);
     assert_eq!(breaking(json!({"siteConfig": {"vnetRouteAllEnabled": true}})), [""; 0]);
 }
+
+/// The findings that have a risk, for one resource.
+fn risks(from: &str, to: &str, type_token: &str, inputs: Value) -> Vec<Value> {
+    let package = type_token.split(':').next().unwrap();
+    let stack = export(from, &[provider(package, "main", json!({"version": from})), resource("r", type_token, inputs)]);
+    let findings = report(&Store::built_in(), &stack, to)["findings"].as_array().unwrap().clone();
+    findings.into_iter().filter(|finding| finding["risk"].is_string()).collect()
+}
+
+#[test]
+fn a_dropped_default_puts_a_plan_at_risk_until_3_26() {
+    let plan = |to| risks("3.21.0", to, "azure-native:web:AppServicePlan", json!({"hyperV": false, "reserved": true}));
+    let [finding] = &plan("3.25.0")[..] else { panic!("{:?}", plan("3.25.0")) };
+    assert_eq!([&finding["path"], &finding["risk"]], ["hyperV", "may-replace"]);
+    assert_eq!(finding["replacementUnknown"], true);
+    assert_eq!(plan("3.26.0"), [Value::Null; 0]);
+}
+
+#[test]
+fn a_token_that_names_another_azure_resource_has_moved() {
+    for (old, new) in [
+        ("netapp:Backup", "netapp:CapacityPoolBackup"),
+        ("dbforpostgresql:PrivateEndpointConnection", "dbforpostgresql:ServerGroupPrivateEndpointConnection"),
+        ("machinelearningservices:ConnectionRaiBlocklist", "machinelearningservices:ConnectionRaiBlocklistItem"),
+        ("machinelearningservices:ConnectionRaiBlocklistItem", "machinelearningservices:ConnectionRaiBlocklist"),
+    ] {
+        let finding = &risks("2.92.3", "3.29.0", &format!("azure-native:{old}"), json!({}))[0];
+        assert_eq!([&finding["kind"], &finding["to"]], ["resource-moved", &format!("azure-native:{new}")]);
+        assert_eq!((&finding["stateCarriesOver"], &finding["alias"]), (&json!(true), &Value::Null));
+    }
+}
+
+#[test]
+fn what_no_alias_covers_gets_the_alias_to_write() {
+    for (from, type_token) in [
+        ("2.92.3", "azure-native:cache/v20250401:RedisEnterprise"),
+        ("2.92.3", "azure-native:storage/latest:StorageAccount"),
+        ("3.0.0", "azure-native_monitor_v20240101preview:monitor:ScheduledQueryRule"),
+    ] {
+        let finding = &risks(from, "3.29.0", type_token, json!({}))[0];
+        assert_eq!([&finding["risk"], &finding["alias"]], ["replace", type_token]);
+    }
+}
+
+#[test]
+fn a_renamed_url_parameter_replaces() {
+    for (from, name, parameter) in [
+        ("2.92.3", "azureplaywrightservice:Account", "name"),
+        ("3.0.0", "hybridcontainerservice:VirtualNetworkRetrieve", "virtualNetworksName"),
+    ] {
+        let finding = &risks(from, "3.29.0", &format!("azure-native:{name}"), json!({parameter: "x"}))[0];
+        assert_eq!([&finding["path"], &finding["risk"]], [parameter, "replace"]);
+    }
+}

@@ -86,8 +86,9 @@ fn the_exit_code_follows_what_is_reported() {
     let sandbox = sandbox();
     let code = |args: &[&str]| sandbox.run(&[&["diff"], args].concat()).code;
     assert_eq!(code(&["9.1", "9.2"]), 0);
-    assert_eq!(code(&["9.1", "9.2", "pantry", "--exit-code"]), 1);
-    assert_eq!(code(&["9.1", "9.2", "pantry", "--exit-code", "--breaking"]), 0);
+    assert_eq!(code(&["9.1", "9.2", "attic", "--exit-code"]), 1);
+    assert_eq!(code(&["9.1", "9.2", "attic", "--exit-code", "--breaking"]), 0);
+    assert_eq!(code(&["9.1", "9.2", "pantry", "--exit-code", "--breaking"]), 1);
     assert_eq!(code(&["9.1", "9.1", "--exit-code"]), 0);
     let breaking = sandbox.json(&["diff", "9.1", "9.2", "--breaking"]);
     assert!(breaking["changes"].as_array().unwrap().iter().map(|it| &it["breaking"]).all(|it| it == true));
@@ -134,4 +135,12 @@ fn mistakes_name_the_next_step() {
         assert!(message.contains(expected), "{args:?}: {message}");
     }
     assert!(sandbox.run(&["diff", "3.28", "3.29", "storage", "--docs"]).stderr.contains("azx fetch 3.28.0 3.29.0"));
+}
+
+#[test]
+fn an_absurd_width_is_taken_as_a_wide_screen() {
+    let sandbox = Sandbox::new();
+    let mut command = sandbox.command(&["diff", "3.15.0", "3.16.0", "web:WebApp"]);
+    let output = command.env("COLUMNS", "4000000000").output().unwrap();
+    assert!(output.status.success() && output.stdout.len() < 1 << 20);
 }

@@ -28,7 +28,7 @@ fn token(text: &str) -> Token {
 
 /// Of the two releases of [`pair`].
 fn whole(store: &Store, options: Options) -> Diff<'_> {
-    diff::releases(release(store, "3.1.0"), release(store, "3.2.0"), &Scope::All, options).unwrap()
+    Diff::of_releases(store, release(store, "3.1.0"), release(store, "3.2.0"), &Scope::All, options).unwrap()
 }
 
 /// `! input lid.finish enum-value-removed Matt>`

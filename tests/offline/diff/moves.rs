@@ -16,7 +16,7 @@ fn fates(diff: &Diff) -> Vec<String> {
 fn both_ways(old: &str, new: &str) -> [Vec<String>; 2] {
     let store = pair(old, new);
     [("3.1", "3.2"), ("3.2", "3.1")].map(|(old, new)| {
-        fates(&diff::releases(release(&store, old), release(&store, new), &Scope::All, DOCS).unwrap())
+        fates(&Diff::of_releases(&store, release(&store, old), release(&store, new), &Scope::All, DOCS).unwrap())
     })
 }
 
@@ -76,10 +76,43 @@ fn a_move_is_in_scope_at_either_end() {
         "resource kitchen:Pan\nresource kitchen:Cup",
         "resource galley:Pan aliases=kitchen:Pan\nin size: integer\nresource galley:Mop",
     );
-    let within = |scope| fates(&diff::releases(release(&store, "3.1"), release(&store, "3.2"), &scope, DOCS).unwrap());
+    let within = |scope| {
+        fates(&Diff::of_releases(&store, release(&store, "3.1"), release(&store, "3.2"), &scope, DOCS).unwrap())
+    };
     let moved = ["property-added kitchen:Pan galley:Pan", "resource-moved kitchen:Pan galley:Pan"];
     assert_eq!(within(Scope::member(token("kitchen:Pan"))), moved);
     assert_eq!(within(Scope::member(token("galley:Pan"))), moved);
     assert_eq!(within(Scope::Namespace("Galley".into())), [moved[0], "resource-added galley:Mop", moved[1]]);
     assert_eq!(within(Scope::Namespace("kitchen".into())), [moved[0], moved[1], "resource-removed kitchen:Cup"]);
+}
+
+#[test]
+fn a_resource_is_followed_through_two_moves_in_both_directions() {
+    let store = fixture::store(&[
+        ("3.1.0", "resource a:Thing\nfunction a:getThing"),
+        ("3.2.0", "resource b:Thing aliases=a:Thing\nfunction b:getThing"),
+        ("3.3.0", "resource c:Thing aliases=b:Thing\nfunction c:getThing"),
+    ]);
+    let between = |old, new| {
+        fates(&Diff::of_releases(&store, release(&store, old), release(&store, new), &Scope::All, DOCS).unwrap())
+    };
+    assert_eq!(between("3.1", "3.3"), ["function-moved a:getThing c:getThing", "resource-moved a:Thing c:Thing"]);
+    assert_eq!(between("3.3", "3.1"), ["function-moved c:getThing a:getThing", "resource-moved c:Thing a:Thing"]);
+}
+
+#[test]
+fn a_token_has_moved_if_only_a_new_resource_offers_its_api_version() {
+    let old = "resource kitchen:Pan api=2017-01-01";
+    let new =
+        "resource kitchen:Pan api=2024-01-01\nresource kitchen:OldPan api=2017-01-01 aliases=kitchen/v20170101:Pan";
+    assert_eq!(
+        both_ways(old, new),
+        [
+            ["resource-added kitchen:Pan", "resource-moved kitchen:Pan kitchen:OldPan"],
+            ["resource-moved kitchen:OldPan kitchen:Pan", "resource-removed kitchen:Pan"]
+        ]
+    );
+    // A sibling that was there before is another variant of the same Azure resource.
+    let [forward, _] = both_ways(&format!("{old}\nresource kitchen:OldPan api=2017-01-01"), new);
+    assert!(forward.iter().all(|line| line.starts_with("api-version")), "{forward:?}");
 }

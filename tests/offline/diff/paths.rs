@@ -57,7 +57,7 @@ fn variants_are_matched_by_their_tag_and_not_their_shape() {
         )
     };
     let old = schema("Screwed", "screwed");
-    assert_eq!(briefs(&old, &schema("Threaded", "screwed")), ["input lid type-renamed Screwed>Threaded"]);
+    assert_eq!(briefs(&old, &schema("Threaded", "screwed")), ["! input lid type-renamed Screwed>Threaded"]);
     assert_eq!(
         briefs(&old, &schema("Bayonet", "bayonet")),
         ["! input lid variant-removed screwed>", "input lid variant-added >bayonet"]

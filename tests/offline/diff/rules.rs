@@ -64,12 +64,13 @@ fn fixture(rule: Rule) -> (String, String, [bool; 2]) {
         Rule::OptionalAdded => property("", "lid: Hinged", NEITHER),
         Rule::RequiredAdded => property("", "lid*: Hinged", INPUT),
         Rule::NowRequired => property("volume: integer", "volume*: integer", INPUT),
+        Rule::NowRequiredWithDefault => property("volume: integer = 1", "volume*: integer = 1", NEITHER),
         Rule::NowOptional => property("volume*: integer", "volume: integer", OUTPUT),
         Rule::TypeReplaced => property("label: string", "label: string[]", BOTH),
         Rule::TypeWidened => property("finish: Finish", "finish: string | Finish", OUTPUT),
         Rule::TypeNarrowed => property("finish: map<string>", "finish: map<Finish>", INPUT),
         Rule::TypeRestated => property("finish: string", "finish: string | Finish", NEITHER),
-        Rule::TypeRenamed => property("finish: Finish[]", "finish: Coating[]", NEITHER),
+        Rule::TypeRenamed => property("finish: Finish[]", "finish: Coating[]", INPUT),
         Rule::EnumValueRemoved => (finishes("Matt Gloss"), finishes("Matt"), INPUT),
         Rule::EnumValueRecased => (finishes("Matt matt"), finishes("Matt"), NEITHER),
         Rule::EnumValueAdded => (finishes("Matt"), finishes("Gloss Matt"), NEITHER),
@@ -79,21 +80,28 @@ fn fixture(rule: Rule) -> (String, String, [bool; 2]) {
         Rule::RequiredDefaultRemoved => property("volume*: integer = 1", "volume*: integer", INPUT),
         Rule::ConstantChanged => property("volume: integer == 1", "volume: integer == 2", BOTH),
         Rule::ConstantToggled => property("volume: integer", "volume: integer == 2", NEITHER),
-        Rule::ReplacementChanged => property("volume: integer +keeps", "volume: integer +replaces", NEITHER),
+        Rule::NowReplaces => property("volume: integer +keeps", "volume: integer +replaces", NEITHER),
+        Rule::NoLongerReplaces => property("volume: integer +replaces", "volume: integer +keeps", NEITHER),
         Rule::DescriptionChanged => property("volume: integer # In pints.", "volume: integer # In litres.", NEITHER),
-        Rule::ConstraintChanged => unreachable!("only the catalog has constraints"),
+        Rule::ConstraintChanged | Rule::EnumConstantRenamed | Rule::UnknownName => unreachable!("tested apart"),
     }
 }
 
 #[test]
 fn each_rule_fires_on_its_fixture_and_is_silent_without_a_change() {
-    for &rule in Rule::ALL.iter().filter(|&&rule| rule != Rule::ConstraintChanged) {
+    let apart = [Rule::ConstraintChanged, Rule::EnumConstantRenamed, Rule::UnknownName];
+    for &rule in Rule::ALL.iter().filter(|rule| !apart.contains(rule)) {
         let (old, new, breaks) = fixture(rule);
         let mut found = changes(&old, &new);
-        found.retain(|change| (rule, change.rule) != (Rule::FunctionMoved, Rule::ResourceMoved));
+        found.retain(|change| {
+            (rule, change.rule) != (Rule::FunctionMoved, Rule::ResourceMoved)
+                && (rule, change.rule) != (Rule::NowRequiredWithDefault, Rule::NowRequired)
+        });
         let sides: &[_] = match found.first().and_then(|change| change.side) {
             None => &[None],
-            Some(_) if rule == Rule::ReplacementChanged => &[Some(Side::Input)],
+            Some(_) if matches!(rule, Rule::NowReplaces | Rule::NoLongerReplaces | Rule::NowRequiredWithDefault) => {
+                &[Some(Side::Input)]
+            }
             Some(_) => &[Some(Side::Input), Some(Side::Output)],
         };
         let expected: Vec<_> = sides.iter().zip(breaks).map(|(&side, breaks)| (rule, side, breaks)).collect();
@@ -175,5 +183,23 @@ fn descriptions_count_only_on_request_and_where_both_sides_have_them() {
 fn a_release_that_lists_no_other_api_versions_does_not_gain_them() {
     let (old, new, _) = fixture(Rule::ApiVersionAdded);
     let store = fixture::store(&[("2.10.0", &old), ("2.20.0", &new)]);
-    assert!(diff::releases(release(&store, "2.10"), release(&store, "2.20"), &Scope::All, DOCS).unwrap().is_empty());
+    assert!(
+        Diff::of_releases(&store, release(&store, "2.10"), release(&store, "2.20"), &Scope::All, DOCS)
+            .unwrap()
+            .is_empty()
+    );
+}
+
+#[test]
+fn a_required_input_with_a_default_breaks_nothing() {
+    assert!(changes(&kettle(""), &kettle("volume*: integer = 1")).iter().all(|change| !change.breaking));
+}
+
+#[test]
+fn an_enum_that_gives_way_to_a_string_breaks_code_that_names_it() {
+    let found = briefs(&kettle("finish: string | Finish"), &kettle("finish: string"));
+    assert_eq!(
+        found.iter().filter(|line| line.starts_with('!')).collect::<Vec<_>>(),
+        ["! input finish type-renamed Finish>"]
+    );
 }

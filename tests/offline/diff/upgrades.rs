@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use azx::diff::{Fate, Tally};
-use azx::lineage;
+use azx::lineage::Moves;
 use azx::schema::Kind;
 
 use super::*;
@@ -11,7 +11,7 @@ use super::*;
 static ATLAS: LazyLock<Store> = LazyLock::new(Store::built_in);
 
 fn scoped(old: &str, new: &str, scope: Scope) -> Diff<'static> {
-    diff::releases(release(&ATLAS, old), release(&ATLAS, new), &scope, Options::default()).unwrap()
+    Diff::of_releases(&ATLAS, release(&ATLAS, old), release(&ATLAS, new), &scope, Options::default()).unwrap()
 }
 
 #[track_caller]
@@ -26,7 +26,7 @@ fn assert_reports(old: &str, new: &str, name: &str, expected: &[&str]) -> Vec<St
 fn counterparts(name: &str, from: &str, to: &str) -> Vec<String> {
     let (from, to) = (release(&ATLAS, from), release(&ATLAS, to));
     let member = from.member(&token(name)).unwrap().unwrap();
-    lineage::counterparts(member, from, to).unwrap().iter().map(|it| it.token().short()).collect()
+    Moves::between(&ATLAS, from, to).counterparts(member).unwrap().iter().map(|it| it.token().short()).collect()
 }
 
 #[test]
@@ -75,7 +75,8 @@ fn postgresql_17_arrives() {
         &[
             "input version enum-value-added >17",
             "input version enum-value-added >18",
-            "input version type-renamed ServerVersion>PostgresMajorVersion",
+            "! input version type-renamed ServerVersion>PostgresMajorVersion",
+            "! input version enum-constant-renamed SERVER_VERSION_16>POSTGRES_MAJOR_VERSION_16",
             "! input dataEncryption.type enum-value-removed SystemManaged>",
             "input replica.promoteMode enum-value-removed standalone>",
             "input replica.promoteMode enum-value-added >Standalone",
@@ -100,10 +101,10 @@ fn a_function_moves_the_same_way_in_both_directions() {
 }
 
 #[test]
-fn the_major_upgrade_moves_116_resources_and_drops_89() {
+fn the_major_upgrade_moves_120_resources_and_drops_89() {
     let diff = scoped("2.92.3", "3.29.0", Scope::All);
     let Tally { moved, removed, .. } = Tally::of(diff.entries(), Kind::Resource);
-    assert_eq!((moved, removed), (116, 89));
+    assert_eq!((moved, removed), (120, 89));
     assert_eq!(diff.modules().count(), 1_314);
     assert!(diff.modules().flat_map(|module| &module.entries).all(|entry| entry.fate() == Fate::Removed));
 }

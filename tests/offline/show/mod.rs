@@ -111,3 +111,45 @@ fn a_closed_pipe_is_a_quiet_success() {
     let output = sandbox.command(&["show", "web:WebApp"]).stdout(writer).output().unwrap();
     assert!(output.status.success() && output.stderr.is_empty());
 }
+
+#[test]
+fn every_input_replaces_does_not_or_is_unknown() {
+    let text = "resource kitchen:Pot\n in potName: string\n in size: integer\n out potName: string
+                function kitchen:getPot\n in potName*: string";
+    let flagged = "resource kitchen:Pot\n in potName: string +keeps\n in size: integer +keeps\n in lid: Lid +replaces
+                   out potName: string\nfunction kitchen:getPot\n in potName*: string\nobject Lid\n tint: string +keeps";
+    let sandbox = Sandbox::holding(&[fixture::schema("4.0.0", text), fixture::schema("4.1.0", flagged)]);
+    let replaces = |release, path| sandbox.json(&["show", "-r", release, "Pot", "--path", path])["replaces"].as_bool();
+    assert_eq!(["pot_name", "size"].map(|path| replaces("4.0.0", path)), [Some(true), None]);
+    assert_eq!(
+        ["PotName", "size", "lid.tint"].map(|path| replaces("4.1.0", path)),
+        [Some(true), Some(false), Some(true)]
+    );
+    let shown = sandbox.json(&["show", "-r", "4.1.0", "Pot"]);
+    assert_eq!(property(&shown["inputs"], "lid.tint")["replaces"], true);
+    assert_eq!(property(&shown["outputs"], "potName")["replaces"], Value::Null);
+    assert!(
+        sandbox
+            .ok(&["show", "-r", "4.0.0", "Pot"])
+            .contains("unknown until you run\n  azx fetch 4.0.0 --source schema")
+    );
+    assert!(sandbox.ok(&["show", "-r", "4.1.0", "Pot"]).contains("does not replace"));
+}
+
+#[test]
+fn a_path_shows_one_property_or_names_the_nearest() {
+    let sandbox = Sandbox::new();
+    let shown = sandbox.ok(&["show", "azurerm_storage_account", "--path", "network_rule_set"]);
+    assert!(shown.contains("networkRuleSet · input · since 2.92.3"), "{shown}");
+    assert!(shown.contains(" enum  Allow | Deny") && shown.contains(" open enum  None | Logging"), "{shown}");
+    assert!(!shown.contains("  accountName"));
+    assert!(sandbox.error(&["show", "storage:StorageAccount", "--path", "sku.nam"]).contains("did you mean sku.name"));
+}
+
+#[test]
+fn a_member_of_an_added_package_is_credited_to_it() {
+    let package =
+        fixture::schema("3.29.0_storage_v20250101", "resource storage/v20250101:StorageAccount\n in kind: string");
+    let shown = Sandbox::holding(&[package]).json(&["show", "azure-native_storage_v20250101:storage:StorageAccount"]);
+    assert_eq!([&shown["release"], &shown["shapeFrom"]], ["3.29.0", "3.29.0_storage_v20250101"]);
+}

@@ -5,12 +5,12 @@ use crate::schema::{Flags, Property, Shape, Type, Variant};
 
 /// A type, and whether its source may have written a union in it as `any` or an enum as `string`.
 #[derive(Clone, Copy)]
-struct Outline<'a> {
+struct DeclaredType<'a> {
     ty: Type<'a>,
     is_loose: bool,
 }
 
-impl<'a> Outline<'a> {
+impl<'a> DeclaredType<'a> {
     fn of(property: Property<'a>) -> Self {
         Self { ty: property.ty(), is_loose: property.flags().contains(Flags::LOOSE_TYPE) }
     }
@@ -19,7 +19,7 @@ impl<'a> Outline<'a> {
         Self { ty, ..self }
     }
 
-    /// Whether this may be all that its source could say of `other`.
+    /// Whether the source could have written `other` as this type, so that the two may be the same.
     fn may_stand_for(self, other: Self) -> bool {
         match (self.ty.shape(), other.ty.shape()) {
             (Shape::Unknown, _) => true,
@@ -33,15 +33,15 @@ impl<'a> Outline<'a> {
     }
 
     /// Whether every value of `other` is one of this type. Strictly, each must be declared alike.
-    fn holds(self, other: Self, strictly: bool) -> bool {
+    fn accepts(self, other: Self, strictly: bool) -> bool {
         if self.may_stand_for(other) || other.may_stand_for(self) {
             return true;
         }
         match (self.ty.shape(), other.ty.shape()) {
-            (_, Shape::Union(union)) => union.choices().all(|choice| self.holds(other.inner(choice), strictly)),
-            (Shape::Union(union), _) => union.choices().any(|choice| self.inner(choice).holds(other, strictly)),
+            (_, Shape::Union(union)) => union.choices().all(|choice| self.accepts(other.inner(choice), strictly)),
+            (Shape::Union(union), _) => union.choices().any(|choice| self.inner(choice).accepts(other, strictly)),
             (Shape::Array(item), Shape::Array(others)) | (Shape::Map(item), Shape::Map(others)) => {
-                self.inner(item).holds(other.inner(others), strictly)
+                self.inner(item).accepts(other.inner(others), strictly)
             }
             (Shape::Enum(this), Shape::Enum(that)) => this.is_open() == that.is_open() || (this.is_open() && !strictly),
             (this, that) if std::mem::discriminant(&this) == std::mem::discriminant(&that) => true,
@@ -60,11 +60,11 @@ pub(super) fn type_change(old: Property, new: Property) -> Option<Rule> {
     {
         return None;
     }
-    let (old, new) = (Outline::of(old), Outline::of(new));
-    if old.holds(new, true) && new.holds(old, true) {
+    let (old, new) = (DeclaredType::of(old), DeclaredType::of(new));
+    if old.accepts(new, true) && new.accepts(old, true) {
         return None;
     }
-    Some(match (new.holds(old, false), old.holds(new, false)) {
+    Some(match (new.accepts(old, false), old.accepts(new, false)) {
         (true, true) => Rule::TypeRestated,
         (true, false) => Rule::TypeWidened,
         (false, true) => Rule::TypeNarrowed,

@@ -1,1 +1,0 @@
-//! What does this resource or function look like?
