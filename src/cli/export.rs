@@ -3,20 +3,21 @@
 use std::fs::File;
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, anyhow, ensure};
 use itertools::Itertools;
 
 use super::{Context, Outcome, Output};
-use crate::import::peek;
+use crate::import::decode::peek;
 use crate::render::layout::count;
 use crate::schema::ReleaseId;
-use crate::store::{Origin, Store, pack, write_atomically};
+use crate::store::pack::Descriptions;
+use crate::store::{PackOrigin, Store, pack, write_atomically};
 
 /// Write releases to one pack, to carry to another machine
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  azx export releases.azx\n  azx export small.azx 3.29.0 arm --no-descriptions")]
 pub struct Args {
-    /// The pack to write. An existing file is replaced only if it is a pack
+    /// The pack to write. An existing file is replaced only if it is a pack, and nothing in it would be lost
     file: PathBuf,
 
     /// [default: everything that was fetched or imported]
@@ -26,6 +27,10 @@ pub struct Args {
     /// Leave out descriptions and examples
     #[arg(long)]
     no_descriptions: bool,
+
+    /// Replace a pack even if it holds something that the new one lacks
+    #[arg(long)]
+    force: bool,
 }
 
 pub fn run(args: Args, context: &Context, output: &mut Output) -> Result<Outcome> {
@@ -35,9 +40,10 @@ pub fn run(args: Args, context: &Context, output: &mut Output) -> Result<Outcome
         args.file.display()
     );
     let store = &context.store;
-    let releases: Vec<_> = match args.releases.is_empty() {
-        true => store.held().iter().filter(|release| !matches!(release.origin(), Ok(Origin::BuiltIn))).collect(),
-        false => args.releases.iter().unique().map(|id| store.get(id)).try_collect()?,
+    let releases: Vec<_> = if args.releases.is_empty() {
+        store.held().iter().filter(|release| !matches!(release.origin(), Ok(PackOrigin::BuiltIn))).collect()
+    } else {
+        args.releases.iter().unique().map(|id| store.get(id)).try_collect()?
     };
     ensure!(
         !releases.is_empty(),
@@ -47,7 +53,12 @@ pub fn run(args: Args, context: &Context, output: &mut Output) -> Result<Outcome
     ensure!(args.file.is_file() || !args.file.exists(), "{path} is not a regular file; choose another name");
     let start = File::open(&args.file).and_then(peek).map(|(start, _)| start).unwrap_or_default();
     ensure!(start.is_empty() || pack::is_pack(&start), "{path} exists and is not a pack; choose another name");
-    let bytes = Store::export(&releases, !args.no_descriptions)?;
+    let bytes = Store::export(&releases, if args.no_descriptions { Descriptions::Drop } else { Descriptions::Keep })?;
+    if !start.is_empty() && !args.force {
+        const REMEDY: &str = "choose another name, or add --force to replace it";
+        let lost = Store::lost_by_replacing(&args.file, &bytes).map_err(|error| anyhow!("{error:#}; {REMEDY}"))?;
+        ensure!(lost.is_empty(), "{path} would lose some or all of {}; {REMEDY}", lost.iter().join(", "));
+    }
     write_atomically(&args.file, &bytes)?;
     output.line(format!(
         "Wrote {} to {path} ({:.1} MB)",

@@ -3,9 +3,10 @@
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
-use anyhow::{Context as _, Result, bail, ensure};
+use anyhow::{Context as _, Result, ensure};
 
 use super::{Context, Outcome, Output, output};
+use crate::import::whole_of;
 use crate::render::layout::count;
 use crate::schema::{ReleaseId, Version};
 use crate::store::Saved;
@@ -23,22 +24,22 @@ pub struct Args {
 
     /// The release that the file holds, if it does not say
     #[arg(long = "as", value_name = "RELEASE", value_parser = parse_label)]
-    release: Option<ReleaseId>,
+    label: Option<Version>,
 }
 
-fn parse_label(text: &str) -> Result<ReleaseId, &'static str> {
-    ReleaseId::parse(text).filter(|id| !matches!(id, ReleaseId::Supplement(..))).ok_or("write it like 3.29.0")
+fn parse_label(text: &str) -> Result<Version, &'static str> {
+    Version::parse(text).ok_or("write a release of the provider, like 3.29.0; the catalog needs no --as")
 }
 
 pub fn run(args: Args, context: &Context, output: &mut Output) -> Result<Outcome> {
-    ensure!(args.release.is_none() || args.paths.len() == 1, "--as names one release, so give it one PATH");
-    let release: Option<Version> = args.release.as_ref().and_then(ReleaseId::version);
+    ensure!(args.label.is_none() || args.paths.len() == 1, "--as names one release, so give it one PATH");
     let cache = context.cache()?;
     each_in_turn(&args.paths, |path| {
-        let saved = match path.as_os_str() == "-" {
-            true if io::stdin().is_terminal() => bail!("standard input is a terminal; pipe a file into `azx import -`"),
-            true => cache.import_stream(io::stdin(), release).context("cannot import standard input")?,
-            false => cache.import(path, release)?,
+        let saved = if path.as_os_str() == "-" {
+            ensure!(!io::stdin().is_terminal(), "standard input is a terminal; pipe a file into `azx import -`");
+            cache.import_stream(io::stdin(), args.label).context("cannot import standard input")?
+        } else {
+            cache.import(path, args.label)?
         };
         report("Imported", &saved, output)
     })
@@ -56,20 +57,24 @@ pub(super) fn each_in_turn<T>(items: &[T], mut work: impl FnMut(&T) -> Result<()
 }
 
 pub(super) fn report(verb: &str, saved: &[Saved], output: &mut Output) -> Result<()> {
-    for Saved { info, resources, functions, kept_existing } in saved {
+    for Saved { info, resources, functions, kept_existing, is_part } in saved {
         let id = &info.id;
-        output.line(match id {
-            _ if *kept_existing => {
-                format!("Kept the {id} already held, which tells more; `azx remove {id}` first to replace it")
-            }
-            ReleaseId::Supplement(..) => {
+        let counts = format!("{}, {}", count(*resources as usize, "resource"), count(*functions as usize, "function"));
+        output.line(match (whole_of(id), id) {
+            (Some(whole), _) => format!(
+                "{verb} {id}: {counts}. That is only a part of {whole}, so it does not count as that release; \
+                 `azx fetch {whole}` gets the whole"
+            ),
+            (None, ReleaseId::Supplement(..)) => {
                 format!("{verb} {id}: its API versions now have shapes in timelines and diffs")
             }
-            _ => format!(
-                "{verb} {id}: {}, {}",
-                count(*resources as usize, "resource"),
-                count(*functions as usize, "function")
+            (None, ReleaseId::Arm) if *is_part => {
+                format!("{verb} {id}: {counts}. That is only a part of the catalog; `azx fetch arm` adds the rest")
+            }
+            _ if *kept_existing => format!(
+                "Kept the {id} already held, which is more complete or newer, and added only what it lacked: {counts}"
             ),
+            _ => format!("{verb} {id}: {counts}"),
         })?;
     }
     output.flush()

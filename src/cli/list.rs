@@ -7,7 +7,7 @@ use super::{Context, Outcome, Output};
 use crate::render::layout::thousands;
 use crate::render::{Line, style};
 use crate::schema::ReleaseId;
-use crate::store::{Origin, Release};
+use crate::store::{PackOrigin, Release};
 
 /// List the releases held
 #[derive(clap::Args)]
@@ -21,7 +21,7 @@ pub struct Args {
 #[derive(Serialize)]
 struct Row<'a> {
     release: &'a ReleaseId,
-    origin: Origin,
+    origin: PackOrigin,
     source: String,
     date: Option<&'a str>,
     resources: u32,
@@ -31,7 +31,7 @@ struct Row<'a> {
 
 fn row(release: &Release) -> Result<Row<'_>> {
     let (info, origin, (resources, functions)) = (release.info()?, release.origin()?, release.counts()?);
-    if origin != Origin::BuiltIn {
+    if origin != PackOrigin::BuiltIn {
         // Damage is reported with the store's other problems.
         let _ = release.verify();
     }

@@ -4,8 +4,9 @@ use anyhow::{Result, bail};
 use itertools::Itertools;
 
 use super::{Context, Outcome, Output};
+use crate::import::part_id;
 use crate::schema::ReleaseId;
-use crate::store::{Origin, Release};
+use crate::store::{PackOrigin, Release};
 
 /// Delete releases from the cache
 #[derive(clap::Args)]
@@ -17,16 +18,22 @@ pub struct Args {
 
 pub fn run(args: Args, context: &Context, output: &mut Output) -> Result<Outcome> {
     let cache = context.cache()?;
-    if let Some(id) = args.releases.iter().find(|id| !cache.holds(id)) {
-        match context.store.find(id).map(Release::origin) {
-            Some(Ok(Origin::BuiltIn)) => bail!("{id} is built into azx and cannot be removed"),
+    let mut own = Vec::new();
+    for id in &args.releases {
+        let part = if let ReleaseId::Provider(version) = id { context.store.find(&part_id(*version)) } else { None };
+        let held = context.store.find(id);
+        let before = own.len();
+        own.extend(held.into_iter().chain(part).filter(|release| release.own_files().next().is_some()));
+        match held.map(Release::origin) {
+            _ if own.len() > before => {}
+            Some(Ok(PackOrigin::BuiltIn)) => bail!("{id} is built into azx and cannot be removed"),
             Some(_) => bail!("{id} is in a shared folder, which azx does not change"),
             None => bail!("{id} is not in the cache; `azx list` shows what is"),
         }
     }
-    for id in args.releases.iter().unique() {
-        cache.remove(id)?;
-        output.line(format!("Removed {id}"))?;
+    for release in own.into_iter().unique_by(|release| release.id()) {
+        cache.remove(release)?;
+        output.line(format!("Removed {release}"))?;
     }
     Ok(Outcome::Success)
 }

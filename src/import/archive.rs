@@ -4,14 +4,14 @@ use std::io::{self, Read};
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 use std::thread;
 
-use anyhow::{Context, Result, bail, ensure};
-use jiff::Timestamp;
-use jiff::tz::TimeZone;
+use anyhow::{Result, bail, ensure};
+use rawzip::time::UtcDateTime;
 
 use super::catalog::{Catalog, is_catalog_file};
-use super::limits::{MAX_ARCHIVE_TRAILER_BYTES, Tally, check_file_size};
+use super::decode::{DAMAGED, explain};
+use super::limits::{FileBudget, MAX_ARCHIVE_TRAILER_BYTES, check_file_size};
 use super::sdk::{self, Sdist};
-use super::{DAMAGED_STREAM, UNKNOWN_KIND, build_date};
+use super::{UNKNOWN_KIND, build_date};
 use crate::schema::{Schema, Version};
 
 enum Message {
@@ -36,13 +36,15 @@ pub fn read(tar: impl Read, release: Option<Version>) -> Result<Schema> {
 
 /// Stops without an error of its own if the other thread has one.
 fn unpack(tar: impl Read, sender: SyncSender<Message>) -> Result<()> {
-    let (mut tar, mut tally, mut newest) = (tar::Archive::new(tar), Tally::default(), 0);
+    let mut tar = tar::Archive::new(tar);
+    let mut budget = FileBudget::default();
+    let mut newest = 0;
     // Raw, because the crate would otherwise read a long name of any size into memory.
     let mut long_path = None;
     for entry in tar.entries()?.raw(true) {
-        let mut entry = entry.context(DAMAGED_STREAM)?;
+        let mut entry = entry.map_err(explain)?;
         let kind = entry.header().entry_type();
-        tally.add(entry.size())?;
+        budget.add(entry.size())?;
         let path = long_path.take().unwrap_or_else(|| entry.path_bytes().into_owned());
         let path = String::from_utf8_lossy(&path).trim_start_matches("./").trim_end_matches('\0').to_owned();
         let is_wanted = kind.is_file() && (is_catalog_file(&path) || Sdist::inner_path(&path).is_some());
@@ -51,7 +53,7 @@ fn unpack(tar: impl Read, sender: SyncSender<Message>) -> Result<()> {
         }
         check_file_size(&path, entry.size())?;
         let mut bytes = vec![0; entry.size() as usize];
-        entry.read_exact(&mut bytes).context(DAMAGED_STREAM)?;
+        entry.read_exact(&mut bytes).map_err(explain)?;
         if kind.is_gnu_longname() {
             long_path = Some(bytes);
         } else if kind.is_pax_local_extensions() {
@@ -65,9 +67,8 @@ fn unpack(tar: impl Read, sender: SyncSender<Message>) -> Result<()> {
         }
     }
     // The compression's checksum comes last. A plain tar has none, but ends with two empty blocks.
-    let trailer =
-        io::copy(&mut tar.into_inner().take(MAX_ARCHIVE_TRAILER_BYTES), &mut io::sink()).context(DAMAGED_STREAM)?;
-    ensure!(trailer > 0, DAMAGED_STREAM);
+    let trailer = io::copy(&mut tar.into_inner().take(MAX_ARCHIVE_TRAILER_BYTES), &mut io::sink()).map_err(explain)?;
+    ensure!(trailer > 0, DAMAGED);
     let _ = sender.send(Message::End(newest));
     Ok(())
 }
@@ -84,10 +85,10 @@ fn read_files(receiver: Receiver<Message>, release: Option<Version>) -> Result<S
             Message::End(newest) => break newest,
         }
     };
-    let day = Timestamp::from_second(newest as i64).map(|time| TimeZone::UTC.to_datetime(time).date());
-    let date = day.ok().and_then(|day| build_date(day.year() as u16, day.month() as u8, day.day() as u8));
+    let day = UtcDateTime::from_unix(newest.min(u32::MAX.into()) as i64);
+    let date = build_date(day.year(), day.month(), day.day());
     match (catalog, sdist) {
-        (Some(catalog), _) => catalog.finish(date),
+        (Some(catalog), _) => catalog.finish(date, release),
         (None, Some(mut sdist)) => {
             sdist.date = date;
             sdk::read(&sdist, release)

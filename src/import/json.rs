@@ -62,10 +62,10 @@ impl<'de: 'j, 'j, V: Deserialize<'de>> Visitor<'de> for EntriesVisitor<'j, V> {
 
 fn collect<'j, V, E: Error>(entries: impl Iterator<Item = Result<(Text<'j>, V), E>>) -> Result<Entries<'j, V>, E> {
     let entries: Vec<_> = entries.take(MAX_JSON_ENTRIES + 1).collect::<Result<_, _>>()?;
-    match entries.len() <= MAX_JSON_ENTRIES {
-        true => Ok(Entries(entries)),
-        false => {
-            Err(E::custom(format_args!("an object or array has more than the limit of {MAX_JSON_ENTRIES} entries")))
-        }
+    if entries.len() > MAX_JSON_ENTRIES {
+        return Err(E::custom(format_args!(
+            "an object or array has more than the limit of {MAX_JSON_ENTRIES} entries"
+        )));
     }
+    Ok(Entries(entries))
 }

@@ -30,10 +30,10 @@ pub const MAX_CATALOG_PROPERTIES: usize = 16_000_000;
 const MAX_MODEL_BYTES: usize = 256 << 20;
 /// The catalog has under 300.
 pub const MAX_NAMESPACES: usize = 5000;
-/// The largest known schema.json has 160 MB.
-pub const MAX_SCHEMA_BYTES: u64 = 1 << 30;
-/// That one has 102 MB without its indentation.
-pub const MAX_SCHEMA_CONTENT_BYTES: usize = 256 << 20;
+/// A plugin's schema with every API version has about 500 MB, with its indentation.
+pub const MAX_SCHEMA_BYTES: u64 = 2 << 30;
+/// That one takes about 170 MB while it waits to be parsed.
+pub const MAX_HELD_SCHEMA_BYTES: usize = 288 << 20;
 /// One type, resource or function. The largest, with its examples, has under 1 MB.
 pub const MAX_DECLARATION_BYTES: usize = 4 << 20;
 /// How much of a schema.json may be parsed again for types that namespaces share.
@@ -43,12 +43,12 @@ pub const MAX_JSON_ENTRIES: usize = 500_000;
 
 /// Counts an archive's or a folder's files against the limits, before they are read.
 #[derive(Default)]
-pub struct Tally {
+pub struct FileBudget {
     files: usize,
     bytes: u64,
 }
 
-impl Tally {
+impl FileBudget {
     pub fn add(&mut self, size: u64) -> Result<()> {
         self.files += 1;
         self.bytes = self.bytes.saturating_add(size);
@@ -64,13 +64,13 @@ impl Tally {
 
 /// Follows the growth of one graph. A small archive can unpack to any amount of distinct text.
 #[derive(Default)]
-pub struct Gauge {
+pub struct MemoryBudget {
     names: usize,
     descriptions: usize,
     records: usize,
 }
 
-impl Gauge {
+impl MemoryBudget {
     /// Adds what is new in `builder` to the `total` of all graphs.
     pub fn check(&mut self, builder: &GraphBuilder, total: &AtomicUsize) -> Result<()> {
         /// A record or a string, with its entry in the builder's index.

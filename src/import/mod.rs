@@ -2,67 +2,51 @@
 
 mod archive;
 mod catalog;
+pub mod decode;
 mod description;
 mod json;
-pub mod limits;
+pub(crate) mod limits;
 mod schema_json;
 pub mod sdk;
 mod sections;
 
 use std::fs::File;
-use std::io::{self, BufReader, Cursor, Read};
+use std::io::Read;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
-use flate2::bufread::MultiGzDecoder;
-use liblzma::bufread::XzDecoder;
-use liblzma::stream::{CONCATENATED, Stream};
 use rayon::prelude::*;
 
-use crate::schema::{Graph, Schema, Version};
+use crate::schema::{Graph, ReleaseId, Schema, Version};
+use decode::peek;
 use limits::MAX_NAMESPACES;
 use sdk::Files;
 
 const UNKNOWN_KIND: &str = "it is not a wheel, an sdist, an SDK folder, a schema.json, Azure's type catalog or a pack";
-const DAMAGED_STREAM: &str = "it is cut short or damaged; download it again";
-const UNVERSIONED: &str = "it does not say which release it is; name it with --as, such as `--as 3.29.0`";
 const ZIP_MAGIC: &[u8] = b"PK";
-const GZIP_MAGIC: &[u8] = b"\x1f\x8b";
-const XZ_MAGIC: &[u8] = b"\xfd7zXZ\0";
 const TAR_MAGIC: &[u8] = b"ustar";
 const TAR_MAGIC_OFFSET: usize = 257;
 
-/// Reads a file or folder, by its content rather than its name. `release` overrides its own version.
+/// Reads a file or folder, by its content rather than its name. `release` names one that does not
+/// say which it is.
 pub fn read(path: &Path, release: Option<Version>) -> Result<Schema> {
     if path.is_dir() {
         return match catalog::locate(path) {
-            Some(folder) => catalog::read_folder(&folder),
+            Some(folder) => catalog::read_folder(&folder, release),
             None => sdk::read(&sdk::Folder::open(path)?, release),
         };
     }
     let file = File::open(path).context("cannot open it")?;
     let (start, stream) = peek(&file)?;
-    match start.starts_with(ZIP_MAGIC) && path.is_file() {
-        true => read_zip(&sdk::Wheel::open(file.try_clone()?)?, release),
-        false => read_stream(stream, release),
+    if start.starts_with(ZIP_MAGIC) && path.is_file() {
+        return read_zip(&sdk::Wheel::open(file.try_clone()?)?, release);
     }
+    read_stream(stream, release)
 }
 
-/// Reads what can be read in order: a tar or a schema.json, each plain, gzipped or xz-compressed.
+/// Reads what can be read in order: a tar or a schema.json, each plain or compressed.
 pub fn read_stream(stream: impl Read, release: Option<Version>) -> Result<Schema> {
-    let (start, stream) = peek(stream)?;
-    let buffered = BufReader::with_capacity(1 << 16, stream);
-    let plain: Box<dyn Read> = if start.starts_with(GZIP_MAGIC) {
-        Box::new(MultiGzDecoder::new(buffered))
-    } else if start.starts_with(XZ_MAGIC) {
-        Box::new(XzDecoder::new_stream(
-            buffered,
-            Stream::new_stream_decoder(limits::MAX_XZ_MEMORY_BYTES, CONCATENATED)?,
-        ))
-    } else {
-        Box::new(buffered)
-    };
-    let (start, plain) = peek(plain).context(DAMAGED_STREAM)?;
+    let (start, plain) = peek(decode::decompressed(stream)?).map_err(decode::explain)?;
     if start.get(TAR_MAGIC_OFFSET..).is_some_and(|rest| rest.starts_with(TAR_MAGIC)) {
         archive::read(plain, release)
     } else if start.starts_with(ZIP_MAGIC) {
@@ -72,11 +56,29 @@ pub fn read_stream(stream: impl Read, release: Option<Version>) -> Result<Schema
     }
 }
 
-/// The first bytes of a stream, and the whole stream again.
-pub fn peek(mut stream: impl Read) -> io::Result<(Vec<u8>, impl Read)> {
-    let mut start = Vec::new();
-    stream.by_ref().take(512).read_to_end(&mut start)?;
-    Ok((start.clone(), Cursor::new(start).chain(stream)))
+/// The name under which a part of a release is held, such as `3.9.0_part`. As a supplement, it
+/// never answers for the release.
+pub fn part_id(version: Version) -> ReleaseId {
+    ReleaseId::Supplement(version, "part".to_owned())
+}
+
+/// The release that `id` is a part of, if it is one.
+pub fn whole_of(id: &ReleaseId) -> Option<Version> {
+    id.version().filter(|&version| *id == part_id(version))
+}
+
+/// The release that a source is: the one that it states, or else the one that the user `named`.
+fn release_of(stated: Option<Version>, named: Option<Version>) -> Result<Version> {
+    // A build from a checkout states a stand-in, such as 0.0.1, 2.0.0-dev or 3.0.0-alpha.0+dev.
+    let is_stand_in = |version: Version| {
+        (version.major, version.minor) == (0, 0) || (!version.is_stable() && version.semver().ends_with(".0"))
+    };
+    match (stated, named) {
+        (Some(stated), Some(named)) if stated != named && !is_stand_in(stated) => {
+            bail!("it says that it is release {stated}, so it cannot be held as {named}")
+        }
+        _ => named.or(stated).context("it does not say which release it is; name it with --as, such as `--as 3.29.0`"),
+    }
 }
 
 /// A wheel, or the catalog as GitHub's "Download ZIP" gives it.
@@ -86,7 +88,7 @@ fn read_zip(zip: &sdk::Wheel, release: Option<Version>) -> Result<Schema> {
         limits::check_file_size(&entry.path, entry.size)?;
         found.get_or_insert_with(catalog::Catalog::default).add(&entry.path, &zip.read(index)?)?;
     }
-    found.map_or_else(|| sdk::read(zip, release), |catalog| catalog.finish(zip.date()))
+    found.map_or_else(|| sdk::read(zip, release), |catalog| catalog.finish(zip.date(), release))
 }
 
 /// Reads namespaces side by side, the largest first, so that no core is left alone with a big one.

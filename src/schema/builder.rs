@@ -25,6 +25,7 @@ pub struct Naming<'s> {
     pub description: &'s str,
 }
 
+/// A property to add to a graph.
 #[derive(Clone, Default)]
 pub struct PropertySpec<'s> {
     pub name: &'s str,
@@ -36,6 +37,7 @@ pub struct PropertySpec<'s> {
     pub extras: PropertyExtras,
 }
 
+/// A value of an enum to add to a graph.
 #[derive(Clone, Default)]
 pub struct EnumValueSpec<'s> {
     pub value: Json,
@@ -44,6 +46,7 @@ pub struct EnumValueSpec<'s> {
     pub description: &'s str,
 }
 
+/// A resource or function to add to a graph.
 #[derive(Clone, Default)]
 pub struct MemberSpec<'s> {
     pub kind: Kind,
@@ -73,11 +76,11 @@ impl Index {
         &mut self,
         table: &mut T,
         value: &V,
-        holds: impl Fn(&T, u32) -> bool,
+        is_at: impl Fn(&T, u32) -> bool,
         push: impl FnOnce(&mut T) -> u32,
     ) -> u32 {
         let hash = self.hasher.hash_one(value);
-        let entry = self.entries.entry(hash, |&(known, id)| known == hash && holds(table, id), |&(hash, _)| hash);
+        let entry = self.entries.entry(hash, |&(known, id)| known == hash && is_at(table, id), |&(hash, _)| hash);
         entry.or_insert_with(|| (hash, push(table))).get().1
     }
 
@@ -111,6 +114,7 @@ struct Indices {
     objects: HashMap<NamedRecord, TypeId>,
 }
 
+/// Takes types from the inside out, and then the members that use them.
 pub struct GraphBuilder {
     namespace: String,
     pub(crate) tables: Tables,
@@ -237,15 +241,20 @@ impl GraphBuilder {
         self.indices.members.record(&mut self.tables.members, record)
     }
 
+    /// For a source that knows how the namespace is spelled only at its end.
+    pub fn renamed(self, namespace: &str) -> Self {
+        Self { namespace: namespace.to_owned(), ..self }
+    }
+
     /// Fails on a name that is no valid token, or on a type nested past the limit.
     pub fn finish(self) -> Result<Graph> {
         let Self { namespace, tables, descriptions, examples, .. } = self;
         Graph::new(&namespace, Family::new(), tables, prose(|| descriptions), prose(|| examples))
     }
 
-    pub(crate) fn push_roster(&mut self, members: &[u32]) {
+    pub(crate) fn push_member_list(&mut self, members: &[u32]) {
         let list = self.list(members);
-        self.tables.rosters.push(list);
+        self.tables.member_lists.push(list);
     }
 
     fn aliases(&mut self, spec: &MemberSpec) -> ListId {

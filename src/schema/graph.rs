@@ -27,10 +27,11 @@ impl Family {
     }
 }
 
+/// The members of one namespace, and every type that they reach.
 pub struct Graph {
     pub(super) namespace: String,
     pub(super) family: Family,
-    pub(super) tables: Tables,
+    pub(crate) tables: Tables,
     descriptions: Prose,
     examples: Prose,
 }
@@ -63,8 +64,8 @@ impl Graph {
     }
 
     /// The members of one stored list, which is empty if there is no such list.
-    pub(crate) fn roster(&self, index: usize) -> Vec<Member<'_>> {
-        let ids = self.tables.rosters.get(index).map_or(&[][..], |&list| self.tables.lists.get(list));
+    pub(crate) fn member_list(&self, index: usize) -> Vec<Member<'_>> {
+        let ids = self.tables.member_lists.get(index).map_or(&[][..], |&list| self.tables.lists.get(list));
         ids.iter().map(|&id| Member::new(self, id)).collect()
     }
 

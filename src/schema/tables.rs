@@ -18,9 +18,11 @@ pub type TextId = u32;
 /// An index into [`Tables::lists`]. Zero is the empty list.
 pub type ListId = u32;
 
+/// An index into [`Tables::types`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct TypeId(pub(crate) u32);
 
+/// An index into [`Tables::properties`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct PropertyId(pub(crate) u32);
 
@@ -100,7 +102,7 @@ pub struct MemberRecord {
     pub is_explicit: bool,
     pub api_version: TextId,
     pub api_versions: ListId,
-    /// Includes the member's own token, so that its twins of other API versions share the list.
+    /// Includes the member's own token, so that its other API versions share the list.
     pub aliases: ListId,
     pub inputs: TypeId,
     pub outputs: TypeId,
@@ -192,7 +194,7 @@ impl Strings {
 }
 
 /// Many lists of indices in one allocation.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Lists {
     items: Vec<u32>,
     ends: Vec<u32>,
@@ -210,7 +212,8 @@ impl Lists {
     }
 }
 
-#[derive(Default)]
+/// All records of one namespace. They refer to one another by index.
+#[derive(Clone, Default)]
 pub struct Tables {
     pub names: Strings,
     pub lists: Lists,
@@ -220,7 +223,7 @@ pub struct Tables {
     pub aliases: Vec<AliasRecord>,
     pub members: Vec<MemberRecord>,
     /// Lists of members, each sorted by name and then API version.
-    pub rosters: Vec<ListId>,
+    pub member_lists: Vec<ListId>,
 }
 
 /// The length of each table at some moment.
@@ -240,13 +243,17 @@ pub struct Segment<'a> {
     enum_values: Vec<EnumValueRecord>,
     aliases: Vec<AliasRecord>,
     members: Vec<MemberRecord>,
-    rosters: Vec<ListId>,
+    member_lists: Vec<ListId>,
 }
 
 fn append_records<T>(table: &mut Vec<T>, mut records: Vec<T>) {
-    match table.is_empty() {
-        true => *table = records,
-        false => table.append(&mut records),
+    if table.is_empty() { *table = records } else { table.append(&mut records) }
+}
+
+impl Segment<'_> {
+    /// The text of an encoded segment's names, which come first, without decoding the rest.
+    pub fn names_text(encoded: &[u8]) -> Result<&str> {
+        Ok(postcard::from_bytes(encoded)?)
     }
 }
 
@@ -260,12 +267,12 @@ impl Tables {
             self.enum_values.len(),
             self.aliases.len(),
             self.members.len(),
-            self.rosters.len(),
+            self.member_lists.len(),
         ])
     }
 
     pub fn segment_since(&self, Mark(mark): Mark) -> Segment<'_> {
-        let [names, lists, types, properties, enum_values, aliases, members, rosters] = mark;
+        let [names, lists, types, properties, enum_values, aliases, members, member_lists] = mark;
         let mut previous = 0;
         let items = &self.lists.items[start_of(&self.lists.ends, lists)..];
         Segment {
@@ -280,7 +287,7 @@ impl Tables {
             enum_values: self.enum_values[enum_values..].to_vec(),
             aliases: self.aliases[aliases..].to_vec(),
             members: self.members[members..].to_vec(),
-            rosters: self.rosters[rosters..].to_vec(),
+            member_lists: self.member_lists[member_lists..].to_vec(),
         }
     }
 
@@ -298,7 +305,7 @@ impl Tables {
         append_records(&mut self.enum_values, segment.enum_values);
         append_records(&mut self.aliases, segment.aliases);
         append_records(&mut self.members, segment.members);
-        append_records(&mut self.rosters, segment.rosters);
+        append_records(&mut self.member_lists, segment.member_lists);
         Ok(())
     }
 
@@ -317,26 +324,34 @@ impl Tables {
             name(record.name) && name(record.module) && list(record.items, table_length)
         };
 
-        let in_range =
-            self.types.iter().all(|record| match record {
-                TypeRecord::Array(item) | TypeRecord::Map(item) => ty(*item),
-                TypeRecord::Union(choices) => list(*choices, self.types.len()),
-                TypeRecord::Enum(record) | TypeRecord::OpenEnum(record) => named(record, self.enum_values.len()),
-                TypeRecord::Object(record) => named(record, self.properties.len()),
-                _ => true,
-            }) && self.properties.iter().all(|it| name(it.name) & ty(it.ty) & name(it.value) & name(it.extras))
-                && self.enum_values.iter().all(|it| name(it.value) & name(it.name) & name(it.python_name))
-                && self.aliases.iter().all(|it| name(it.namespace) & name(it.name) & list(it.versions, name_count))
-                && self.rosters.iter().all(|&roster| list(roster, self.members.len()))
-                && self.members.iter().all(|it| {
-                    name(it.name)
-                        & name(it.api_version)
-                        & name(it.extras)
-                        & list(it.api_versions, name_count)
-                        & list(it.aliases, self.aliases.len())
-                        & ty(it.inputs)
-                        & ty(it.outputs)
-                });
+        let types_fit = self.types.iter().all(|record| match record {
+            TypeRecord::Array(item) | TypeRecord::Map(item) => ty(*item),
+            TypeRecord::Union(choices) => list(*choices, self.types.len()),
+            TypeRecord::Enum(record) | TypeRecord::OpenEnum(record) => named(record, self.enum_values.len()),
+            TypeRecord::Object(record) => named(record, self.properties.len()),
+            _ => true,
+        });
+        let members_fit = self.members.iter().all(|member| {
+            name(member.name)
+                & name(member.api_version)
+                & name(member.extras)
+                & list(member.api_versions, name_count)
+                & list(member.aliases, self.aliases.len())
+                & ty(member.inputs)
+                & ty(member.outputs)
+        });
+        let in_range = types_fit
+            && members_fit
+            && self
+                .properties
+                .iter()
+                .all(|field| name(field.name) & ty(field.ty) & name(field.value) & name(field.extras))
+            && self.enum_values.iter().all(|value| name(value.value) & name(value.name) & name(value.python_name))
+            && self
+                .aliases
+                .iter()
+                .all(|alias| name(alias.namespace) & name(alias.name) & list(alias.versions, name_count))
+            && self.member_lists.iter().all(|&members| list(members, self.members.len()));
         ensure!(in_range, "an index is out of range");
 
         let alias_names = self.aliases.iter().flat_map(|alias| [alias.namespace, alias.name]);

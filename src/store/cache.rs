@@ -5,19 +5,23 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
+use itertools::Itertools;
 
+use super::compare;
 use super::disk::{self, Scratch, write_atomically};
-use super::pack::{self, Contents, Effort, Members, Pack, WriteOptions};
-use super::{Locations, PACK_EXTENSION};
-use crate::import;
-use crate::schema::{ReleaseId, ReleaseInfo, Schema, Source, Version};
+use super::pack::{self, Contents, Members, Pack, Packed};
+use super::{Locations, Release, Store, packs_in};
+use crate::import::{self, decode::peek, part_id, whole_of};
+use crate::schema::{Graph, ReleaseId, ReleaseInfo, Schema, Source, Version};
 
 /// A pack of every release there is takes under 20 MB.
 const MAX_PIPED_PACK_BYTES: u64 = 200 << 20;
 const COPY_AGAIN: &str = "export and copy it again";
 
+/// Writes to the user's folder. An import only ever adds to what is held.
 pub struct Cache {
     folder: PathBuf,
+    locations: Locations,
 }
 
 /// What became of one release that was offered to the cache.
@@ -27,8 +31,10 @@ pub struct Saved {
     pub info: ReleaseInfo,
     pub resources: u32,
     pub functions: u32,
-    /// The cache already had a copy that tells more, so it was left alone.
+    /// A copy that was held is more complete, newer or more exact, so the offered one only added to it.
     pub kept_existing: bool,
+    /// What is held is still only a part of the release or of the catalog.
+    pub is_part: bool,
 }
 
 impl Cache {
@@ -37,7 +43,7 @@ impl Cache {
             .cache
             .clone()
             .context("there is no home folder for a cache; set AZX_CACHE_DIR to a folder that you can write")?;
-        Ok(Self { folder })
+        Ok(Self { folder, locations: locations.clone() })
     }
 
     pub fn folder(&self) -> &Path {
@@ -49,19 +55,15 @@ impl Cache {
         Scratch::new(&self.folder)
     }
 
-    /// Stores a file or folder of any kind that azx reads. `release` overrides its own version.
+    /// Stores a file or folder of any kind that azx reads. `release` names one that does not say.
     pub fn import(&self, path: &Path, release: Option<Version>) -> Result<Vec<Saved>> {
         let import = || {
-            if path.is_dir() {
-                return self.save(&import::read(path, release)?);
-            }
-            let file = File::open(path)?;
-            if !path.is_file() {
-                return self.import_stream(file, release);
-            }
-            match pack::is_pack(&import::peek(file)?.0) {
-                true => self.save_pack(&Pack::open(path, COPY_AGAIN)?, release),
-                false => self.save(&import::read(path, release)?),
+            if !path.is_dir() && !path.is_file() {
+                self.import_stream(File::open(path)?, release)
+            } else if path.is_file() && pack::is_pack(&peek(File::open(path)?)?.0) {
+                self.save_pack(&Pack::open(path, COPY_AGAIN)?, release)
+            } else {
+                self.save(&import::read(path, release)?)
             }
         };
         import().with_context(|| format!("cannot import {}", path.display()))
@@ -69,7 +71,7 @@ impl Cache {
 
     /// As [`Self::import`], from a pipe.
     pub fn import_stream(&self, stream: impl Read, release: Option<Version>) -> Result<Vec<Saved>> {
-        let (start, stream) = import::peek(stream)?;
+        let (start, stream) = peek(stream)?;
         if !pack::is_pack(&start) {
             return self.save(&import::read_stream(stream, release)?);
         }
@@ -88,98 +90,126 @@ impl Cache {
     /// so that they give shapes to the timeline without showing as added in a diff of releases.
     pub fn save(&self, schema: &Schema) -> Result<Vec<Saved>> {
         let whole = Contents::from(schema);
-        let parts = match schema.info {
+        let members = || schema.graphs.iter().flat_map(Graph::members);
+        let pieces = match schema.info {
             ReleaseInfo { id: ReleaseId::Provider(version), source: Source::SchemaJson, .. }
-                if !version.has_explicit_modules() && whole.explicit.has_explicit() =>
+                if !version.has_explicit_modules() && members().any(pack::is_explicit) =>
             {
                 let info = ReleaseInfo { id: ReleaseId::Supplement(version, "explicit".into()), ..whole.info.clone() };
-                vec![
-                    Contents { explicit: Members::NONE, ..whole },
-                    Contents { info, default: Members::NONE, explicit: whole.explicit },
-                ]
+                let explicit = Contents { info, default: Members::NONE, explicit: whole.explicit, fallback: None };
+                let default = Contents { explicit: Members::NONE, ..whole };
+                if members().all(pack::is_explicit) { vec![explicit] } else { vec![default, explicit] }
             }
             _ => vec![whole],
         };
-        parts.into_iter().map(|part| self.commit(part)).collect()
+        pieces.into_iter().map(|piece| self.commit(piece)).collect()
     }
 
     /// Nothing is stored unless the whole pack decodes.
     fn save_pack(&self, pack: &Pack, release: Option<Version>) -> Result<Vec<Saved>> {
         ensure!(release.is_none(), "a pack names its own releases, so leave out --as");
         pack.decode_all()?;
-        (0..pack.releases().len()).rev().map(|position| self.commit(Contents::stored(pack, position))).collect()
+        pack.releases().rev().map(|release| self.commit(release.into())).collect()
     }
 
-    pub fn holds(&self, id: &ReleaseId) -> bool {
-        self.path_of(id).exists()
+    /// Deletes the user's own copies of a release.
+    pub fn remove(&self, release: &Release) -> Result<()> {
+        release
+            .own_files()
+            .try_for_each(|path| fs::remove_file(path).with_context(|| format!("cannot remove {}", path.display())))
     }
 
-    pub fn remove(&self, id: &ReleaseId) -> Result<()> {
-        let path = self.path_of(id);
-        fs::remove_file(&path).with_context(|| format!("cannot remove {}", path.display()))
-    }
-
-    fn path_of(&self, id: &ReleaseId) -> PathBuf {
-        self.folder.join(format!("{id}.{PACK_EXTENSION}"))
-    }
-
-    /// Never loses what the cache knew: of two copies of a release, the one that tells more stays,
-    /// and takes from the other the date and explicit versions that a tag's schema.json lacks.
-    fn commit(&self, offered: Contents) -> Result<Saved> {
-        let id = offered.info.id.clone();
-        let path = self.path_of(&id);
+    /// Stores the merge of `offered` and every copy that is held, wherever that is.
+    ///
+    /// For example, a schema.json of one resource of 3.15.0 gives a pack with all of the built-in
+    /// 3.15.0, in which that resource has gained its descriptions and replacement flags. The same
+    /// for 3.9.0, which is not built in, is held as `3.9.0_part` until the whole takes it in.
+    fn commit(&self, mut offered: Contents) -> Result<Saved> {
         let _lock = disk::lock(&self.folder).map_err(|error| disk::write_error(&self.folder, error))?;
-        let held = match open(&path, &id) {
-            Err(error) if Pack::is_newer_format(&error) => bail!("{error}, or run `azx remove {id}` first"),
-            opened => opened.ok().filter(|(pack, _)| pack.verify().is_ok()),
-        };
-        let held = held.as_ref().map(|(pack, position)| Contents::stored(pack, *position));
-        let richness = |contents: &Contents| (contents.info.has_descriptions, contents.info.source);
-        let kept_existing = held.as_ref().is_some_and(|held| richness(held) > richness(&offered));
-        let (mut chosen, other) = match held {
-            Some(held) if kept_existing => (held, Some(offered)),
-            held => (offered, held),
-        };
-        let atlas = super::atlas()?;
-        if chosen.info.source == Source::SchemaJson && matches!(id, ReleaseId::Provider(_)) {
-            let built_in = atlas.position(&id).map(|position| Contents::stored(&atlas, position));
-            for other in other.into_iter().chain(built_in) {
-                chosen.info.date = chosen.info.date.or(other.info.date);
-                if !chosen.explicit.has_explicit() {
-                    chosen.explicit = other.explicit;
-                }
+        self.carry_over();
+        let (store, atlas) = (Store::open(&self.locations), super::atlas()?);
+        let id = whole_of(&offered.info.id).map_or_else(|| offered.info.id.clone(), ReleaseId::Provider);
+        let part = id.version().filter(|_| matches!(id, ReleaseId::Provider(_))).map(part_id);
+        let (held_whole, held_part) = (store.find(&id), part.as_ref().and_then(|part| store.find(part)));
+        let [wholes, parts] = [held_whole, held_part].map(|held| held.map_or(Ok(Vec::new()), Release::intact_copies));
+        let (wholes, parts) = (wholes?, parts?);
+        if id != ReleaseId::Arm && offered.info.date.is_none() {
+            offered.info.date = wholes.iter().find_map(|copy| copy.info().date.clone());
+        }
+        let offered = Pack::of(vec![offered])?;
+        let is_part = offered.release(0).info().id != id || compare::is_part(offered.release(0), &atlas);
+        let stored_id = part.filter(|_| is_part && wholes.is_empty()).unwrap_or(id);
+
+        let built_in = atlas.find(&stored_id);
+        let mut copies = vec![offered.release(0)];
+        for copy in wholes.into_iter().chain(parts) {
+            if !is_redundant(copy, &offered, built_in)? {
+                copies.push(copy);
             }
         }
-        let bytes = pack::write(vec![chosen], WriteOptions { with_descriptions: true, effort: Effort::Fast })?;
-        let written = Pack::from_bytes(bytes.clone(), "being written", "report this as a bug")?;
-        write_atomically(&path, &bytes)?;
-        let (resources, functions) = written.counts(0);
-        Ok(Saved { info: written.info(0).clone(), resources, functions, kept_existing })
+        let order = compare::merge_order(&copies);
+        let merged = merge(&order.iter().map(|&position| copies[position]).collect_vec(), &stored_id)?;
+        let stored = merged.as_ref().unwrap_or(&offered).release(0);
+        if let Some(built_in) = built_in.filter(|&built_in| compare::is_oversized(stored, built_in)) {
+            bail!(
+                "it would add {} resources and functions that {stored_id} never had, so it is another release, \
+                 unless the {stored_id} that was imported before is",
+                stored.size() - built_in.size()
+            );
+        }
+
+        let path = self.folder.join(format!("{stored_id}.{}", super::PACK_EXTENSION));
+        write_atomically(&path, &stored.pack.bytes()?)?;
+        let absorbed = held_part.into_iter().chain(held_whole.filter(|held| *held.id() == stored_id));
+        for file in absorbed.flat_map(Release::own_files).filter(|file| *file != path) {
+            // A file that stays does no harm, since the new one has all that it has.
+            let _ = fs::remove_file(file);
+        }
+        let (resources, functions) = stored.counts();
+        let is_part = whole_of(&stored_id).is_some() || compare::is_part(stored, &atlas);
+        Ok(Saved { is_part, info: stored.info().clone(), resources, functions, kept_existing: order[0] != 0 })
+    }
+
+    /// Gives the packs of the former default folder a place in this one, where no cleaner looks.
+    fn carry_over(&self) {
+        for old in self.locations.former_cache().iter().flat_map(|folder| packs_in(folder)) {
+            let new = self.folder.join(old.file_name().unwrap_or_default());
+            if !new.exists() && fs::hard_link(&old, &new).is_err() {
+                // A pack that cannot be copied now is still read where it is, and tried again next time.
+                let _ = fs::read(&old).map(|bytes| write_atomically(&new, &bytes));
+            }
+        }
     }
 }
 
-/// Opens a cached pack and finds the release that its name promises.
-pub(super) fn open(path: &Path, id: &ReleaseId) -> Result<(Pack, usize)> {
-    let remedy = format!("run `azx remove {id}`, then fetch or import it again");
-    ensure!(path.symlink_metadata().is_ok(), "{id} is no longer in the cache; fetch or import it again");
-    let pack = Pack::open(path, &remedy)?;
-    let position =
-        pack.position(id).with_context(|| format!("the pack {} does not hold {id}; {remedy}", path.display()))?;
-    Ok((pack, position))
+/// Whether `copy` has nothing to add to `offered`, which saves the usual import from a merge.
+fn is_redundant(copy: Packed, offered: &Pack, built_in: Option<Packed>) -> Result<bool> {
+    if copy.pack.has_same_blocks(offered) {
+        return Ok(copy.info().date <= offered.release(0).info().date);
+    }
+    // A built-in release has no descriptions and no flags, so it can only add members.
+    let is_built_in = built_in.is_some_and(|built_in| built_in.pack.has_same_blocks(copy.pack));
+    let offered = offered.release(0);
+    Ok(is_built_in && offered.size() >= copy.size() && offered.explicit_size()? >= copy.explicit_size()?)
 }
 
-pub(super) fn packs_in(folder: &Path) -> Vec<PathBuf> {
-    let paths = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
-    let mut packs: Vec<_> =
-        paths.filter(|path| path.extension().is_some_and(|extension| extension == PACK_EXTENSION)).collect();
-    packs.sort();
-    packs
-}
-
-/// The releases in a cache folder, by file name alone.
-pub(super) fn releases_in(folder: &Path) -> impl Iterator<Item = (ReleaseId, PathBuf)> {
-    packs_in(folder).into_iter().filter_map(|path| {
-        let stem = path.file_stem()?.to_str()?;
-        Some((ReleaseId::parse(stem).filter(|id| id.to_string() == stem)?, path))
-    })
+/// One pack named `id` of all the copies, in which the earlier one counts where two disagree.
+/// `None` if the only copy will do as it is.
+fn merge(copies: &[Packed], id: &ReleaseId) -> Result<Option<Pack>> {
+    let first = copies[0];
+    let mut info = ReleaseInfo { id: id.clone(), ..first.info().clone() };
+    info.has_descriptions = compare::merge_has_descriptions(copies);
+    if *id != ReleaseId::Arm {
+        info.date = copies.iter().find_map(|copy| copy.info().date.clone());
+    }
+    let mut merged: Option<Pack> = None;
+    let mut add = |fallback| {
+        let so_far = merged.as_ref().map_or(first, |pack| pack.release(0));
+        Pack::of(vec![Contents { info: info.clone(), fallback, ..so_far.into() }]).map(|pack| merged = Some(pack))
+    };
+    if copies.len() == 1 && info != *first.info() {
+        add(None)?;
+    }
+    copies[1..].iter().try_for_each(|&copy| add(Some(copy)))?;
+    Ok(merged)
 }

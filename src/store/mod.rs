@@ -1,25 +1,29 @@
 //! Everything that azx holds: the cache, a shared folder and the built-in atlas, all as packs.
 
 mod cache;
+mod compare;
 mod disk;
 mod locations;
 pub mod pack;
 mod release;
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::fs;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow};
+use itertools::Itertools;
 
 pub use cache::{Cache, Saved};
 pub use disk::{Scratch, write_atomically};
 pub use locations::Locations;
 pub use pack::Name;
-use pack::{Contents, Effort, Pack, Pool, WriteOptions};
-use release::Copy;
-pub use release::{Origin, Release};
+use pack::{Contents, Descriptions, Effort, Pack, Pool};
+use release::StoredCopy;
+pub use release::{PackOrigin, PackOrigin as Origin, Release};
 
+use crate::import::{part_id, whole_of};
 use crate::schema::{ReleaseId, Schema};
 
 static ATLAS: &[u8] = include_bytes!("../../assets/atlas.azx");
@@ -36,33 +40,49 @@ pub struct Store {
     problems: Vec<String>,
 }
 
+/// Collects the copies of each release. Of equally good copies, the one added first is read.
 #[derive(Default)]
-struct Gathering {
-    /// The copies of each release, the preferred one first.
-    copies: BTreeMap<ReleaseId, Vec<Copy>>,
+struct StoreBuilder {
+    copies: BTreeMap<ReleaseId, Vec<StoredCopy>>,
     problems: Vec<String>,
+    /// What parts are told by.
+    atlas: Option<Arc<Pack>>,
 }
 
-impl Gathering {
-    fn add_pack(&mut self, pack: Result<Pack>, origin: Origin) {
-        match pack.map(Arc::new) {
-            Ok(pack) => {
-                for (position, info) in pack.releases().enumerate() {
-                    self.copies.entry(info.id.clone()).or_default().push(Copy::opened(
-                        Arc::clone(&pack),
-                        position,
-                        origin,
-                    ));
-                }
-            }
-            Err(error) => self.problems.push(format!("{error:#}")),
+impl StoreBuilder {
+    fn add_pack(&mut self, pack: Arc<Pack>, origin: PackOrigin) {
+        for release in pack.releases() {
+            let copy = StoredCopy::opened(Arc::clone(&pack), release.position, origin);
+            let part = if origin == PackOrigin::Shared { self.part_id_of(&copy) } else { None };
+            self.copies.entry(part.unwrap_or_else(|| release.info().id.clone())).or_default().push(copy);
         }
     }
 
-    fn add_shared_folder(&mut self, folder: &Path) {
-        for path in cache::packs_in(folder) {
-            self.add_pack(Pack::open(&path, "ask its owner to copy it again"), Origin::Shared);
+    /// Goes by file names, and opens only a pack that is too small for a whole release.
+    fn add_own_folder(&mut self, folder: &Path, pool: &Pool) {
+        for path in packs_in(folder) {
+            let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+            let Some(id) = ReleaseId::parse(&stem).filter(|id| id.to_string() == stem) else { continue };
+            // A release takes 1.1 MB, or 2.6 MB with descriptions. A larger part of a built-in
+            // release needs no look now, since it loses to that release when a copy is chosen.
+            let is_built_in = self.atlas.as_ref().is_some_and(|atlas| atlas.find(&id).is_some());
+            let is_small =
+                path.metadata().is_ok_and(|file| file.len() < if is_built_in { 1_000_000 } else { 2_400_000 });
+            let may_be_part = is_small && matches!(id, ReleaseId::Provider(_));
+            let copy = StoredCopy::cached(path, id.clone(), pool.clone());
+            let part = if may_be_part { self.part_id_of(&copy) } else { None };
+            self.copies.entry(part.unwrap_or(id)).or_default().push(copy);
         }
+    }
+
+    /// azx 0.1 stored a part under the name of its release, and such packs are still about.
+    fn part_id_of(&self, copy: &StoredCopy) -> Option<ReleaseId> {
+        let atlas = self.atlas.as_ref()?;
+        copy.open().ok().filter(|&packed| compare::is_part(packed, atlas))?.info().id.version().map(part_id)
+    }
+
+    fn report(&mut self, pack: Result<Pack>) -> Option<Arc<Pack>> {
+        pack.inspect_err(|error| self.problems.push(format!("{error:#}"))).ok().map(Arc::new)
     }
 
     fn finish(self) -> Store {
@@ -73,18 +93,28 @@ impl Gathering {
     }
 }
 
+fn packs_in(folder: &Path) -> Vec<PathBuf> {
+    let paths = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+    paths.filter(|path| path.extension().is_some_and(|extension| extension == PACK_EXTENSION)).sorted().collect()
+}
+
 impl Store {
     /// A folder that is missing or unreadable is the same as an empty one.
     pub fn open(locations: &Locations) -> Self {
-        let mut found = Gathering::default();
+        let mut found = StoreBuilder::default();
+        found.atlas = found.report(atlas());
         let pool = Pool::default();
-        for (id, path) in locations.cache.iter().flat_map(|folder| cache::releases_in(folder)) {
-            found.copies.entry(id).or_default().push(Copy::cached(path, pool.clone()));
+        for folder in locations.cache.iter().chain(&locations.former_cache()) {
+            found.add_own_folder(folder, &pool);
         }
-        for folder in &locations.shared {
-            found.add_shared_folder(folder);
+        for path in locations.shared.iter().flat_map(|folder| packs_in(folder)) {
+            if let Some(pack) = found.report(Pack::open(&path, "ask its owner to copy it again")) {
+                found.add_pack(pack, PackOrigin::Shared);
+            }
         }
-        found.add_pack(atlas(), Origin::BuiltIn);
+        if let Some(atlas) = found.atlas.take() {
+            found.add_pack(atlas, PackOrigin::BuiltIn);
+        }
         found.finish()
     }
 
@@ -95,10 +125,8 @@ impl Store {
 
     /// These schemas alone, in memory.
     pub fn of(schemas: &[Schema]) -> Result<Self> {
-        let options = WriteOptions { with_descriptions: true, effort: Effort::Fast };
-        let bytes = pack::write(schemas.iter().map(Contents::from).collect(), options)?;
-        let mut found = Gathering::default();
-        found.add_pack(Ok(Pack::from_bytes(bytes, "in memory", "report this as a bug")?), Origin::Cache);
+        let mut found = StoreBuilder::default();
+        found.add_pack(Arc::new(Pack::of(schemas.iter().map(Contents::from).collect())?), PackOrigin::Cache);
         Ok(found.finish())
     }
 
@@ -145,9 +173,21 @@ impl Store {
     }
 
     /// One pack of these releases.
-    pub fn export(releases: &[&Release], with_descriptions: bool) -> Result<Vec<u8>> {
+    pub fn export(releases: &[&Release], descriptions: Descriptions) -> Result<Vec<u8>> {
         let contents = releases.iter().map(|release| release.contents()).collect::<Result<_>>()?;
-        pack::write(contents, WriteOptions { with_descriptions, effort: Effort::Small })
+        pack::write(contents, descriptions, Effort::Small)
+    }
+
+    /// The releases of the pack at `path` that would be lost, whole or in part, if `new` replaced it.
+    pub fn lost_by_replacing(path: &Path, new: &[u8]) -> Result<Vec<ReleaseId>> {
+        let old = Pack::open(path, "what it holds cannot be told")?;
+        let new = Pack::from_bytes(new.to_vec(), "in memory", "report this as a bug")?;
+        let lost = old.releases().rev().filter(|&old| {
+            let id = &old.info().id;
+            let whole = || new.find(&ReleaseId::Provider(whole_of(id)?));
+            !new.find(id).or_else(whole).is_some_and(|new| compare::covers(new, old))
+        });
+        Ok(lost.map(|release| release.info().id.clone()).collect())
     }
 
     /// Damage met so far that did not stop the work, each with its remedy.

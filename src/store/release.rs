@@ -1,24 +1,25 @@
 //! One held release, wherever its pack is.
 
 use std::fmt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use anyhow::{Result, anyhow};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 
-use super::cache;
-use super::pack::{Contents, Name, Pack, Pool};
+use super::compare;
+use super::pack::{Contents, Name, Pack, Packed, Pool};
 use crate::schema::{Member, ReleaseId, ReleaseInfo, Token};
 
+/// Whose pack a release is read from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Origin {
+pub enum PackOrigin {
     Cache,
     Shared,
     BuiltIn,
 }
 
-impl fmt::Display for Origin {
+impl fmt::Display for PackOrigin {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         formatter.pad(match self {
             Self::Cache => "cache",
@@ -28,42 +29,51 @@ impl fmt::Display for Origin {
     }
 }
 
-/// A pack, and a release's position in it.
-type Place = (Arc<Pack>, usize);
-
-/// One of the places that hold a release.
-pub(super) struct Copy {
-    origin: Origin,
-    path: PathBuf,
-    pool: Pool,
-    place: OnceLock<Result<Place>>,
+/// One of the packs that hold a release.
+pub(super) struct StoredCopy {
+    origin: PackOrigin,
+    /// For a pack of the user's own, which opens on first use: its file, and the release that names it.
+    file: Option<(PathBuf, ReleaseId, Pool)>,
+    /// The pack, and the release's position in it.
+    opened: OnceLock<Result<(Arc<Pack>, usize)>>,
 }
 
-impl Copy {
-    pub(super) fn opened(pack: Arc<Pack>, position: usize, origin: Origin) -> Self {
-        Self { origin, path: PathBuf::new(), pool: Pool::default(), place: OnceLock::from(Ok((pack, position))) }
+impl StoredCopy {
+    pub(super) fn opened(pack: Arc<Pack>, position: usize, origin: PackOrigin) -> Self {
+        Self { origin, file: None, opened: OnceLock::from(Ok((pack, position))) }
     }
 
-    pub(super) fn cached(path: PathBuf, pool: Pool) -> Self {
-        Self { origin: Origin::Cache, path, pool, place: OnceLock::new() }
+    pub(super) fn cached(path: PathBuf, id: ReleaseId, pool: Pool) -> Self {
+        Self { origin: PackOrigin::Cache, file: Some((path, id, pool)), opened: OnceLock::new() }
     }
 
-    fn open(&self, id: &ReleaseId) -> &Result<Place> {
-        self.place.get_or_init(|| {
-            cache::open(&self.path, id).map(|(pack, position)| (Arc::new(pack.sharing(&self.pool)), position))
-        })
+    pub(super) fn open(&self) -> Result<Packed<'_>, &anyhow::Error> {
+        let opened = self.opened.get_or_init(|| {
+            let (path, id, pool) = self.file.as_ref().expect("any other copy is open from the start");
+            let remedy = format!("run `azx remove {id}`, then fetch or import it again");
+            ensure!(path.symlink_metadata().is_ok(), "{id} is no longer in the cache; fetch or import it again");
+            let pack = Pack::open(path, &remedy)?.sharing(pool);
+            let missing = || format!("the pack {} does not hold {id}; {remedy}", path.display());
+            let position = pack.find(id).with_context(missing)?.position;
+            Ok((Arc::new(pack), position))
+        });
+        opened.as_ref().map(|(pack, position)| pack.release(*position))
     }
 }
 
+/// A release, the catalog or a supplement, read from the best of its copies.
+///
 /// Every method that reads can fail, because a pack may be damaged. The error names the remedy.
 pub struct Release {
     id: ReleaseId,
-    copies: Vec<Copy>,
+    copies: Vec<StoredCopy>,
+    /// The position among `copies` of the one to read.
+    best: OnceLock<usize>,
 }
 
 impl Release {
-    pub(super) fn new(id: ReleaseId, copies: Vec<Copy>) -> Self {
-        Self { id, copies }
+    pub(super) fn new(id: ReleaseId, copies: Vec<StoredCopy>) -> Self {
+        Self { id, copies, best: OnceLock::new() }
     }
 
     pub fn id(&self) -> &ReleaseId {
@@ -75,31 +85,33 @@ impl Release {
         self.id == ReleaseId::Arm
     }
 
-    /// The first copy that opens. Those passed over show up in [`Store::problems`](super::Store::problems).
-    fn choose(&self) -> Result<(&Pack, usize, Origin)> {
-        let mut first_error = None;
-        for copy in &self.copies {
-            match copy.open(&self.id) {
-                Ok((pack, position)) => return Ok((pack, *position, copy.origin)),
-                Err(error) => first_error = first_error.or(Some(error)),
-            }
-        }
-        Err(anyhow!("{:#}", first_error.expect("a release has at least one copy")))
+    /// Copies that do not open are passed over, and show up in [`Store::problems`](super::Store::problems).
+    fn best_copy(&self) -> &StoredCopy {
+        let choose = || {
+            let open = self.copies.iter().enumerate().filter_map(|(at, copy)| Some((at, copy.open().ok()?)));
+            let (positions, open): (Vec<_>, Vec<_>) = open.unzip();
+            let built_in = self.copies.iter().find(|copy| copy.origin == PackOrigin::BuiltIn);
+            compare::best(&open, built_in.and_then(|copy| copy.open().ok())).map_or(0, |best| positions[best])
+        };
+        &self.copies[if self.copies.len() == 1 { 0 } else { *self.best.get_or_init(choose) }]
     }
 
-    pub fn origin(&self) -> Result<Origin> {
-        Ok(self.choose()?.2)
+    fn packed(&self) -> Result<Packed<'_>> {
+        self.best_copy().open().map_err(|error| anyhow!("{error:#}"))
+    }
+
+    pub fn origin(&self) -> Result<PackOrigin> {
+        self.packed().map(|_| self.best_copy().origin)
     }
 
     pub fn info(&self) -> Result<&ReleaseInfo> {
-        let (pack, position, _) = self.choose()?;
-        Ok(pack.info(position))
+        Ok(self.packed()?.info())
     }
 
-    /// The build date, from whichever copy knows it.
+    /// The build date. Any copy of a release may give it, while each catalog has its own.
     pub fn date(&self) -> Option<&str> {
-        let mut places = self.copies.iter().filter_map(|copy| copy.open(&self.id).as_ref().ok());
-        places.find_map(|(pack, position)| pack.info(*position).date.as_deref())
+        let others = self.copies.iter().filter(|_| !self.is_catalog());
+        [self.best_copy()].into_iter().chain(others).find_map(|copy| copy.open().ok()?.info().date.as_deref())
     }
 
     pub fn has_descriptions(&self) -> bool {
@@ -108,89 +120,105 @@ impl Release {
 
     /// The numbers of default-version resources and functions.
     pub fn counts(&self) -> Result<(u32, u32)> {
-        let (pack, position, _) = self.choose()?;
-        Ok(pack.counts(position))
+        Ok(self.packed()?.counts())
     }
 
     /// Sorted without regard to letter case. It decodes nothing.
     pub fn namespaces(&self) -> Result<Vec<&str>> {
-        let (pack, position, _) = self.choose()?;
-        Ok(pack.namespaces(position).collect())
+        Ok(self.packed()?.namespaces().collect())
     }
 
     /// Every name, by namespace and then name. It decodes one small block and no shapes.
     pub fn names(&self) -> Result<impl Iterator<Item = Name<'_>>> {
-        let (pack, position, _) = self.choose()?;
-        pack.names(position)
+        self.packed()?.names()
     }
 
     /// Whether both come from one pack, so that equal [`Name::index`]es mean equal names.
     pub fn shares_pack_with(&self, other: &Self) -> bool {
-        matches!((self.choose(), other.choose()), (Ok((a, ..)), Ok((b, ..))) if std::ptr::eq(a, b))
+        matches!((self.packed(), other.packed()), (Ok(a), Ok(b)) if std::ptr::eq(a.pack, b.pack))
     }
 
     /// A namespace's default-version members, by name. The namespace may be in any letter case.
     pub fn members(&self, namespace: &str) -> Result<Vec<Member<'_>>> {
-        let (pack, position, _) = self.choose()?;
-        pack.members(position, namespace, false)
+        self.packed()?.members(namespace, false)
     }
 
     /// A namespace's explicit-version members, by name and then API version. In the catalog
     /// these are all versions of every type.
-    ///
-    /// When both kinds are wanted, ask for these first: it saves decoding the namespace twice.
     pub fn explicit_members(&self, namespace: &str) -> Result<Vec<Member<'_>>> {
-        let (pack, position, _) = self.choose()?;
-        pack.members(position, namespace, true)
+        self.packed()?.members(namespace, true)
     }
 
     /// The explicit-version members of one name, oldest first.
-    pub fn twins(&self, namespace: &str, name: &str) -> Result<Vec<Member<'_>>> {
+    pub fn explicit_versions(&self, namespace: &str, name: &str) -> Result<Vec<Member<'_>>> {
         let members = self.explicit_members(namespace)?;
         let first = members.partition_point(|member| member.name() < name);
         Ok(members[first..].iter().copied().take_while(|member| member.name() == name).collect())
     }
 
+    /// The same as [`Self::explicit_versions`].
+    pub fn twins(&self, namespace: &str, name: &str) -> Result<Vec<Member<'_>>> {
+        self.explicit_versions(namespace, name)
+    }
+
     /// The member with exactly this token.
     pub fn member(&self, token: &Token) -> Result<Option<Member<'_>>> {
         if token.version.is_some() {
-            let twins = self.twins(&token.namespace, &token.name)?;
-            return Ok(twins.into_iter().find(|twin| twin.explicit_version() == token.version));
+            let versions = self.explicit_versions(&token.namespace, &token.name)?;
+            return Ok(versions.into_iter().find(|member| member.explicit_version() == token.version));
         }
         let members = self.members(&token.namespace)?;
-        Ok(members
-            .binary_search_by_key(&token.name.as_str(), |member| member.name())
-            .ok()
-            .map(|position| members[position]))
+        let position = members.binary_search_by_key(&token.name.as_str(), |member| member.name());
+        Ok(position.ok().map(|position| members[position]))
     }
 
-    /// Whether `test` holds for the names, values and extras behind [`Self::members`] or
+    /// Whether `test` is true of the names, values and extras behind [`Self::members`] or
     /// [`Self::explicit_members`], given as a few runs of text. It parses and keeps nothing, so it
     /// is a cheap way to rule a namespace out.
     pub fn mentions(&self, namespace: &str, explicit: bool, test: impl FnMut(&str) -> bool) -> Result<bool> {
-        let (pack, position, _) = self.choose()?;
-        pack.mentions(position, namespace, explicit, test)
+        self.packed()?.mentions(namespace, explicit, test)
     }
 
     /// The same release with nothing decoded. What it decodes is freed with it.
     pub fn detached(&self) -> Result<Self> {
-        let (pack, position, origin) = self.choose()?;
-        Ok(Self::new(self.id.clone(), vec![Copy::opened(Arc::new(pack.detached()), position, origin)]))
+        let Packed { pack, position } = self.packed()?;
+        let copy = StoredCopy::opened(Arc::new(pack.detached()), position, self.best_copy().origin);
+        Ok(Self::new(self.id.clone(), vec![copy]))
     }
 
     /// Compares every checksum of the release's pack.
     pub fn verify(&self) -> Result<()> {
-        self.choose()?.0.verify()
+        self.packed()?.pack.verify()
+    }
+
+    /// The files in the user's own folders that hold it.
+    pub fn own_files(&self) -> impl Iterator<Item = &Path> {
+        self.copies.iter().filter_map(|copy| Some(&*copy.file.as_ref()?.0))
+    }
+
+    /// The copies that can be merged. It fails rather than let a pack from a newer azx be overwritten.
+    pub(super) fn intact_copies(&self) -> Result<Vec<Packed<'_>>> {
+        let mut intact = Vec::new();
+        for copy in &self.copies {
+            match copy.open() {
+                Err(error) if Pack::is_newer_format(error) => bail!("{error}, or run `azx remove {self}` first"),
+                Ok(packed) if copy.origin == PackOrigin::BuiltIn || packed.pack.verify().is_ok() => intact.push(packed),
+                _ => {}
+            }
+        }
+        Ok(intact)
     }
 
     pub(super) fn contents(&self) -> Result<Contents<'_>> {
-        let (pack, position, _) = self.choose()?;
-        pack.verify()?;
-        Ok(Contents::stored(pack, position))
+        self.verify()?;
+        let mut contents = Contents::from(self.packed()?);
+        // An old pack of a part has the whole release's name.
+        contents.info.id = self.id.clone();
+        Ok(contents)
     }
 
     pub(super) fn problems(&self) -> impl Iterator<Item = String> {
-        self.copies.iter().filter_map(|copy| match copy.place.get()? {
+        self.copies.iter().filter_map(|copy| match copy.opened.get()? {
             Ok((pack, _)) => pack.late_problem().map(str::to_owned),
             Err(error) => Some(format!("{error:#}")),
         })

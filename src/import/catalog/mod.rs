@@ -4,9 +4,9 @@
 //! also has a default member: its newest stable version, or else its newest preview. A resource
 //! function is named after its type, as in `storageAccounts/listKeys`.
 
-mod link;
 mod nodes;
 mod spelling;
+mod types;
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -18,14 +18,14 @@ use anyhow::{Context, Result, bail, ensure};
 use itertools::Itertools;
 use walkdir::WalkDir;
 
-use super::limits::{Gauge, MAX_NAMESPACES, MAX_TYPE_NAME_BYTES, Tally, check_file_size};
+use super::limits::{FileBudget, MAX_NAMESPACES, MAX_TYPE_NAME_BYTES, MemoryBudget, check_file_size};
 use crate::schema::{
-    Family, Graph, GraphBuilder, Kind, MemberExtras, MemberSpec, ReleaseId, ReleaseInfo, Schema, Side, Source, Token,
-    TypeId, prose,
+    Graph, GraphBuilder, Kind, MemberExtras, MemberSpec, ReleaseId, ReleaseInfo, Schema, Side, Source, Token, TypeId,
+    Version,
 };
-use link::{Linker, Role};
 use nodes::NodeKind;
 use spelling::Spellings;
+use types::{Role, TypeReader};
 
 const ROOT: &str = "generated";
 const FILE_NAME: &str = "types.json";
@@ -35,7 +35,7 @@ pub fn is_catalog_file(path: &str) -> bool {
     path.rsplit('/').next() == Some(FILE_NAME) && path.split('/').take(2).any(|folder| folder == ROOT)
 }
 
-/// The `generated` folder: `path` itself, or one or two levels below it.
+/// The `generated` folder: `path` itself, or one or two levels below found.
 pub fn locate(path: &Path) -> Option<PathBuf> {
     let holds_types = |folder: &Path| {
         WalkDir::new(folder).min_depth(3).max_depth(4).into_iter().flatten().any(|entry| entry.file_name() == FILE_NAME)
@@ -45,19 +45,20 @@ pub fn locate(path: &Path) -> Option<PathBuf> {
 }
 
 /// File times in a checkout tell when it was made, so a folder gives no date.
-pub fn read_folder(folder: &Path) -> Result<Schema> {
-    let (mut catalog, mut tally) = (Catalog::default(), Tally::default());
+pub fn read_folder(folder: &Path, release: Option<Version>) -> Result<Schema> {
+    let mut catalog = Catalog::default();
+    let mut budget = FileBudget::default();
     for entry in WalkDir::new(folder) {
         let entry = entry?;
         let size = entry.metadata()?.len();
-        tally.add(size)?;
+        budget.add(size)?;
         if entry.file_name() == FILE_NAME && entry.file_type().is_file() {
             let path = entry.path().to_string_lossy();
             check_file_size(&path, size)?;
             catalog.add(&path, &fs::read(entry.path()).with_context(|| format!("cannot read {path}"))?)?;
         }
     }
-    catalog.finish(None)
+    catalog.finish(None, release)
 }
 
 /// One type or function at one API version.
@@ -73,7 +74,7 @@ struct Found {
 
 struct Provider {
     builder: GraphBuilder,
-    gauge: Gauge,
+    memory: MemoryBudget,
     found: Vec<Found>,
 }
 
@@ -88,14 +89,14 @@ pub struct Catalog {
 
 impl Catalog {
     pub fn add(&mut self, path: &str, bytes: &[u8]) -> Result<()> {
-        self.link_file(path, &encoding_rs::UTF_8.decode(bytes).0)
+        self.read_file(path, &encoding_rs::UTF_8.decode(bytes).0)
             .with_context(|| format!("{path} cannot be read; get the catalog again with `azx fetch arm`"))
     }
 
-    fn link_file(&mut self, path: &str, json: &str) -> Result<()> {
+    fn read_file(&mut self, path: &str, json: &str) -> Result<()> {
         let nodes = nodes::parse(json)?;
         let path: Rc<str> = path.to_ascii_lowercase().into();
-        let mut linkers = BTreeMap::new();
+        let mut readers = BTreeMap::new();
         for node in &nodes {
             let (kind, role, name, input) = match node.kind {
                 NodeKind::Resource => (Kind::Resource, Role::ResourceBody, node.name.to_string(), node.inner),
@@ -119,17 +120,17 @@ impl Catalog {
             );
             let key = token.namespace.to_ascii_lowercase();
             let [inputs, outputs] =
-                linkers.entry(key.clone()).or_insert_with(|| Side::BOTH.map(|side| Linker::new(&nodes, side)));
-            let Provider { builder, gauge, found } = self.providers.entry(key).or_insert_with_key(|key| Provider {
+                readers.entry(key.clone()).or_insert_with(|| Side::BOTH.map(|side| TypeReader::new(&nodes, side)));
+            let Provider { builder, memory, found } = self.providers.entry(key).or_insert_with_key(|key| Provider {
                 builder: GraphBuilder::new(key),
-                gauge: Gauge::default(),
+                memory: MemoryBudget::default(),
                 found: Vec::new(),
             });
             let sides = [
                 inputs.body(builder, input, role, &mut self.properties)?,
                 outputs.body(builder, node.inner, role, &mut self.properties)?,
             ];
-            gauge.check(builder, &self.model_bytes)?;
+            memory.check(builder, &self.model_bytes)?;
             found.push(Found {
                 token,
                 kind,
@@ -142,7 +143,11 @@ impl Catalog {
         Ok(())
     }
 
-    pub fn finish(self, date: Option<String>) -> Result<Schema> {
+    /// `release` is what the user or a download took it for.
+    pub fn finish(self, date: Option<String>, release: Option<Version>) -> Result<Schema> {
+        if let Some(release) = release {
+            bail!("it is Azure's type catalog, so it cannot be held as {release}");
+        }
         ensure!(!self.providers.is_empty(), "it holds no resource types; get the catalog with `azx fetch arm`");
         Ok(Schema {
             info: ReleaseInfo { id: ReleaseId::Arm, source: Source::Catalog, date, has_descriptions: true },
@@ -154,18 +159,19 @@ impl Catalog {
 impl Provider {
     fn finish(self) -> Result<Graph> {
         let Self { mut builder, mut found, .. } = self;
-        found.sort_by_cached_key(|it| (it.token.name.to_ascii_lowercase(), it.kind, it.token.version, it.path.clone()));
-        let spellings = Spellings::of(found.iter().map(|it| &it.token));
+        found.sort_by_cached_key(|found| {
+            (found.token.name.to_ascii_lowercase(), found.kind, found.token.version, found.path.clone())
+        });
+        let spellings = Spellings::of(found.iter().map(|found| &found.token));
         let namespace = spellings.apply(&found[0].token).namespace;
         for same_name in found.chunk_by(|a, b| a.token.name.eq_ignore_ascii_case(&b.token.name)) {
             // An action can be named like a child type, and then gives way to it.
-            let same_kind = same_name.iter().take_while(|it| it.kind == same_name[0].kind);
+            let same_kind = same_name.iter().take_while(|found| found.kind == same_name[0].kind);
             let versions = same_kind.dedup_by(|a, b| a.token.version == b.token.version).collect_vec();
             add_members(&mut builder, &spellings.apply(&versions[0].token), &versions);
         }
         // The provider's spelling is known only now that every file is read.
-        let GraphBuilder { tables, descriptions, examples, .. } = builder;
-        Graph::new(&namespace, Family::new(), tables, prose(|| descriptions), prose(|| examples))
+        builder.renamed(&namespace).finish()
     }
 }
 
@@ -189,8 +195,8 @@ fn add_members(builder: &mut GraphBuilder, Token { namespace, name, .. }: &Token
     for found in versions {
         builder.member(&spec(found));
     }
-    if let Some(default) = versions.iter().max_by_key(|it| it.token.version.map(|version| version.is_stable())) {
-        let api_versions = versions.iter().filter_map(|it| it.token.version).collect();
+    if let Some(default) = versions.iter().max_by_key(|found| found.token.version.map(|version| version.is_stable())) {
+        let api_versions = versions.iter().filter_map(|found| found.token.version).collect();
         builder.member(&MemberSpec { is_explicit: false, api_versions, ..spec(default) });
     }
 }

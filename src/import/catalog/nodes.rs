@@ -12,7 +12,9 @@ use crate::import::limits::MAX_CATALOG_FILE_OBJECTS;
 pub const REQUIRED: u8 = 1;
 pub const READ_ONLY: u8 = 2;
 pub const WRITE_ONLY: u8 = 4;
-const EVERY_SCOPE: u8 = 31;
+/// All the bits of [`MemberExtras::writable_scopes`](crate::schema::MemberExtras::writable_scopes).
+const EVERY_SCOPE: u8 = 0b1_1111;
+const READ_ONLY_RESOURCE: u8 = 1;
 
 #[derive(Clone, Copy, PartialEq, Deserialize)]
 pub enum NodeKind {
@@ -87,7 +89,8 @@ impl Node<'_> {
     }
 
     pub fn writable_scopes(&self) -> Option<u8> {
-        self.writable_scopes.or(self.old_scopes().map(|scopes| if self.flags & 1 == 0 { scopes } else { 0 }))
+        self.writable_scopes
+            .or(self.old_scopes().map(|scopes| if self.flags & READ_ONLY_RESOURCE == 0 { scopes } else { 0 }))
     }
 
     pub fn readable_scopes(&self) -> Option<u8> {

@@ -1,24 +1,27 @@
 //! The parts of Pulumi's package schema that azx reads.
 
-use serde::Deserialize;
-use serde_json::Value as Json;
-use serde_json::value::RawValue;
+use std::collections::HashMap;
 
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+use serde_json::Value as Json;
+
+use super::document::Unparsed;
 use crate::import::json::{Entries, Text};
 
 /// Types and members stay unparsed here, so that namespaces can be parsed side by side.
-#[derive(Default, Deserialize)]
-#[serde(default)]
-pub struct Package<'j> {
+#[derive(Default)]
+pub struct Package {
     pub name: Option<String>,
     /// Any JSON, so that a stack export, which has a number here, is told apart by its name.
     pub version: Json,
     pub parameterization: Option<Parameterization>,
-    #[serde(borrow)]
-    pub types: Entries<'j, &'j RawValue>,
-    pub resources: Entries<'j, &'j RawValue>,
-    pub functions: Entries<'j, &'j RawValue>,
-    pub language: Option<Languages<'j>>,
+    pub types: Vec<Unparsed>,
+    pub resources: Vec<Unparsed>,
+    pub functions: Vec<Unparsed>,
+    pub language: Option<Languages>,
+    /// Whether anything in it is marked `willReplaceOnChanges`.
+    pub has_replacement_flags: bool,
 }
 
 #[derive(Deserialize)]
@@ -33,19 +36,26 @@ pub struct BaseProvider {
 }
 
 #[derive(Deserialize)]
-pub struct Languages<'j> {
-    #[serde(borrow)]
-    pub csharp: Option<CSharp<'j>>,
+pub struct Languages {
+    pub csharp: Option<CSharp>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub struct CSharp<'j> {
+pub struct CSharp {
     /// Of a property.
     pub name: Option<String>,
     /// Of the package, by module.
-    #[serde(borrow)]
-    pub namespaces: Entries<'j, Text<'j>>,
+    pub namespaces: Option<HashMap<String, String>>,
+}
+
+/// Enough of a named type to tell an object, which is parsed later, from an enum or a scalar.
+#[derive(Deserialize)]
+pub struct Head {
+    #[serde(rename = "type")]
+    pub primitive: Option<Primitive>,
+    #[serde(rename = "enum")]
+    pub values: Option<Vec<IgnoredAny>>,
 }
 
 /// A named type, a resource, a function, or a function's inputs or outputs.
@@ -98,7 +108,7 @@ pub struct Property<'j> {
     pub constant: Option<Box<Json>>,
     pub default: Option<Box<Json>>,
     pub deprecation_message: Option<String>,
-    pub language: Option<Box<Languages<'j>>>,
+    pub language: Option<Box<Languages>>,
     pub secret: bool,
     pub will_replace_on_changes: bool,
     pub replace_on_changes: bool,

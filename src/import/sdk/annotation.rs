@@ -11,7 +11,7 @@ use crate::schema::{GraphBuilder, TypeId};
 const MAX_DEPTH: u32 = 3 * MAX_TYPE_NESTING;
 
 /// What an annotation needs from the module that it stands in.
-pub trait Scope {
+pub trait Names {
     fn builder(&mut self) -> &mut GraphBuilder;
     fn resolve(&mut self, quoted_name: &str) -> Option<TypeId>;
 }
@@ -24,8 +24,9 @@ pub struct Annotation {
     pub constant: Option<Value>,
 }
 
-pub fn parse<'s>(text: &'s str, scope: &mut impl Scope) -> Scanned<'s, Annotation> {
-    let mut parser = Parser { rest: text, scope };
+/// Reads `Optional[pulumi.Input[Sequence['SkuArgs']]]` as an optional array of `Sku`.
+pub fn parse<'s>(text: &'s str, names: &mut impl Names) -> Scanned<'s, Annotation> {
+    let mut parser = Parser { rest: text, names };
     match parser.expression(0)? {
         Some(annotation) if parser.rest.is_empty() => Ok(annotation),
         _ => fault(text, format!("the type `{text}` is not understood")),
@@ -34,22 +35,19 @@ pub fn parse<'s>(text: &'s str, scope: &mut impl Scope) -> Scanned<'s, Annotatio
 
 struct Parser<'s, 'c, S> {
     rest: &'s str,
-    scope: &'c mut S,
+    names: &'c mut S,
 }
 
-impl<'s, S: Scope> Parser<'s, '_, S> {
+impl<'s, S: Names> Parser<'s, '_, S> {
     fn eat(&mut self, prefix: &str) -> bool {
         self.rest.strip_prefix(prefix).inspect(|rest| self.rest = rest).is_some()
     }
 
     fn expect(&mut self, prefix: &str) -> Scanned<'s, ()> {
-        match self.eat(prefix) {
-            true => Ok(()),
-            false => fault(self.rest, format!("`{prefix}` was expected in a type")),
-        }
+        if self.eat(prefix) { Ok(()) } else { fault(self.rest, format!("`{prefix}` was expected in a type")) }
     }
 
-    /// `None` for the TypedDict twin of a class, which is not a type of its own.
+    /// `None` for the TypedDict form of a class, which is not a type of its own.
     fn expression(&mut self, depth: u32) -> Scanned<'s, Option<Annotation>> {
         let start = self.rest;
         let plain = |ty| Ok(Some(Annotation { ty, ..Annotation::default() }));
@@ -58,9 +56,9 @@ impl<'s, S: Scope> Parser<'s, '_, S> {
         }
         if let Some((name, rest)) = literal::quoted(start) {
             self.rest = rest;
-            return match self.scope.resolve(name) {
+            return match self.names.resolve(name) {
                 Some(ty) => plain(ty),
-                None if name.strip_suffix("Dict").is_some_and(|class| self.scope.resolve(class).is_some()) => Ok(None),
+                None if name.strip_suffix("Dict").is_some_and(|class| self.names.resolve(class).is_some()) => Ok(None),
                 None => fault(start, format!("the type '{name}' is not declared")),
             };
         }
@@ -97,20 +95,20 @@ impl<'s, S: Scope> Parser<'s, '_, S> {
             "pulumi.InputType" => self.inner(depth)?.ty,
             "Sequence" => {
                 let item = self.inner(depth)?.ty;
-                self.scope.builder().array(item)
+                self.names.builder().array(item)
             }
             "Mapping" => {
                 self.inner(depth)?;
                 self.expect(", ")?;
                 let item = self.inner(depth)?.ty;
-                self.scope.builder().map(item)
+                self.names.builder().map(item)
             }
             "Union" => {
                 let mut choices = Vec::from_iter(self.expression(depth)?.map(|choice| choice.ty));
                 while self.eat(", ") {
                     choices.extend(self.expression(depth)?.map(|choice| choice.ty));
                 }
-                self.scope.builder().union(&choices)
+                self.names.builder().union(&choices)
             }
             _ => return fault(name, format!("the type `{name}[…]` is not understood")),
         };

@@ -7,14 +7,14 @@ use anyhow::{Context, Result};
 use itertools::Itertools;
 use walkdir::WalkDir;
 
-use super::{Entry, Files, ROOT};
+use super::{FileEntry, Files, ROOT};
 use crate::import::limits::MAX_FILES;
 
 /// Deep enough for `.venv/lib/python3.12/site-packages/pulumi_azure_native`.
 const SEARCH_DEPTH: usize = 5;
 
 pub struct Folder {
-    entries: Vec<Entry>,
+    entries: Vec<FileEntry>,
     paths: Vec<PathBuf>,
 }
 
@@ -51,7 +51,7 @@ impl Folder {
         }
         let entry = |path: &PathBuf| {
             let parts = path.strip_prefix(parent)?.components();
-            Ok(Entry {
+            Ok(FileEntry {
                 path: parts.map(|part| part.as_os_str().to_string_lossy()).join("/"),
                 size: path.metadata()?.len(),
             })
@@ -61,7 +61,7 @@ impl Folder {
 }
 
 impl Files for Folder {
-    fn entries(&self) -> &[Entry] {
+    fn entries(&self) -> &[FileEntry] {
         &self.entries
     }
 

@@ -4,7 +4,7 @@
 //! a Python parser could. Any other form is an error that names the file and line.
 //!
 //! `lines` cuts a file into statements, `scan` turns those into classes and functions,
-//! `annotation` reads their types, and `module` links them into a graph.
+//! `annotation` reads their types, and `module` resolves their names into a graph.
 
 mod annotation;
 mod docstring;
@@ -25,14 +25,15 @@ pub use folder::Folder;
 pub use sdist::Sdist;
 pub use wheel::Wheel;
 
-use super::limits::{Gauge, Tally, check_file_size};
-use super::{UNVERSIONED, largest_first};
+use super::limits::{FileBudget, MemoryBudget, check_file_size};
+use super::{largest_first, part_id, release_of};
 use crate::schema::{GraphBuilder, ReleaseId, ReleaseInfo, Schema, Source, Version};
 
 /// The SDK's top-level Python package.
 pub const ROOT: &str = "pulumi_azure_native";
 
-pub struct Entry {
+/// One file of an SDK.
+pub struct FileEntry {
     /// With forward slashes, from the folder that holds [`ROOT`].
     pub path: String,
     pub size: u64,
@@ -40,7 +41,7 @@ pub struct Entry {
 
 /// The files of an SDK, however they are packed.
 pub trait Files: Sync {
-    fn entries(&self) -> &[Entry];
+    fn entries(&self) -> &[FileEntry];
     fn read(&self, entry: usize) -> Result<Vec<u8>>;
     /// The build date, as `YYYY-MM-DD`.
     fn date(&self) -> Option<String>;
@@ -51,13 +52,10 @@ type ModuleFiles<'f> = BTreeMap<&'f str, usize>;
 /// Modules by path: `storage`, `storage/v20230101`.
 type Modules<'f> = BTreeMap<&'f str, ModuleFiles<'f>>;
 
-/// `release` overrides the version that the SDK states.
+/// `release` names an SDK that states no version.
 pub fn read(files: &dyn Files, release: Option<Version>) -> Result<Schema> {
     let modules = modules(files)?;
-    let version = match release {
-        Some(version) => version,
-        None => stated_version(files).context(UNVERSIONED)?,
-    };
+    let version = release_of(stated_version(files), release)?;
     let mut namespaces: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
     for &path in modules.keys() {
         namespaces.entry(path.split('/').next().unwrap_or(path)).or_default().push(path);
@@ -68,8 +66,8 @@ pub fn read(files: &dyn Files, release: Option<Version>) -> Result<Schema> {
     let model_bytes = AtomicUsize::new(0);
     let read_namespace = |(name, paths): (&str, Vec<&str>)| {
         let mut builder = GraphBuilder::new(name);
-        let mut gauge = Gauge::default();
-        let mut check_size = |builder: &GraphBuilder| gauge.check(builder, &model_bytes);
+        let mut memory = MemoryBudget::default();
+        let mut check_size = |builder: &GraphBuilder| memory.check(builder, &model_bytes);
         paths.iter().try_for_each(|path| module::read(files, &modules, path, &mut builder, &mut check_size))?;
         builder.finish().with_context(|| format!("{ROOT}/{name}"))
     };
@@ -78,7 +76,7 @@ pub fn read(files: &dyn Files, release: Option<Version>) -> Result<Schema> {
     ensure!(!graphs.is_empty(), "it holds no resources; get the SDK again with `azx fetch {version}`");
     Ok(Schema {
         info: ReleaseInfo {
-            id: ReleaseId::Provider(version),
+            id: if is_trimmed(files, &modules) { part_id(version) } else { ReleaseId::Provider(version) },
             source: Source::Sdk,
             date: files.date(),
             has_descriptions: true,
@@ -88,9 +86,10 @@ pub fn read(files: &dyn Files, release: Option<Version>) -> Result<Schema> {
 }
 
 fn modules(files: &dyn Files) -> Result<Modules<'_>> {
-    let (mut modules, mut tally) = (Modules::new(), Tally::default());
-    for (index, Entry { path, size }) in files.entries().iter().enumerate() {
-        tally.add(*size)?;
+    let mut modules = Modules::new();
+    let mut budget = FileBudget::default();
+    for (index, FileEntry { path, size }) in files.entries().iter().enumerate() {
+        budget.add(*size)?;
         let source =
             path.strip_prefix(ROOT).and_then(|path| path.strip_prefix('/')?.strip_suffix(".py")?.rsplit_once('/'));
         if let Some((module, name)) = source.filter(|(module, _)| *module != "config") {
@@ -104,9 +103,24 @@ fn modules(files: &dyn Files) -> Result<Modules<'_>> {
     Ok(modules)
 }
 
+/// Whether a module that the SDK's own `__init__.py` files import has been deleted.
+fn is_trimmed(files: &dyn Files, modules: &Modules) -> bool {
+    let root = find_text(files, |path| path.strip_prefix(ROOT) == Some("/__init__.py"));
+    // Only a module with API versions below it, as before 3.0.0, imports others.
+    let namespaces = modules.iter().filter(|(path, _)| !path.contains('/'));
+    let mut lists =
+        root.into_iter().chain(namespaces.filter_map(|(_, module)| read_text(files, *module.get("__init__")?).ok()));
+    let is_missing = |line: &str| {
+        let imported = line.trim_start().strip_prefix("import ")?.strip_prefix(ROOT)?.strip_prefix('.')?;
+        let path = imported.split_once(" as ")?.0.replace('.', "/");
+        Some(path != "config" && !modules.contains_key(&*path))
+    };
+    lists.any(|text| text.lines().any(|line| is_missing(line) == Some(true)))
+}
+
 /// UTF-8, or UTF-16 with a byte order mark.
 fn read_text(files: &dyn Files, entry: usize) -> Result<String> {
-    let Entry { path, size } = &files.entries()[entry];
+    let FileEntry { path, size } = &files.entries()[entry];
     check_file_size(path, *size)?;
     let bytes = files.read(entry).with_context(|| format!("cannot read {path}"))?;
     let (text, _, had_errors) = encoding_rs::UTF_8.decode(&bytes);

@@ -1,4 +1,4 @@
-//! Links the classes and functions of one module into its namespace's graph.
+//! Adds the classes and functions of one module to its namespace's graph.
 
 use std::borrow::Cow;
 
@@ -6,7 +6,7 @@ use anyhow::{Result, anyhow, ensure};
 use foldhash::HashMap;
 use itertools::Itertools;
 
-use super::annotation::{self, Scope};
+use super::annotation::{self, Names};
 use super::lines::{Scanned, fault};
 use super::scan::{self, Assignment, Class, Function, Role};
 use super::{Files, Modules, ROOT, docstring, literal, read_text};
@@ -25,14 +25,14 @@ struct Declared {
     outputs: HashMap<String, TypeId>,
 }
 
-struct Linker<'a> {
+struct ModuleReader<'a> {
     files: &'a dyn Files,
     modules: &'a Modules<'a>,
     builder: &'a mut GraphBuilder,
     /// The module being read, and those it imports types from.
     declared: HashMap<&'a str, Declared>,
     home: &'a str,
-    /// The module whose file is being linked, and whether a bare name there means an output.
+    /// The module whose file is being read, and whether a bare name there means an output.
     context: (&'a str, Role),
 }
 
@@ -61,10 +61,16 @@ pub fn read(
     builder: &mut GraphBuilder,
     check_size: &mut impl FnMut(&GraphBuilder) -> Result<()>,
 ) -> Result<()> {
-    let mut linker =
-        Linker { files, modules, builder, declared: HashMap::default(), home: path, context: (path, Role::Input) };
-    linker.link_types(path)?;
-    check_size(linker.builder)?;
+    let mut reader = ModuleReader {
+        files,
+        modules,
+        builder,
+        declared: HashMap::default(),
+        home: path,
+        context: (path, Role::Input),
+    };
+    reader.read_types(path)?;
+    check_size(reader.builder)?;
     for (&name, &entry) in modules[path].iter().filter(|(name, _)| !TYPE_FILES.contains(name)) {
         let source = SourceFile::read(files, entry)?;
         if name == "__init__" {
@@ -78,21 +84,21 @@ pub fn read(
             continue;
         }
         let file = source.locate(files, scan::scan(&source.text))?;
-        linker.link_imports(&file)?;
-        linker.context = (path, Role::Input);
-        source.locate(files, linker.member(&file, &source.text))?;
-        check_size(linker.builder)?;
+        reader.read_imports(&file)?;
+        reader.context = (path, Role::Input);
+        source.locate(files, reader.member(&file, &source.text))?;
+        check_size(reader.builder)?;
     }
     Ok(())
 }
 
-impl<'a> Linker<'a> {
-    fn link_imports(&mut self, file: &scan::File) -> Result<()> {
+impl<'a> ModuleReader<'a> {
+    fn read_imports(&mut self, file: &scan::File) -> Result<()> {
         let modules = file.imports.iter().filter_map(|name| self.modules.get_key_value(*name)).collect_vec();
-        modules.into_iter().try_for_each(|(path, _)| self.link_types(path))
+        modules.into_iter().try_for_each(|(path, _)| self.read_types(path))
     }
 
-    fn link_types(&mut self, path: &'a str) -> Result<()> {
+    fn read_types(&mut self, path: &'a str) -> Result<()> {
         const MAX_IMPORTED_MODULES: usize = 100;
         if self.declared.contains_key(path) {
             return Ok(());
@@ -126,7 +132,7 @@ impl<'a> Linker<'a> {
             }
         }
         self.declared.insert(path, declared);
-        scanned.iter().try_for_each(|file| self.link_imports(file))?;
+        scanned.iter().try_for_each(|file| self.read_imports(file))?;
         for (source, class, id) in objects {
             self.context = (path, class.role);
             let (name, description, flags) = match class.role {
@@ -157,12 +163,15 @@ impl<'a> Linker<'a> {
 
     fn properties<'s>(&mut self, class: &Class<'s>, source_flags: Flags) -> Scanned<'s, Vec<PropertyId>> {
         let mut documented: Option<HashMap<&str, &str>> = None;
-        let link = |field: &scan::Field<'s>| {
+        let read = |field: &scan::Field<'s>| {
             let mut annotation = annotation::parse(field.annotation, self)?;
             // An output's union is annotated `Any`, but its members survive in the docstring.
             if class.role == Role::Output && field.annotation.contains("Any") {
                 let documented = documented.get_or_insert_with(|| {
-                    docstring::parameters(class.init_docstring).iter().map(|it| (it.name, it.annotation)).collect()
+                    docstring::parameters(class.init_docstring)
+                        .iter()
+                        .map(|parameter| (parameter.name, parameter.annotation))
+                        .collect()
                 });
                 if let Some(exact) = documented.get(field.python_name).filter(|exact| exact.contains("Union[")) {
                     annotation.ty = annotation::parse(exact, self)?.ty;
@@ -190,7 +199,7 @@ impl<'a> Linker<'a> {
                 },
             }))
         };
-        class.fields.iter().map(link).collect()
+        class.fields.iter().map(read).collect()
     }
 
     fn side<'s>(&mut self, class: Option<&Class<'s>>, flags: Flags) -> Scanned<'s, TypeId> {
@@ -236,7 +245,7 @@ impl<'a> Linker<'a> {
             extras: MemberExtras {
                 deprecated: file
                     .deprecation
-                    .or(class_of(Role::Resource).and_then(|it| it.deprecation))
+                    .or(class_of(Role::Resource).and_then(|class| class.deprecation))
                     .map(literal::unescape),
                 prior_api_version: description.prior_api_version.map(|version| version.to_string()),
                 ..MemberExtras::default()
@@ -251,8 +260,10 @@ impl<'a> Linker<'a> {
         if function.parameters.len() != function.arguments.len() {
             return fault(function.name, "the function's parameters and arguments differ");
         }
-        let documented: HashMap<_, _> =
-            docstring::parameters(function.docstring).into_iter().map(|it| (it.name, it)).collect();
+        let documented: HashMap<_, _> = docstring::parameters(function.docstring)
+            .into_iter()
+            .map(|parameter| (parameter.name, parameter))
+            .collect();
         let wire_names: HashMap<_, _> = function.arguments.iter().map(|&(wire, python)| (python, wire)).collect();
         let mut properties = Vec::new();
         for (position, &(python_name, text)) in function.parameters.iter().enumerate() {
@@ -279,7 +290,7 @@ impl<'a> Linker<'a> {
     }
 }
 
-impl Scope for Linker<'_> {
+impl Names for ModuleReader<'_> {
     fn builder(&mut self) -> &mut GraphBuilder {
         self.builder
     }

@@ -4,12 +4,12 @@
 use anyhow::{Result, ensure};
 use zstd::bulk::Compressor;
 
-use super::{Entry, Files, ROOT};
+use super::{FileEntry, Files, ROOT};
 use crate::import::limits::MAX_HELD_SDIST_BYTES;
 
 #[derive(Default)]
 pub struct Sdist {
-    entries: Vec<Entry>,
+    entries: Vec<FileEntry>,
     held: Vec<Box<[u8]>>,
     held_bytes: usize,
     pub date: Option<String>,
@@ -30,14 +30,14 @@ impl Sdist {
             "its files, compressed, take more than the limit of {} MB",
             MAX_HELD_SDIST_BYTES >> 20
         );
-        self.entries.push(Entry { path: path.to_owned(), size: bytes.len() as u64 });
+        self.entries.push(FileEntry { path: path.to_owned(), size: bytes.len() as u64 });
         self.held.push(packed[..].into());
         Ok(())
     }
 }
 
 impl Files for Sdist {
-    fn entries(&self) -> &[Entry] {
+    fn entries(&self) -> &[FileEntry] {
         &self.entries
     }
 

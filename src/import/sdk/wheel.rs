@@ -7,9 +7,9 @@ use std::io::Read;
 use anyhow::{Context, Result, bail, ensure};
 use rawzip::{CompressionMethod, FileReader, ZipArchive, ZipArchiveEntryWayfinder};
 
-use super::{Entry, Files};
+use super::{FileEntry, Files};
 use crate::import::build_date;
-use crate::import::limits::{MAX_SOURCE_FILE_BYTES, Tally};
+use crate::import::limits::{FileBudget, MAX_SOURCE_FILE_BYTES};
 
 const DAMAGED: &str = "the wheel is cut short or damaged; download it again";
 
@@ -21,7 +21,7 @@ struct Stored {
 
 pub struct Wheel {
     archive: ZipArchive<FileReader>,
-    entries: Vec<Entry>,
+    entries: Vec<FileEntry>,
     stored: Vec<Stored>,
     built: (u16, u8, u8),
 }
@@ -31,12 +31,12 @@ impl Wheel {
         let mut buffer = vec![0; rawzip::RECOMMENDED_BUFFER_SIZE];
         let archive = ZipArchive::from_file(file, &mut buffer).ok().context(DAMAGED)?;
         let (mut entries, mut stored, mut built) = (Vec::new(), Vec::new(), (0, 0, 0));
-        let mut tally = Tally::default();
+        let mut budget = FileBudget::default();
         let mut records = archive.entries(&mut buffer);
         while let Some(record) = records.next_entry().ok().context(DAMAGED)? {
-            tally.add(record.uncompressed_size_hint())?;
+            budget.add(record.uncompressed_size_hint())?;
             let path = String::from_utf8_lossy(record.file_path().as_ref()).into_owned();
-            entries.push(Entry { path, size: record.uncompressed_size_hint() });
+            entries.push(FileEntry { path, size: record.uncompressed_size_hint() });
             stored.push(Stored { place: record.wayfinder(), method: record.compression_method(), crc: record.crc32() });
             let stamp = record.last_modified_dos();
             built = built.max((stamp.year(), stamp.month(), stamp.day()));
@@ -46,7 +46,7 @@ impl Wheel {
 }
 
 impl Files for Wheel {
-    fn entries(&self) -> &[Entry] {
+    fn entries(&self) -> &[FileEntry] {
         &self.entries
     }
 

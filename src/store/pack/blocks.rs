@@ -10,11 +10,9 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use itertools::Itertools;
 use zstd::bulk::Decompressor;
 
-use super::layout::{
-    self, BlockEntry, FORMAT, Header, MAGIC, MAX_HEADER_LENGTH, PART_COUNT, PREAMBLE_LENGTH, ReleaseEntry,
-};
-use crate::schema::is_token_part;
+use super::layout::{BlockEntry, FORMAT, Header, MAGIC, MAX_HEADER_LENGTH, PART_COUNT, PREAMBLE_LENGTH, ReleaseEntry};
 use crate::schema::tables::Strings;
+use crate::schema::{is_token_part, text};
 
 /// Whether a file that starts with these bytes is a pack.
 pub fn is_pack(start: &[u8]) -> bool {
@@ -76,6 +74,15 @@ impl Blocks {
 
     pub fn entry(&self, index: usize) -> BlockEntry {
         self.entries[index].1
+    }
+
+    pub fn has_same_entries(&self, other: &Self) -> bool {
+        self.entries == other.entries && self.namespaces.iter().eq(other.namespaces.iter())
+    }
+
+    pub fn all_bytes(&self) -> Result<Cow<'_, [u8]>> {
+        let end = self.entries.last().map_or(0, |(offset, entry)| offset + u64::from(entry.stored_length));
+        self.bytes.read(0, end as usize)
     }
 
     pub fn verify(&self) -> Result<()> {
@@ -145,7 +152,7 @@ fn read_header(bytes: &Bytes, file_length: u64, length: u32, crc: u32) -> Result
     let has_clean_date = |entry: &ReleaseEntry| entry.info.date.as_deref().is_none_or(is_token_part);
     let is_consistent = header.blocks.len() == 1 + namespaces.count() * PART_COUNT
         && namespaces.iter().all(is_token_part)
-        && namespaces.iter().tuple_windows().all(|(a, b)| layout::compare_namespaces(a, b).is_lt())
+        && namespaces.iter().tuple_windows().all(|(a, b)| text::compare_caseless(a, b).is_lt())
         && !header.releases.is_empty()
         && header.releases.is_sorted_by(|a, b| a.info.id > b.info.id)
         && header.releases.iter().all(has_clean_date);

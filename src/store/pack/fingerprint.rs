@@ -2,10 +2,13 @@
 //!
 //! Objects that reach one another form a component. A component is hashed as a whole, after the
 //! components that it refers to, and each object's fingerprint is that hash plus its place in it.
+//! For example, with `Rule → Condition → Rule` and `Condition → Range`, `Range` is hashed first, and
+//! then the other two together. A change to `Range` changes all three fingerprints.
 
 use foldhash::HashMap;
 use xxhash_rust::xxh3::xxh3_128;
 
+use super::write::Descriptions;
 use crate::schema::{Object, Shape, Type, TypeKey};
 
 pub type Fingerprint = u128;
@@ -14,7 +17,7 @@ pub type Fingerprint = u128;
 struct Open<'a> {
     key: TypeKey,
     /// Covers everything but which objects it refers to.
-    outline: u128,
+    own_hash: u128,
     references: Vec<Object<'a>>,
     next_reference: usize,
     /// The lowest position on the stack that it is known to reach.
@@ -28,19 +31,21 @@ enum State {
 }
 
 pub struct Fingerprints {
-    with_descriptions: bool,
+    descriptions: Descriptions,
     states: HashMap<TypeKey, State>,
     bytes: Vec<u8>,
 }
 
 impl Fingerprints {
-    pub fn new(with_descriptions: bool) -> Self {
-        Self { with_descriptions, states: HashMap::default(), bytes: Vec::new() }
+    pub fn new(descriptions: Descriptions) -> Self {
+        Self { descriptions, states: HashMap::default(), bytes: Vec::new() }
     }
 
     /// Tarjan's algorithm, without recursion, since a chain of types can be any length.
     pub fn of(&mut self, root: Object) -> Fingerprint {
-        let (mut stack, mut path) = (Vec::new(), Vec::new());
+        let mut stack = Vec::new();
+        // Positions on the stack, from the root to the object being visited.
+        let mut path = Vec::new();
         if !self.states.contains_key(&root.ty().key()) {
             path.push(self.enter(root, &mut stack));
         }
@@ -80,15 +85,15 @@ impl Fingerprints {
             self.text(property.value().map_or("", |value| value.as_json()));
             self.text(property.extras_json());
             self.description(|| property.description());
-            self.outline(property.ty(), &mut references);
+            self.hash_type(property.ty(), &mut references);
         }
         let (key, position) = (object.ty().key(), stack.len());
         self.states.insert(key, State::Open(position));
-        stack.push(Open { key, outline: xxh3_128(&self.bytes), references, next_reference: 0, lowest: position });
+        stack.push(Open { key, own_hash: xxh3_128(&self.bytes), references, next_reference: 0, lowest: position });
         position
     }
 
-    fn outline<'a>(&mut self, ty: Type<'a>, references: &mut Vec<Object<'a>>) {
+    fn hash_type<'a>(&mut self, ty: Type<'a>, references: &mut Vec<Object<'a>>) {
         let shape = ty.shape();
         self.bytes.push(match shape {
             Shape::Unknown => b'?',
@@ -106,10 +111,10 @@ impl Fingerprints {
             Shape::Object(_) => b'o',
         });
         match shape {
-            Shape::Array(item) | Shape::Map(item) => self.outline(item, references),
+            Shape::Array(item) | Shape::Map(item) => self.hash_type(item, references),
             Shape::Union(union) => {
                 self.count(union.choices().len());
-                union.choices().for_each(|choice| self.outline(choice, references));
+                union.choices().for_each(|choice| self.hash_type(choice, references));
             }
             Shape::Enum(enumeration) => {
                 self.text(enumeration.name());
@@ -129,14 +134,15 @@ impl Fingerprints {
     }
 
     fn close(&mut self, mut component: Vec<Open>) {
-        // A tie here can only cost sharing: places are part of the hash.
-        component.sort_by_key(|open| open.outline);
+        // Sorting makes the hash independent of where the search entered. If two hashes tie, equal
+        // components may get different fingerprints and be stored twice, but unequal ones never match.
+        component.sort_by_key(|open| open.own_hash);
         for (place, open) in component.iter().enumerate() {
             self.states.insert(open.key, State::Open(place));
         }
         self.bytes.clear();
         for open in &component {
-            self.bytes.extend(open.outline.to_le_bytes());
+            self.bytes.extend(open.own_hash.to_le_bytes());
             for reference in &open.references {
                 let target = match self.states[&reference.ty().key()] {
                     State::Open(place) => place as u128,
@@ -161,7 +167,7 @@ impl Fingerprints {
     }
 
     fn description<'a>(&mut self, read: impl FnOnce() -> Option<&'a str>) {
-        if self.with_descriptions {
+        if self.descriptions == Descriptions::Keep {
             self.text(read().unwrap_or_default());
         }
     }

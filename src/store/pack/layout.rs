@@ -98,8 +98,3 @@ impl Header<'_> {
         Ok(())
     }
 }
-
-/// The order of namespaces. Azure spells one provider in several letter cases.
-pub fn compare_namespaces(a: &str, b: &str) -> std::cmp::Ordering {
-    crate::schema::text::compare_caseless(a, b)
-}

@@ -10,7 +10,7 @@ mod read;
 mod write;
 
 pub use blocks::is_pack;
-pub use contents::{Contents, Members};
-pub use names::{Name, Names};
-pub use read::{Pack, Pool};
-pub use write::{Effort, WriteOptions, write};
+pub use contents::{Contents, Members, is_explicit};
+pub use names::Name;
+pub use read::{Pack, Packed, Pool};
+pub use write::{Descriptions, Effort, write};

@@ -6,12 +6,13 @@ use anyhow::{Result, ensure};
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
+use super::contents::Listed;
 use super::layout::BitSet;
 use crate::schema::tables::{StoredStrings, Strings};
-use crate::schema::{ApiVersion, Kind, Member, Token, is_token_part};
+use crate::schema::{ApiVersion, Kind, Token, is_token_part};
 
 /// A member's name. A name that exists only in explicit-version modules is listed once, at its
-/// newest version; the twins of a default-version member are not listed.
+/// newest version; the explicit versions of a default-version member are not listed.
 #[derive(Clone, Copy, Debug)]
 pub struct Name<'a> {
     pub namespace: &'a str,
@@ -32,14 +33,14 @@ impl<'a> Name<'a> {
         Token::new(self.namespace, self.name, self.explicit_version())
     }
 
-    /// See [`Member::other_names`].
+    /// See [`Member::other_names`](crate::schema::Member::other_names).
     pub fn other_names(&self) -> impl Iterator<Item = (&'a str, &'a str)> + use<'a> {
         self.other_names.split_terminator(' ').filter_map(|name| name.split_once(':'))
     }
 }
 
 #[derive(Serialize, Deserialize)]
-struct Entry {
+struct NameRecord {
     namespace: u32,
     kind: Kind,
     /// Zero, or one more than the position of its version and other names in `details`.
@@ -51,14 +52,14 @@ struct Stored<'a> {
     #[serde(borrow)]
     names: StoredStrings<'a>,
     details: StoredStrings<'a>,
-    entries: Vec<Entry>,
+    entries: Vec<NameRecord>,
     releases: Vec<BitSet>,
 }
 
 pub struct Names {
     names: Strings,
     details: Strings,
-    entries: Vec<Entry>,
+    entries: Vec<NameRecord>,
     releases: Vec<BitSet>,
 }
 
@@ -68,7 +69,7 @@ impl Names {
         let (mut names, mut details) = (Strings::default(), Strings::default());
         names.append(&stored.names, false)?;
         details.append(&stored.details, false)?;
-        let in_range = |entry: &Entry| {
+        let in_range = |entry: &NameRecord| {
             (entry.namespace as usize) < namespace_count
                 && (entry.details == 0 || (entry.details as usize) < details.count())
         };
@@ -104,14 +105,14 @@ pub(super) struct NamespaceNames(BTreeMap<(String, Kind, String, String), Vec<us
 
 impl NamespaceNames {
     /// Both lists are sorted by name and then API version.
-    pub(super) fn add(&mut self, release: usize, default: &[Member], explicit: &[Member]) {
-        let newest_twins = explicit.chunk_by(|a, b| a.name() == b.name()).filter_map(<[Member]>::last);
+    pub(super) fn add(&mut self, release: usize, default: &[Listed], explicit: &[Listed]) {
+        let newest_versions = explicit.chunk_by(|a, b| a.name == b.name).filter_map(<[Listed]>::last);
         let without_default =
-            newest_twins.filter(|twin| default.binary_search_by_key(&twin.name(), |member| member.name()).is_err());
-        for member in default.iter().chain(without_default) {
+            newest_versions.filter(|newest| default.binary_search_by_key(&newest.name, |listed| listed.name).is_err());
+        for Listed { member, name, .. } in default.iter().chain(without_default) {
             let version = member.explicit_version().map(|version| version.to_string()).unwrap_or_default();
             let other_names = member.other_names().map(|(namespace, name)| format!("{namespace}:{name}")).join(" ");
-            self.0.entry((member.name().to_owned(), member.kind(), version, other_names)).or_default().push(release);
+            self.0.entry((name.to_string(), member.kind(), version, other_names)).or_default().push(release);
         }
     }
 }
@@ -126,7 +127,7 @@ pub(super) fn encode<'a>(
         for ((name, kind, version, other_names), holders) in &found.0 {
             let index = names.push(name) as usize;
             holders.iter().for_each(|&release| releases[release].insert(index));
-            let mut entry = Entry { namespace: namespace as u32, kind: *kind, details: 0 };
+            let mut entry = NameRecord { namespace: namespace as u32, kind: *kind, details: 0 };
             if !version.is_empty() || !other_names.is_empty() {
                 details.push(version);
                 entry.details = details.push(other_names);

@@ -10,9 +10,10 @@ use foldhash::HashMap;
 use rayon::prelude::*;
 
 use super::blocks::{Blocks, Bytes, NewerFormat};
-use super::layout::{self, BlockEntry, PART_COUNT, Part, ReleaseEntry, TIER_COUNT};
+use super::layout::{BlockEntry, PART_COUNT, Part, ReleaseEntry, TIER_COUNT};
 use super::names::{Name, Names};
-use crate::schema::tables::{Strings, Tables};
+use super::{Contents, Descriptions, Effort};
+use crate::schema::tables::{Segment, Strings, Tables};
 use crate::schema::{Family, Graph, Member, Prose, ReleaseId, ReleaseInfo, prose, text};
 
 struct Namespace {
@@ -32,11 +33,20 @@ pub struct Pool(Arc<Mutex<HashMap<Identity, Arc<Namespace>>>>);
 
 type Identity = (String, [BlockEntry; PART_COUNT]);
 
+/// An open pack. It keeps what it decodes.
 pub struct Pack {
     blocks: Arc<Blocks>,
     pool: Option<Pool>,
     namespaces: Vec<OnceLock<Arc<Namespace>>>,
     names: OnceLock<Result<Names>>,
+}
+
+/// One release in a pack.
+#[derive(Clone, Copy)]
+pub struct Packed<'a> {
+    pub pack: &'a Pack,
+    /// Among [`Pack::releases`].
+    pub position: usize,
 }
 
 impl Pack {
@@ -54,6 +64,11 @@ impl Pack {
         Self::new(Bytes::Memory(bytes), length, label.to_owned(), remedy)
     }
 
+    /// A new pack of these releases, in memory.
+    pub fn of(releases: Vec<Contents>) -> Result<Self> {
+        Self::from_bytes(super::write(releases, Descriptions::Keep, Effort::Fast)?, "in memory", "report this as a bug")
+    }
+
     fn new(bytes: Bytes, length: u64, label: String, remedy: &str) -> Result<Self> {
         Ok(Self::over(Arc::new(Blocks::new(bytes, length, label, remedy)?)))
     }
@@ -63,6 +78,7 @@ impl Pack {
         Self { blocks, pool: None, namespaces, names: OnceLock::new() }
     }
 
+    /// The same pack, which shares decoded namespaces with the others of `pool`.
     pub fn sharing(self, pool: &Pool) -> Self {
         Self { pool: Some(pool.clone()), ..self }
     }
@@ -77,78 +93,32 @@ impl Pack {
         error.is::<NewerFormat>()
     }
 
-    /// The releases, newest first. Other methods take a position in this list.
-    pub fn releases(&self) -> impl ExactSizeIterator<Item = &ReleaseInfo> + DoubleEndedIterator {
-        self.blocks.releases.iter().map(|entry| &entry.info)
+    /// Newest first.
+    pub fn releases(&self) -> impl DoubleEndedIterator<Item = Packed<'_>> {
+        (0..self.blocks.releases.len()).map(|position| self.release(position))
     }
 
-    pub fn position(&self, id: &ReleaseId) -> Option<usize> {
-        self.releases().position(|info| info.id == *id)
+    pub fn release(&self, position: usize) -> Packed<'_> {
+        Packed { pack: self, position }
     }
 
-    pub fn info(&self, release: usize) -> &ReleaseInfo {
-        &self.blocks.releases[release].info
+    pub fn find(&self, id: &ReleaseId) -> Option<Packed<'_>> {
+        self.releases().find(|release| release.info().id == *id)
     }
 
-    /// The numbers of default-version resources and functions.
-    pub fn counts(&self, release: usize) -> (u32, u32) {
-        (self.blocks.releases[release].resources, self.blocks.releases[release].functions)
+    /// Whether any of its releases has this namespace.
+    pub fn has_namespace(&self, name: &str) -> bool {
+        self.find_namespace(name).is_some()
     }
 
-    pub fn namespaces(&self, release: usize) -> impl Iterator<Item = &str> {
-        let ReleaseEntry { default_namespaces, explicit_namespaces, .. } = &self.blocks.releases[release];
-        let is_present = |index: &usize| default_namespaces.contains(*index) || explicit_namespaces.contains(*index);
-        (0..self.namespaces.len()).filter(is_present).map(|index| self.blocks.namespaces.get(index as u32))
+    /// Whether both hold the same members, going by their checksums.
+    pub fn has_same_blocks(&self, other: &Self) -> bool {
+        self.blocks.has_same_entries(&other.blocks)
     }
 
-    pub fn names(&self, release: usize) -> Result<impl Iterator<Item = Name<'_>>> {
-        let decode =
-            || self.blocks.decode(0, |bytes| Names::decode(bytes, self.namespaces.len(), self.blocks.releases.len()));
-        let names = self.names.get_or_init(decode).as_ref().map_err(|cause| self.blocks.damaged(cause))?;
-        Ok(names.of_release(release, &self.blocks.namespaces))
-    }
-
-    pub(super) fn has_explicit(&self, release: usize) -> bool {
-        (0..self.namespaces.len()).any(|index| self.blocks.releases[release].explicit_namespaces.contains(index))
-    }
-
-    /// The index of a namespace, and the tier and roster that hold these members, if there are any.
-    fn locate(&self, release: usize, namespace: &str, explicit: bool) -> Option<(usize, usize, usize)> {
-        let entry = &self.blocks.releases[release];
-        let (present, tier, roster) = match (explicit, release) {
-            (true, _) => (&entry.explicit_namespaces, Part::Explicit, self.blocks.releases.len() + release),
-            (false, 0) => (&entry.default_namespaces, Part::Newest, 0),
-            (false, _) => (&entry.default_namespaces, Part::Older, release),
-        };
-        let index = self.find_namespace(namespace).filter(|&index| present.contains(index))?;
-        Some((index, tier as usize, roster))
-    }
-
-    /// A namespace's default-version or explicit-version members.
-    pub fn members(&self, release: usize, namespace: &str, explicit: bool) -> Result<Vec<Member<'_>>> {
-        match self.locate(release, namespace, explicit) {
-            Some((index, tier, roster)) => Ok(self.graph(index, tier)?.roster(roster)),
-            None => Ok(Vec::new()),
-        }
-    }
-
-    /// See [`Release::mentions`](crate::store::Release::mentions).
-    pub fn mentions(
-        &self,
-        release: usize,
-        namespace: &str,
-        explicit: bool,
-        mut test: impl FnMut(&str) -> bool,
-    ) -> Result<bool> {
-        let Some((index, tier, _)) = self.locate(release, namespace, explicit) else { return Ok(false) };
-        for block in first_block(index)..=first_block(index) + tier {
-            // A tier starts with the text of its names.
-            let found = self.blocks.decode(block, |bytes| Ok(test(postcard::from_bytes(bytes)?)));
-            if found.map_err(|cause| self.blocks.damaged(&cause))? {
-                return Ok(true);
-            }
-        }
-        Ok(false)
+    /// The whole file.
+    pub fn bytes(&self) -> Result<Cow<'_, [u8]>> {
+        self.blocks.all_bytes()
     }
 
     /// Reads the whole pack and compares every checksum.
@@ -159,7 +129,7 @@ impl Pack {
     /// Decodes every block, a namespace at a time, and keeps nothing.
     pub fn decode_all(&self) -> Result<()> {
         self.verify()?;
-        self.detached().names(0).map(drop)?;
+        self.detached().release(0).names().map(drop)?;
         (0..self.namespaces.len()).into_par_iter().try_for_each(|index| {
             self.detached().graph(index, Part::Explicit as usize)?;
             let prose = |part| self.blocks.prose(first_block(index) + part as usize).map(drop);
@@ -176,7 +146,7 @@ impl Pack {
         let (mut low, mut high) = (0, self.namespaces.len());
         while low < high {
             let middle = low.midpoint(high);
-            match layout::compare_namespaces(self.blocks.namespaces.get(middle as u32), name) {
+            match text::compare_caseless(self.blocks.namespaces.get(middle as u32), name) {
                 std::cmp::Ordering::Less => low = middle + 1,
                 std::cmp::Ordering::Greater => high = middle,
                 std::cmp::Ordering::Equal => return Some(middle),
@@ -210,8 +180,10 @@ impl Pack {
             return Ok(graph);
         }
         let decode = || {
-            let mut tables = Tables::default();
-            for block in first_block(index)..=first_block(index) + tier {
+            // Going on from a lower tier means that the order in which callers ask costs no decoding.
+            let lower = (0..tier).rev().find_map(|lower| Some((lower + 1, tiers[lower].get()?.tables.clone())));
+            let (first_tier, mut tables): (usize, Tables) = lower.unwrap_or_default();
+            for block in first_block(index) + first_tier..=first_block(index) + tier {
                 self.blocks.decode(block, |bytes| tables.append(postcard::from_bytes(bytes)?))?;
             }
             Graph::new(
@@ -234,6 +206,89 @@ impl Pack {
                 Strings::default()
             })
         })
+    }
+}
+
+impl<'a> Packed<'a> {
+    fn entry(self) -> &'a ReleaseEntry {
+        &self.pack.blocks.releases[self.position]
+    }
+
+    pub fn info(self) -> &'a ReleaseInfo {
+        &self.entry().info
+    }
+
+    /// The numbers of default-version resources and functions.
+    pub fn counts(self) -> (u32, u32) {
+        (self.entry().resources, self.entry().functions)
+    }
+
+    /// The number of default-version members.
+    pub fn size(self) -> u64 {
+        u64::from(self.entry().resources) + u64::from(self.entry().functions)
+    }
+
+    /// The number of explicit-version members. The header lacks it, so this decodes them.
+    pub fn explicit_size(self) -> Result<usize> {
+        let count = |name| Ok(self.pack.detached().release(self.position).members(name, true)?.len());
+        self.explicit_namespaces().collect::<Vec<_>>().into_par_iter().map(count).sum()
+    }
+
+    pub fn namespaces(self) -> impl Iterator<Item = &'a str> {
+        let ReleaseEntry { default_namespaces, explicit_namespaces, .. } = self.entry();
+        self.namespaces_where(|index| default_namespaces.contains(index) || explicit_namespaces.contains(index))
+    }
+
+    /// The namespaces in which it has explicit-version members.
+    pub fn explicit_namespaces(self) -> impl Iterator<Item = &'a str> {
+        self.namespaces_where(move |index| self.entry().explicit_namespaces.contains(index))
+    }
+
+    fn namespaces_where(self, is_present: impl Fn(usize) -> bool) -> impl Iterator<Item = &'a str> {
+        let names = &self.pack.blocks.namespaces;
+        (0..names.count()).filter(move |&index| is_present(index)).map(|index| names.get(index as u32))
+    }
+
+    pub fn names(self) -> Result<impl Iterator<Item = Name<'a>>> {
+        let Pack { blocks, names, .. } = self.pack;
+        let decode =
+            || blocks.decode(0, |bytes| Names::decode(bytes, blocks.namespaces.count(), blocks.releases.len()));
+        let names = names.get_or_init(decode).as_ref().map_err(|cause| blocks.damaged(cause))?;
+        Ok(names.of_release(self.position, &blocks.namespaces))
+    }
+
+    /// The index of a namespace, and the tier and member list that hold these members, if there are any.
+    fn locate(self, namespace: &str, explicit: bool) -> Option<(usize, usize, usize)> {
+        let entry = self.entry();
+        let (present, tier, list) = match (explicit, self.position) {
+            (true, position) => {
+                (&entry.explicit_namespaces, Part::Explicit, self.pack.blocks.releases.len() + position)
+            }
+            (false, 0) => (&entry.default_namespaces, Part::Newest, 0),
+            (false, position) => (&entry.default_namespaces, Part::Older, position),
+        };
+        let index = self.pack.find_namespace(namespace).filter(|&index| present.contains(index))?;
+        Some((index, tier as usize, list))
+    }
+
+    /// A namespace's default-version or explicit-version members.
+    pub fn members(self, namespace: &str, explicit: bool) -> Result<Vec<Member<'a>>> {
+        match self.locate(namespace, explicit) {
+            Some((index, tier, list)) => Ok(self.pack.graph(index, tier)?.member_list(list)),
+            None => Ok(Vec::new()),
+        }
+    }
+
+    /// See [`Release::mentions`](crate::store::Release::mentions).
+    pub fn mentions(self, namespace: &str, explicit: bool, mut test: impl FnMut(&str) -> bool) -> Result<bool> {
+        let Some((index, tier, _)) = self.locate(namespace, explicit) else { return Ok(false) };
+        for block in first_block(index)..=first_block(index) + tier {
+            let found = self.pack.blocks.decode(block, |bytes| Ok(test(Segment::names_text(bytes)?)));
+            if found.map_err(|cause| self.pack.blocks.damaged(&cause))? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 }
 

@@ -5,13 +5,14 @@ use itertools::Itertools;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::contents::{Contents, Rosters, by_namespace};
+use super::contents::{Contents, MemberLists, by_namespace};
 use super::layout::{BitSet, BlockEntry, FORMAT, Header, MAGIC, ReleaseEntry};
 use super::merge::Merger;
 use super::names::{self, NamespaceNames};
 use crate::schema::tables::{Mark, Strings};
 use crate::schema::{Kind, ReleaseInfo};
 
+/// How hard to compress.
 #[derive(Clone, Copy)]
 pub enum Effort {
     /// For the cache, where the user waits.
@@ -20,10 +21,11 @@ pub enum Effort {
     Small,
 }
 
-#[derive(Clone, Copy)]
-pub struct WriteOptions {
-    pub with_descriptions: bool,
-    pub effort: Effort,
+/// Whether a pack gets descriptions and examples.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Descriptions {
+    Keep,
+    Drop,
 }
 
 struct Block {
@@ -32,7 +34,7 @@ struct Block {
 }
 
 /// What one release has in one namespace.
-struct Tally {
+struct Counts {
     resources: u32,
     functions: u32,
     has_explicit: bool,
@@ -42,16 +44,18 @@ struct Encoded<'a> {
     name: &'a str,
     blocks: Vec<Block>,
     names: NamespaceNames,
-    tallies: Vec<Tally>,
+    counts: Vec<Counts>,
 }
 
-pub fn write(mut releases: Vec<Contents>, options: WriteOptions) -> Result<Vec<u8>> {
+/// The bytes of a pack of these releases.
+pub fn write(mut releases: Vec<Contents>, descriptions: Descriptions, effort: Effort) -> Result<Vec<u8>> {
     ensure!(!releases.is_empty(), "a pack needs at least one release");
     releases.sort_by(|a, b| b.info.id.cmp(&a.info.id));
     releases.dedup_by(|a, b| a.info.id == b.info.id);
     let namespaces = by_namespace(&releases);
     let encoded = namespaces.par_iter().with_max_len(1).filter_map(|namespace| {
-        namespace.with_rosters(releases.len(), |rosters| encode_namespace(namespace.name, rosters, options)).transpose()
+        let encode = |lists: &[MemberLists]| encode_namespace(namespace.name, &releases, lists, descriptions, effort);
+        namespace.with_member_lists(&releases, encode).transpose()
     });
     let encoded: Vec<Encoded> = encoded.collect::<Result<_>>()?;
     if let Some(problem) = releases.iter().find_map(Contents::late_problem) {
@@ -59,7 +63,7 @@ pub fn write(mut releases: Vec<Contents>, options: WriteOptions) -> Result<Vec<u
     }
 
     let index = names::encode(encoded.iter().map(|namespace| &namespace.names), releases.len())?;
-    let index = compress(&index, options.effort)?;
+    let index = compress(&index, effort)?;
     let blocks = [&index].into_iter().chain(encoded.iter().flat_map(|namespace| &namespace.blocks)).collect_vec();
     let mut names = Strings::default();
     for namespace in &encoded {
@@ -67,10 +71,10 @@ pub fn write(mut releases: Vec<Contents>, options: WriteOptions) -> Result<Vec<u
     }
     let entry = |(position, contents): (usize, &Contents)| {
         let info = ReleaseInfo {
-            has_descriptions: contents.info.has_descriptions && options.with_descriptions,
+            has_descriptions: contents.info.has_descriptions && descriptions == Descriptions::Keep,
             ..contents.info.clone()
         };
-        release_entry(info, encoded.iter().map(|namespace| &namespace.tallies[position]))
+        release_entry(info, encoded.iter().map(|namespace| &namespace.counts[position]))
     };
     let header = Header {
         releases: releases.iter().enumerate().map(entry).collect(),
@@ -87,7 +91,7 @@ pub fn write(mut releases: Vec<Contents>, options: WriteOptions) -> Result<Vec<u
     Ok(pack)
 }
 
-fn release_entry<'a>(info: ReleaseInfo, namespaces: impl Iterator<Item = &'a Tally>) -> ReleaseEntry {
+fn release_entry<'a>(info: ReleaseInfo, namespaces: impl Iterator<Item = &'a Counts>) -> ReleaseEntry {
     let mut entry = ReleaseEntry {
         info,
         resources: 0,
@@ -95,13 +99,13 @@ fn release_entry<'a>(info: ReleaseInfo, namespaces: impl Iterator<Item = &'a Tal
         default_namespaces: BitSet::default(),
         explicit_namespaces: BitSet::default(),
     };
-    for (namespace, tally) in namespaces.enumerate() {
-        entry.resources += tally.resources;
-        entry.functions += tally.functions;
-        if tally.resources + tally.functions > 0 {
+    for (namespace, counts) in namespaces.enumerate() {
+        entry.resources += counts.resources;
+        entry.functions += counts.functions;
+        if counts.resources + counts.functions > 0 {
             entry.default_namespaces.insert(namespace);
         }
-        if tally.has_explicit {
+        if counts.has_explicit {
             entry.explicit_namespaces.insert(namespace);
         }
     }
@@ -109,33 +113,42 @@ fn release_entry<'a>(info: ReleaseInfo, namespaces: impl Iterator<Item = &'a Tal
 }
 
 /// `None` for a namespace in which no release has a member.
-fn encode_namespace<'a>(name: &'a str, releases: &[Rosters], options: WriteOptions) -> Result<Option<Encoded<'a>>> {
-    let defaults = releases.iter().map(|rosters| &rosters.default).collect_vec();
-    let explicit = releases.iter().map(|rosters| &rosters.explicit).collect_vec();
-    if defaults.iter().chain(&explicit).all(|roster| roster.is_empty()) {
+fn encode_namespace<'a>(
+    name: &'a str,
+    releases: &[Contents],
+    lists: &[MemberLists],
+    descriptions: Descriptions,
+    effort: Effort,
+) -> Result<Option<Encoded<'a>>> {
+    let ids = releases.iter().map(|contents| &contents.info.id);
+    let defaults = ids.clone().zip(lists.iter().map(|lists| &lists.default)).collect_vec();
+    let explicit = ids.zip(lists.iter().map(|lists| &lists.explicit)).collect_vec();
+    if defaults.iter().chain(&explicit).all(|(_, list)| list.is_empty()) {
         return Ok(None);
     }
-    let mut merger = Merger::new(name, options.with_descriptions);
-    let (mut blocks, mut mark) = (Vec::new(), Mark::default());
+    let mut merger = Merger::new(name, descriptions);
+    let mut blocks = Vec::new();
+    let mut mark = Mark::default();
     for tier in [&defaults[..1], &defaults[1..], &explicit] {
-        tier.iter().for_each(|roster| merger.add_roster(roster));
-        blocks.push(encode_block(&merger.builder.tables.segment_since(mark), options.effort)?);
+        tier.iter().for_each(|(id, list)| merger.add_member_list(id, list));
+        blocks.push(encode_block(&merger.builder.tables.segment_since(mark), effort)?);
         mark = merger.builder.tables.mark();
     }
     for prose in [&merger.builder.descriptions, &merger.builder.examples] {
-        blocks.push(encode_block(&prose.stored_from(0), options.effort)?);
+        blocks.push(encode_block(&prose.stored_from(0), effort)?);
     }
-    let (mut names, mut tallies) = (NamespaceNames::default(), Vec::new());
-    for (position, Rosters { default, explicit }) in releases.iter().enumerate() {
+    let mut names = NamespaceNames::default();
+    let mut counts = Vec::new();
+    for (position, MemberLists { default, explicit }) in lists.iter().enumerate() {
         names.add(position, default, explicit);
-        let resources = default.iter().filter(|member| member.kind() == Kind::Resource).count() as u32;
-        tallies.push(Tally {
+        let resources = default.iter().filter(|listed| listed.member.kind() == Kind::Resource).count() as u32;
+        counts.push(Counts {
             resources,
             functions: default.len() as u32 - resources,
             has_explicit: !explicit.is_empty(),
         });
     }
-    Ok(Some(Encoded { name, blocks, names, tallies }))
+    Ok(Some(Encoded { name, blocks, names, counts }))
 }
 
 fn encode_block(value: &impl Serialize, effort: Effort) -> Result<Block> {

@@ -1,7 +1,7 @@
 use std::fs;
 
 use azx::store::Store;
-use azx::store::pack::Pack;
+use azx::store::pack::{Descriptions, Pack};
 use proptest::prelude::*;
 
 use super::exercise;
@@ -15,7 +15,7 @@ const UNSEALED: &[u8] = include_bytes!("format-1.unsealed");
 
 fn pack_of(releases: &[&str]) -> Vec<u8> {
     let store = Store::of(&releases.iter().map(|release| kitchen(release)).collect::<Vec<_>>()).unwrap();
-    Store::export(&store.held().iter().collect::<Vec<_>>(), true).unwrap()
+    Store::export(&store.held().iter().collect::<Vec<_>>(), Descriptions::Keep).unwrap()
 }
 
 fn is_whole(bytes: Vec<u8>) -> bool {
@@ -100,19 +100,19 @@ fn a_pack_from_a_newer_azx_is_refused_and_left_alone() {
 #[test]
 fn damage_anywhere_in_one_release_leaves_the_timeline_of_the_others() {
     let sandbox = Sandbox::holding(&[crate::support::fixture::schema(
-        "1.0.0",
+        "9.0.0",
         "resource storage:StorageAccount\n in size: integer",
     )]);
-    let path = sandbox.cache().join("1.0.0.azx");
+    let path = sandbox.cache().join("9.0.0.azx");
     let whole = std::fs::read(&path).unwrap();
     let warnings = (20..whole.len()).step_by(15).filter(|&position| {
         let mut bytes = whole.clone();
         bytes[position] ^= 1;
         std::fs::write(&path, bytes).unwrap();
-        let ran = sandbox.run(&["timeline", "storage:StorageAccount", "--json"]);
+        let ran = sandbox.run(&["timeline", "-r", "3.29.0", "storage:StorageAccount", "--json"]);
         assert!(ran.code == 0 && ran.stdout.contains("3.29.0"), "{}", ran.stderr);
-        assert_eq!(ran.stdout.contains(r#""release":"1.0.0""#), ran.stderr.is_empty());
-        ran.stderr.contains("azx remove 1.0.0")
+        assert_eq!(ran.stdout.contains(r#""release":"9.0.0""#), ran.stderr.is_empty());
+        ran.stderr.contains("azx remove 9.0.0")
     });
     assert!(warnings.count() > 5);
 }

@@ -7,17 +7,16 @@
 
 use std::hint::black_box;
 
-use azx::import::sdk::{Entry, Files};
+use azx::import::sdk::{FileEntry, Files};
 use azx::schema::{Member, ReleaseInfo, Schema, Side, Version};
-use azx::store::pack::{self, Contents, Effort, Pack, WriteOptions};
+use azx::store::pack::{Contents, Pack};
 
 const RELEASE: Option<Version> = Some(Version::new(3, 90, 0));
-const OPTIONS: WriteOptions = WriteOptions { with_descriptions: true, effort: Effort::Fast };
 
-struct Listing<'a>(Vec<Entry>, Vec<&'a str>);
+struct Listing<'a>(Vec<FileEntry>, Vec<&'a str>);
 
 impl Files for Listing<'_> {
-    fn entries(&self) -> &[Entry] {
+    fn entries(&self) -> &[FileEntry] {
         &self.0
     }
 
@@ -34,20 +33,21 @@ impl Files for Listing<'_> {
 pub fn sdk(bytes: &[u8]) -> Option<usize> {
     let text = String::from_utf8_lossy(bytes);
     let files = text.split("=== ").filter_map(|part| part.split_once('\n'));
-    let entry = |path, source: &str| Entry { path: format!("pulumi_azure_native/{path}"), size: source.len() as u64 };
+    let entry =
+        |path, source: &str| FileEntry { path: format!("pulumi_azure_native/{path}"), size: source.len() as u64 };
     let (entries, sources) = files.map(|(path, source)| (entry(path, source), source)).unzip();
     store(&azx::import::sdk::read(&Listing(entries, sources), RELEASE).ok()?)
 }
 
 /// A schema.json or a tar.
 pub fn stream(bytes: &[u8]) -> Option<usize> {
-    store(&azx::import::read_stream(bytes, RELEASE).ok()?)
+    store(&azx::import::read_stream(bytes, None).ok()?)
 }
 
 /// What an importer accepts must survive in a pack.
 fn store(schema: &Schema) -> Option<usize> {
-    let bytes = pack::write(vec![schema.into()], OPTIONS).expect("a pack");
-    Some(read_everything(&Pack::from_bytes(bytes, "", "").expect("a header")).expect("readable blocks"))
+    let pack = Pack::of(vec![schema.into()]).expect("a pack");
+    Some(read_everything(&pack).expect("readable blocks"))
 }
 
 /// A pack's directory and its blocks, without compression and checksums. Changed bytes of a real
@@ -55,22 +55,25 @@ fn store(schema: &Schema) -> Option<usize> {
 pub fn pack(unsealed: &[u8]) -> Option<usize> {
     let pack = Pack::from_bytes(seal(unsealed)?, "", "").ok()?;
     let releases = read_everything(&pack)?;
-    pack::write((0..releases).map(|position| Contents::stored(&pack, position)).collect(), OPTIONS).ok()?;
+    Pack::of(pack.releases().map(Contents::from).collect()).ok()?;
+    let newest = pack.release(0);
+    let merged = |fallback| Pack::of(vec![Contents { fallback: Some(fallback), ..newest.into() }]).ok();
+    pack.releases().try_for_each(|fallback| merged(fallback).map(drop))?;
     Some(releases)
 }
 
 fn read_everything(pack: &Pack) -> Option<usize> {
-    for release in 0..pack.releases().len() {
-        for name in pack.names(release).ok()? {
+    for release in pack.releases() {
+        for name in release.names().ok()? {
             black_box((name.token(), name.other_names().count()));
         }
-        for namespace in pack.namespaces(release) {
+        for namespace in release.namespaces() {
             for explicit in [false, true] {
-                pack.members(release, namespace, explicit).ok()?.into_iter().for_each(read_member);
+                release.members(namespace, explicit).ok()?.into_iter().for_each(read_member);
             }
         }
     }
-    pack.decode_all().ok().map(|()| pack.releases().len())
+    pack.decode_all().ok().map(|()| pack.releases().count())
 }
 
 fn read_member(member: Member) {

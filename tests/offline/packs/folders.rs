@@ -1,7 +1,7 @@
 use std::process::Stdio;
 
 use azx::schema::ReleaseId;
-use azx::store::{Cache, Origin};
+use azx::store::{Cache, PackOrigin};
 
 use super::{kitchen, outline};
 use crate::sources::samples::{self, assert_says, names_in};
@@ -19,7 +19,7 @@ fn exported(releases: &[&str], flags: &[&str]) -> Vec<u8> {
 }
 
 #[test]
-fn an_imported_release_takes_the_place_of_the_built_in_one_until_it_is_removed() {
+fn an_imported_release_adds_to_the_built_in_one_until_it_is_removed() {
     let sandbox = Sandbox::new();
     let row = || {
         let rows = sandbox.json(&["list"]);
@@ -28,7 +28,7 @@ fn an_imported_release_takes_the_place_of_the_built_in_one_until_it_is_removed()
     };
     sandbox.write("carried.azx", exported(&["3.29.0"], &[]));
     sandbox.ok(&["import", "carried.azx"]);
-    assert_eq!(row(), "\"cache\" 1 true");
+    assert_eq!(row(), "\"cache\" 2289 false");
     sandbox.ok(&["remove", "3.29"]);
     assert_eq!(row(), "\"built-in\" 2288 false");
     assert_says(&sandbox.error(&["remove", "3.29"]), "built into azx");
@@ -53,6 +53,20 @@ fn export_replaces_only_a_pack() {
     assert_eq!(std::fs::read(notes).unwrap(), b"mine");
     assert_says(&sandbox.error(&["export", "9.0.0"]), "azx export FILE");
     assert_says(&sandbox.error(&["export", "a.azx", "9.9.0"]), "azx fetch 9.9.0");
+}
+
+#[test]
+fn export_loses_nothing_of_the_pack_that_it_replaces_unless_forced() {
+    let sandbox = Sandbox::holding(&[kitchen("9.0.0"), kitchen("9.1.0")]);
+    sandbox.ok(&["export", "old.azx", "9.0.0"]);
+    sandbox.ok(&["export", "old.azx"]);
+    let both = std::fs::read(sandbox.path().join("old.azx")).unwrap();
+    assert_says(&sandbox.error(&["export", "old.azx", "9.0.0"]), "would lose some or all of 9.1.0; ");
+    assert_says(&sandbox.error(&["export", "old.azx", "--no-descriptions"]), "9.0.0, 9.1.0");
+    assert!(std::fs::read(sandbox.path().join("old.azx")).unwrap() == both);
+    sandbox.write("cut.azx", &both[..40]);
+    assert_says(&sandbox.error(&["export", "cut.azx"]), "--force");
+    assert_says(&sandbox.ok(&["export", "old.azx", "9.0.0", "--force"]), "Wrote 1 release");
 }
 
 #[test]
@@ -91,14 +105,16 @@ fn an_open_release_stays_whole_while_it_is_replaced_and_removed() {
     Cache::new(&sandbox.locations()).unwrap().save(&other).unwrap();
     sandbox.ok(&["remove", "9.0.0", "3.29.0"]);
     assert_eq!(outline::release(open), expected);
-    assert_eq!(store.get(&id("3.29.0")).unwrap().origin().unwrap(), Origin::BuiltIn);
+    assert_eq!(store.get(&id("3.29.0")).unwrap().origin().unwrap(), PackOrigin::BuiltIn);
 }
 
 #[test]
 fn imports_at_once_all_succeed() {
     let sandbox = Sandbox::new();
-    sandbox.write("a.whl", samples::wheel("9.0.0"));
-    let start = |release| sandbox.command(&["import", "a.whl", "--as", release]).stdout(Stdio::null()).spawn().unwrap();
+    for release in ["9.0.0", "9.1.0"] {
+        sandbox.write(release, samples::wheel(release));
+    }
+    let start = |release| sandbox.command(&["import", release]).stdout(Stdio::null()).spawn().unwrap();
     for mut child in ["9.0.0", "9.1.0", "9.0.0", "9.1.0", "9.0.0", "9.0.0"].map(start) {
         assert!(child.wait().unwrap().success());
     }

@@ -3,6 +3,8 @@
 mod damage;
 mod exercise;
 mod folders;
+mod merging;
+mod old_cache;
 pub mod outline;
 mod round_trip;
 

@@ -1,5 +1,9 @@
 //! Everything that a member holds, as text to compare.
 
+// Each suite uses its own part of this.
+#![allow(dead_code)]
+
+use std::collections::BTreeSet;
 use std::fmt::Write;
 
 use azx::schema::{Flags, Member, Side, Type};
@@ -53,4 +57,34 @@ pub fn release(release: &Release) -> String {
     members(
         namespaces.flat_map(|name| [release.members(name).unwrap(), release.explicit_members(name).unwrap()].concat()),
     )
+}
+
+/// What a user could lose, one fact to a line: members, properties down to `depth`, and whether
+/// each has a description or a replacement flag.
+pub fn facts<'a>(members: impl IntoIterator<Item = Member<'a>>, depth: usize) -> BTreeSet<String> {
+    fn add(ty: Type, path: &str, depth: usize, facts: &mut BTreeSet<String>) {
+        for property in ty.objects().into_iter().filter(|_| depth > 0).flat_map(|object| object.properties()) {
+            let path = format!("{path}.{}", property.name());
+            facts.extend(property.description().map(|_| format!("{path} is described")));
+            facts.extend(property.replaces().map(|replaces| format!("{path} replaces: {replaces}")));
+            add(property.ty(), &path, depth - 1, facts);
+            facts.insert(path);
+        }
+    }
+    let mut facts = BTreeSet::new();
+    for member in members {
+        // Catalogs differ in the letter case of a name.
+        let token = member.token().to_string().to_lowercase();
+        facts.extend(member.description().map(|_| format!("{token} is described")));
+        facts.extend(member.examples().map(|_| format!("{token} has examples")));
+        facts.extend(member.api_versions().iter().map(|version| format!("{token} offers {version}")));
+        // A catalog type's default is one of its explicit versions, and a newer one can take its place.
+        if !member.token().is_arm() || member.explicit_version().is_some() {
+            Side::BOTH
+                .into_iter()
+                .for_each(|side| add(member.side(side), &format!("{token} {side}"), depth, &mut facts));
+        }
+        facts.insert(token);
+    }
+    facts
 }

@@ -1,5 +1,6 @@
 use azx::schema::Schema;
 use azx::store::Store;
+use azx::store::pack::Descriptions;
 use itertools::Itertools;
 use proptest::prelude::*;
 
@@ -58,7 +59,7 @@ proptest! {
         let held = store.held().iter().collect_vec();
         let sandbox = Sandbox::new();
         let cache = azx::store::Cache::new(&sandbox.locations()).unwrap();
-        cache.import_stream(&Store::export(&held, true).unwrap()[..], None).unwrap();
+        cache.import_stream(&Store::export(&held, Descriptions::Keep).unwrap()[..], None).unwrap();
         let imported = sandbox.store();
         for (schema, release) in schemas.iter().zip(held) {
             prop_assert_eq!(outline::release(release), unpacked(schema));
@@ -71,7 +72,10 @@ proptest! {
 fn the_same_contents_give_the_same_bytes_in_any_order() {
     let store = Store::of(&[super::kitchen("9.0.0"), super::kitchen("9.1.0")]).unwrap();
     let [old, new] = store.held() else { panic!("two releases") };
-    assert!(Store::export(&[old, new], true).unwrap() == Store::export(&[new, old], true).unwrap());
+    assert!(
+        Store::export(&[old, new], Descriptions::Keep).unwrap()
+            == Store::export(&[new, old], Descriptions::Keep).unwrap()
+    );
 }
 
 /// The fixture is never written again: it stands for the packs that users already have.

@@ -1,3 +1,5 @@
+use std::io::Write;
+
 use super::refusal;
 use super::samples::{self, SCHEMA, assert_says};
 
@@ -30,6 +32,26 @@ fn a_wheel_is_refused_by_the_sizes_that_it_declares() {
 }
 
 #[test]
+fn a_compression_that_needs_too_much_memory_is_not_called_damaged() {
+    for content in [SCHEMA.as_bytes(), &samples::tar(&samples::catalog_files())] {
+        // The block header follows the 12 bytes of the stream's: the dictionary's size, then a checksum.
+        let mut xz = samples::xz(content);
+        xz[16] = 36;
+        let checksum = crc32fast::hash(&xz[12..20]);
+        xz[20..24].copy_from_slice(&checksum.to_le_bytes());
+        let mut encoder = zstd::Encoder::new(Vec::new(), 1).unwrap();
+        encoder.write_all(content).and_then(|()| encoder.flush()).unwrap();
+        let mut zstd = encoder.finish().unwrap();
+        // The frame's window: 1 GB.
+        zstd[5] = 20 << 3;
+        for bytes in [xz, zstd] {
+            let message = refusal(&bytes);
+            assert!(message.contains("limit of 130 MB of memory") && !message.contains("damaged"), "{message}");
+        }
+    }
+}
+
+#[test]
 fn nesting_is_limited() {
     for depth in [40, 20_000] {
         let nested =
@@ -52,5 +74,7 @@ fn a_long_chain_of_types_is_no_nesting() {
         SCHEMA.replace("kitchen:Missing", "kitchen:T0").replace("\"types\": {", &format!("\"types\": {{{chain}"));
     let store = azx::store::Store::of(&[super::read(json.as_bytes()).unwrap()]).unwrap();
     let kettle = store.newest().unwrap().members("kitchen").unwrap()[0];
-    assert_eq!(kettle.find(&format!("cosy{}", ".next".repeat(19_999))).unwrap().1.ty().to_string(), "T19999");
+    let first = kettle.find("cosy").unwrap().1.ty();
+    let last = (0..19_999).fold(first, |ty, _| ty.objects()[0].property("next").unwrap().ty());
+    assert_eq!(last.to_string(), "T19999");
 }

@@ -69,6 +69,7 @@ fn every_encoding_and_compression_gives_the_same_pack() {
         samples::utf16(&crlf),
         samples::gzip(&samples::utf16(SCHEMA)),
         samples::xz(SCHEMA.as_bytes()),
+        zstd::encode_all(SCHEMA.as_bytes(), 1).unwrap(),
         SCHEMA.replace("\n    ", &format!("\n\t{}", " ".repeat(5000))).into_bytes(),
         serde_json::from_str::<serde_json::Value>(SCHEMA).unwrap().to_string().into_bytes(),
         clean.clone(),
@@ -85,12 +86,25 @@ fn blanks_inside_a_string_survive_any_buffer_boundary() {
 }
 
 #[test]
+fn any_part_of_the_json_can_straddle_two_reads() {
+    let outline = |text: &str| outline::members(read(text.as_bytes()).unwrap().graphs[0].members());
+    let schema = SCHEMA.replacen('{', r#"{"revision": -12.5e3, "private": false, "provider": null,"#, 1);
+    let expected = outline(SCHEMA);
+    for cut in (0..130).chain((130..schema.len()).step_by(41)) {
+        assert_eq!(outline(&format!("{}{schema}", " ".repeat((1 << 18) - cut))), expected, "{cut}");
+    }
+}
+
+#[test]
 fn what_cannot_be_read_says_why() {
     let gzipped = samples::gzip(SCHEMA.as_bytes());
     assert_says(&refusal(&gzipped[..gzipped.len() - 3]), "cut short or damaged");
     assert_says(&refusal(&SCHEMA.as_bytes()[..900]), "cut short at line");
     assert_says(&refusal(br#"{"version": 3, "deployment": {"resources": []}}"#), "not a Pulumi package's schema");
+    assert_says(&refusal(format!("{SCHEMA}}}").as_bytes()), "line 49: text follows");
+    assert_says(&refusal(b"{\"name\": \"caf\xe9\"}"), "not UTF-8");
     for (old, new, expected) in [
+        ("\"functions\":", "\"functions\"", "line 27: expected `:`"),
         ("\"azure-native\"", "\"aws\"", "the schema of \"aws\""),
         ("\"azure-native\"", "\"azure-native-extras\"", "the schema of \"azure-native-extras\""),
         ("\"version\"", "\"edition\"", "--as"),
@@ -109,17 +123,19 @@ fn one_module_at_one_api_version_replaces_nothing() {
     assert_says(&sandbox.ok(&["import", "module.json"]), "3.29.0_kitchen_v20220101");
     let store = sandbox.store();
     assert_eq!(store.get(&id("3.29.0")).unwrap().counts().unwrap(), (2288, 2803));
-    let twins = store.supplements().next().unwrap().twins("kitchen", "Kettle").unwrap();
-    assert_eq!(twins[0].token().to_string(), "azure-native:kitchen/v20220101:Kettle");
-    assert_eq!(twins[0].find("lid.inner").unwrap().1.replaces(), Some(true));
+    let versions = store.supplements().next().unwrap().explicit_versions("kitchen", "Kettle").unwrap();
+    assert_eq!(versions[0].token().to_string(), "azure-native:kitchen/v20220101:Kettle");
+    assert_eq!(versions[0].find("lid.inner").unwrap().1.replaces(), Some(true));
 }
 
 #[test]
 fn a_plugins_explicit_versions_stay_out_of_a_3x_release() {
     let sandbox = Sandbox::new();
-    sandbox.write("plugin.json", SCHEMA.replace("kitchen:getKettle", "kitchen/v20220101:getKettle"));
+    let plugin = SCHEMA.replace("kitchen:getKettle", "kitchen/v20220101:getKettle");
+    sandbox.write("plugin.json", &plugin);
+    sandbox.write("unversioned.json", plugin.replace("\"version\"", "\"edition\""));
     sandbox.ok(&["import", "plugin.json"]);
-    sandbox.ok(&["import", "plugin.json", "--as", "2.999.0"]);
+    sandbox.ok(&["import", "unversioned.json", "--as", "2.999.0"]);
     let store = sandbox.store();
     let explicit = |release| store.get(&id(release)).unwrap().explicit_members("kitchen").unwrap().len();
     assert_eq!(["3.90.0", "3.90.0_explicit", "2.999.0"].map(explicit), [0, 1, 1]);
@@ -137,7 +153,7 @@ fn a_tags_schema_keeps_the_wheels_explicit_versions_in_either_order() {
         let store = sandbox.store();
         let release = store.get(&id("2.999.0")).unwrap();
         assert_eq!(release.date(), Some("2026-03-04"));
-        assert_eq!(release.twins("kitchen", "Kettle").unwrap()[0].description(), Some("A kettle."));
+        assert_eq!(release.explicit_versions("kitchen", "Kettle").unwrap()[0].description(), Some("A kettle."));
         assert!(release.members("kitchen").unwrap()[0].examples().is_some());
     }
 }

@@ -8,7 +8,7 @@ use std::process::Command;
 use std::sync::{Arc, Mutex, OnceLock};
 
 use azx::schema::{Kind, Schema};
-use azx::store::pack::{self, Contents, Effort, Pack, WriteOptions};
+use azx::store::pack::{self, Contents, Descriptions, Effort, Pack};
 use itertools::Itertools;
 
 use crate::inputs;
@@ -36,6 +36,7 @@ fn check_counts(is_wanted: impl Fn(&str) -> bool) {
     let rows = include_str!("counts.tsv").lines().skip(1).map(|row| row.split_once('\t').unwrap());
     for (release, expected) in rows.filter(|(release, _)| is_wanted(release)) {
         let schema = imported(release);
+        assert_eq!(schema.info.id.to_string(), release);
         let members = |explicit| {
             schema
                 .graphs
@@ -52,12 +53,11 @@ fn check_counts(is_wanted: impl Fn(&str) -> bool) {
 
 fn check_atlas(is_wanted: impl Fn(&str) -> bool) {
     let atlas = Pack::open(&Path::new(env!("CARGO_MANIFEST_DIR")).join("assets/atlas.azx"), "").unwrap();
-    for (position, info) in atlas.releases().enumerate().filter(|(_, info)| is_wanted(&info.id.to_string())) {
+    for built_in in atlas.releases().filter(|release| is_wanted(&release.info().id.to_string())) {
+        let info = built_in.info();
         let schema = imported(&info.id.to_string());
-        let facts = |contents: Contents| {
-            pack::write(vec![contents], WriteOptions { with_descriptions: false, effort: Effort::Fast }).unwrap()
-        };
-        let is_equal = facts(Contents::stored(&atlas, position)) == facts(Contents::from(&*schema));
+        let facts = |contents: Contents| pack::write(vec![contents], Descriptions::Drop, Effort::Fast).unwrap();
+        let is_equal = facts(Contents::from(built_in)) == facts(Contents::from(&*schema));
         assert!(is_equal && !info.has_descriptions, "{} differs from its wheel; run assets/build-atlas.sh", info.id);
     }
 }
@@ -87,6 +87,7 @@ fn the_atlas_equals_every_wheel() {
 /// The expected counts are of the files that declare a resource or call the engine.
 #[test]
 fn sdists() {
+    let sandbox = crate::support::command::Sandbox::new();
     for (release, expected) in [("1.0.0", (6440, 7765)), ("2.0.0", (4485, 5625))] {
         let path = inputs::folder().join(format!("sdists/pulumi_azure_native-{release}.tar.gz"));
         if !path.exists() {
@@ -95,6 +96,9 @@ fn sdists() {
         let schema = azx::import::read(&path, None).unwrap();
         let kinds = schema.graphs.iter().flat_map(|graph| graph.members()).counts_by(|member| member.kind());
         assert_eq!((kinds[&Kind::Resource], kinds[&Kind::Function]), expected, "{release}");
-        assert_eq!(schema.info.id.to_string(), release);
+        let cache = azx::store::Cache::new(&sandbox.locations()).unwrap();
+        let saved = cache.save(&schema).unwrap().remove(0);
+        println!("{saved:?}");
+        assert_eq!(saved.info.id.to_string(), release);
     }
 }

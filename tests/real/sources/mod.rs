@@ -30,7 +30,7 @@ fn every_version_of_every_catalog_type_opens() {
     assert_eq!((catalog.counts().unwrap().0, types.len(), catalog.date()), (3405, 34_509, Some("2026-08-20")));
     assert!(types.iter().all(|member| member.inputs().find("name").len() + member.outputs().find("name").len() > 0));
     assert!(sandbox.cache().join("arm.azx").metadata().unwrap().len() < 30_000_000);
-    let accounts = catalog.twins("Microsoft.Storage", "storageAccounts").unwrap();
+    let accounts = catalog.explicit_versions("Microsoft.Storage", "storageAccounts").unwrap();
     let with_sftp = accounts.iter().filter(|member| member.find("properties.isSftpEnabled").is_some());
     assert_eq!((with_sftp.count(), accounts.len()), (12, 30));
 }
@@ -69,7 +69,7 @@ fn a_schema_and_the_sdk_generated_from_it_diff_as_empty() {
     let packed = std::fs::File::open(inputs::data(SCHEMA)).unwrap();
     let text = liblzma::decode_all(packed).unwrap();
     let whole: HashMap<&str, &serde_json::value::RawValue> = serde_json::from_slice(&text).unwrap();
-    let mut part = serde_json::json!({"name": "azure-native", "version": "2.0.0"});
+    let mut part = serde_json::json!({"name": "azure-native", "version": "2.0.0-dev"});
     for section in ["types", "resources", "functions"] {
         let entries: HashMap<&str, &serde_json::value::RawValue> = serde_json::from_str(whole[section].get()).unwrap();
         for (token, json) in entries.iter().filter(|(token, _)| MODULES.contains(&token.split(':').nth(1).unwrap())) {
@@ -86,13 +86,13 @@ fn a_schema_and_the_sdk_generated_from_it_diff_as_empty() {
     // One required input less shows that an empty diff is no accident.
     part["resources"]["azure-native:storage:StorageAccount"]["requiredInputs"].as_array_mut().unwrap().pop();
     sandbox.write("changed.json", part.to_string());
-    for (path, release) in [("schema.json", "2.900.0"), ("sdk", "2.901.0"), ("changed.json", "2.902.0")] {
+    for (path, release) in [("schema.json", "9.0.0"), ("sdk", "9.1.0"), ("changed.json", "9.2.0")] {
         sandbox.ok(&["import", path, "--as", release]);
     }
     let changes = |old, new| sandbox.json(&["diff", old, new, "--docs"])["changes"].clone();
-    assert_eq!(changes("2.900.0", "2.901.0"), Value::Array(Vec::new()));
-    assert_eq!(changes("2.901.0", "2.900.0"), Value::Array(Vec::new()));
-    assert_eq!(changes("2.901.0", "2.902.0")[0]["kind"], "now-optional");
+    assert_eq!(changes("9.0.0", "9.1.0"), Value::Array(Vec::new()));
+    assert_eq!(changes("9.1.0", "9.0.0"), Value::Array(Vec::new()));
+    assert_eq!(changes("9.1.0", "9.2.0")[0]["kind"], "now-optional");
 }
 
 /// The real Pulumi, with its home and its state in the sandbox and no reason to use the network.

@@ -1,8 +1,12 @@
 //! A real process that is killed, runs out of disk, or is fed far too much.
 
-use std::io::Write;
+use std::collections::{BTreeMap, HashMap};
+use std::io::{BufWriter, Write};
 use std::process::{Command, Stdio};
 use std::time::Duration;
+
+use itertools::Itertools;
+use serde_json::value::RawValue;
 
 use super::samples::{self, assert_says, names_in};
 use crate::inputs;
@@ -32,6 +36,7 @@ fn import_measured(sandbox: &Sandbox, args: &[&str], feed: (&[u8], &[u8])) -> Ra
     while !repeated.is_empty() && stdin.write_all(repeated).is_ok() {}
     let ran = child.wait_with_output().unwrap().into();
     let peak: u64 = std::fs::read_to_string(sandbox.path().join("peak")).unwrap().trim().parse().unwrap();
+    println!("{args:?} took {peak} KB");
     assert!(peak < MEMORY_BUDGET_KB, "{args:?} took {peak} KB");
     ran
 }
@@ -47,6 +52,39 @@ fn the_largest_real_inputs_stay_within_the_memory_budget() {
     }
 }
 
+/// A plugin's schema has every API version. This one is the real schema with each explicit version at
+/// four further dates, and with descriptions that differ, so that little is stored only once.
+#[test]
+fn a_plugins_full_schema_imports_within_the_memory_budget() {
+    let text = liblzma::decode_all(std::fs::File::open(inputs::data(super::SCHEMA)).unwrap()).unwrap();
+    let real: HashMap<&str, &RawValue> = serde_json::from_slice(&text).unwrap();
+    let sandbox = Sandbox::new();
+    let mut file = BufWriter::new(std::fs::File::create(sandbox.path().join("plugin.json")).unwrap());
+    write!(file, r#"{{"name": "azure-native", "version": "3.99.0""#).unwrap();
+    for section in ["types", "resources", "functions"] {
+        let entries: BTreeMap<&str, &RawValue> = serde_json::from_str(real[section].get()).unwrap();
+        let explicit = entries.iter().filter(|(token, _)| token.contains("/v20"));
+        let grown =
+            ["/v21", "/v22", "/v23", "/v24"].into_iter().cartesian_product(explicit).map(|(century, (token, json))| {
+                let entry = format!("{token:?}: {json}").replace("/v20", century);
+                entry.replace(r#""description": "The "#, &format!(r#""description": "The {century} "#))
+            });
+        let all = entries.iter().map(|(token, json)| format!("{token:?}: {json}")).chain(grown);
+        write!(file, ",\n{section:?}: {{{}}}", all.format(",\n")).unwrap();
+    }
+    write!(file, "}}").unwrap();
+    let size = file.into_inner().unwrap().metadata().unwrap().len();
+    println!("plugin.json has {size} bytes");
+    assert!(size > 480_000_000);
+    let ran = import_measured(&sandbox, &["plugin.json"], (b"", b""));
+    assert_says(&format!("{}{}", ran.stdout, ran.stderr), "Imported 3.99.0: 1,406 resources");
+    let store = sandbox.store();
+    let versions = store.supplements().next().unwrap().explicit_versions("storage", "StorageAccount").unwrap();
+    let [first, last] = [versions[versions.len() / 5 - 1], versions[versions.len() - 1]];
+    assert_eq!(last.explicit_version().unwrap().as_str(), "2422-09-01");
+    assert_eq!(first.inputs().objects()[0].properties().len(), last.inputs().objects()[0].properties().len());
+}
+
 #[test]
 fn endless_input_is_refused_within_the_memory_budget() {
     let file = |path: &str, size| {
@@ -55,8 +93,8 @@ fn endless_input_is_refused_within_the_memory_budget() {
         tar
     };
     for (start, repeated, expected) in [
-        (&b"{\"name\": \""[..], vec![b'a'; 1 << 20], "limit of 256 MB"),
-        (b"{\n", vec![b' '; 1 << 20], "limit of 1 GB"),
+        (&b"{\"name\": \""[..], vec![b'a'; 1 << 20], "limit of 32 MB"),
+        (b"{\n", vec![b' '; 1 << 20], "limit of 2 GB"),
         (b"", file("top/pulumi_azure_native/a.py", 0).repeat(1000), "limit of 400000 files"),
         (b"", file("top/notes.txt", 8 << 20), "limit of 4 GB"),
     ] {
@@ -77,7 +115,7 @@ fn a_full_disk_leaves_the_held_release_whole() {
         assert_says(&Ran::from(limited.output().unwrap()).stderr, "the disk is full");
         assert_eq!(names_in(&sandbox.cache()), [".azx-lock", "3.29.0.azx"]);
     }
-    assert_eq!(sandbox.store().newest().unwrap().counts().unwrap(), (1, 1));
+    assert_eq!(sandbox.store().newest().unwrap().counts().unwrap(), (2289, 2804));
 }
 
 /// Importing a pack of many releases is mostly writing, so the kills land in every part of it.

@@ -1,16 +1,16 @@
-//! Links one namespace's members, and the types that they reach, into a graph.
+//! Turns one namespace's members, and the types that they reach, into a graph.
 
+use std::borrow::Cow;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use anyhow::{Context, Result, ensure};
 use foldhash::{HashMap, HashSet};
 use itertools::Itertools;
-use serde_json::value::RawValue;
+use zstd::bulk::Decompressor;
 
-use super::document::Document;
-use super::spec::{Alias, Declaration, Primitive, Property};
+use super::document::Unparsed;
+use super::spec::{Alias, Declaration, Head, Primitive, Property};
 use crate::import::json::{Entries, Text};
-use crate::import::limits::MAX_DECLARATION_BYTES;
 use crate::import::{description, sections};
 use crate::schema::{
     EnumValueSpec, Flags, Graph, GraphBuilder, Kind, MemberExtras, MemberSpec, Naming, PropertyExtras, PropertyId,
@@ -19,9 +19,8 @@ use crate::schema::{
 
 /// What every namespace draws on.
 pub struct Shared<'j> {
-    pub document: &'j Document,
-    pub types: HashMap<&'j str, &'j RawValue>,
-    pub csharp_namespaces: HashMap<&'j str, &'j str>,
+    pub types: HashMap<&'j str, &'j Unparsed>,
+    pub csharp_namespaces: Option<&'j std::collections::HashMap<String, String>>,
     /// Early releases mark no input as forcing a replacement, which does not mean that none does.
     pub marks_replacements: bool,
     /// How many more bytes may be parsed. A type is parsed once for each namespace that uses it.
@@ -33,7 +32,7 @@ pub struct Declared<'j> {
     /// As the schema spells it, which for a one-module package differs from the token's.
     pub module: &'j str,
     pub kind: Kind,
-    pub json: &'j RawValue,
+    pub json: &'j Unparsed,
 }
 
 /// Where a type is used. Only among a resource's inputs does the replacement flag mean anything.
@@ -43,44 +42,43 @@ struct Use<'j> {
     can_replace: bool,
 }
 
-struct Linker<'j> {
+struct NamespaceReader<'j> {
     shared: &'j Shared<'j>,
     builder: GraphBuilder,
     named: HashMap<(&'j str, Use<'j>), TypeId>,
-    undefined: Vec<(TypeId, &'j str, Use<'j>, Declaration<'j>)>,
+    /// Objects that are referred to and still need their properties, each with its text.
+    undefined: Vec<(TypeId, &'j Unparsed, Use<'j>, Cow<'j, str>)>,
+    decompressor: Decompressor<'static>,
     /// The number of required arguments of each `get` function.
     lookups: HashMap<Token, usize>,
 }
 
-pub fn namespace<'j>(shared: &'j Shared<'j>, name: &str, members: &[Declared<'j>]) -> Result<Graph> {
-    let mut linker = Linker {
+pub fn read<'j>(shared: &'j Shared<'j>, name: &str, members: &[Declared<'j>]) -> Result<Graph> {
+    let mut reader = NamespaceReader {
         shared,
         builder: GraphBuilder::new(name),
         named: HashMap::default(),
         undefined: Vec::new(),
+        decompressor: Decompressor::new()?,
         lookups: HashMap::default(),
     };
     for member in members.iter().sorted_by_key(|member| member.kind == Kind::Resource) {
-        linker.member(member).with_context(|| member.token.to_string())?;
+        reader.member(member).with_context(|| member.token.to_string())?;
     }
-    linker.builder.finish().with_context(|| format!("module {name}"))
+    reader.builder.finish().with_context(|| format!("module {name}"))
 }
 
-impl<'j> Linker<'j> {
-    fn parse(&self, json: &'j RawValue) -> Result<Declaration<'j>> {
-        ensure!(
-            json.get().len() <= MAX_DECLARATION_BYTES,
-            "it is larger than the limit of {} MB",
-            MAX_DECLARATION_BYTES >> 20
-        );
-        let spend = |left: usize| left.checked_sub(json.get().len());
+impl<'j> NamespaceReader<'j> {
+    fn text(&mut self, json: &'j Unparsed) -> Result<Cow<'j, str>> {
+        let spend = |left: usize| left.checked_sub(json.length);
         let is_allowed = self.shared.allowance.fetch_update(Ordering::Relaxed, Ordering::Relaxed, spend).is_ok();
         ensure!(is_allowed, "the modules repeat one another's types past the limit");
-        self.shared.document.parse(json.get())
+        json.text(&mut self.decompressor)
     }
 
     fn member(&mut self, &Declared { ref token, module, kind, json }: &Declared<'j>) -> Result<()> {
-        let mut declared = self.parse(json)?;
+        let text = self.text(json)?;
+        let mut declared: Declaration = json.parse(&text)?;
         let plain = Use { module, can_replace: false };
         let (inputs, outputs) = match kind {
             Kind::Resource => {
@@ -102,9 +100,10 @@ impl<'j> Linker<'j> {
                 )
             }
         };
-        while let Some((id, type_token, used, object)) = self.undefined.pop() {
+        while let Some((id, json, used, text)) = self.undefined.pop() {
+            let object: Declaration = json.parse(&text).with_context(|| format!("type {}", json.token))?;
             let properties = self.properties(&object.properties, &object.required, used)?;
-            self.builder.define_object(id, naming(type_token, used, &object), &properties);
+            self.builder.define_object(id, naming(&json.token, used, &object), &properties);
         }
         let sections = sections::split(declared.description.as_deref().unwrap_or_default());
         let description = description::parse(sections.summary);
@@ -129,7 +128,7 @@ impl<'j> Linker<'j> {
                 import_id: sections.import_id.map(str::to_owned),
                 deprecated: declared.deprecation_message,
                 prior_api_version: description.prior_api_version.map(|version| version.to_string()),
-                csharp_namespace: self.shared.csharp_namespaces.get(&*token.namespace).map(|&name| name.to_owned()),
+                csharp_namespace: self.shared.csharp_namespaces.and_then(|names| names.get(&token.namespace).cloned()),
                 ..MemberExtras::default()
             },
         };
@@ -144,7 +143,7 @@ impl<'j> Linker<'j> {
         used: Use<'j>,
     ) -> Result<Vec<PropertyId>> {
         let required: HashSet<&str> = required.0.iter().map(|(_, name)| &**name).collect();
-        let link = |(name, property): &(Text, Property)| {
+        let read = |(name, property): &(Text, Property)| {
             let mut flags = Flags::empty();
             flags.set(Flags::REQUIRED, required.contains(&**name));
             flags.set(Flags::CONSTANT, property.constant.is_some());
@@ -161,13 +160,16 @@ impl<'j> Linker<'j> {
                 description: property.description.as_deref().unwrap_or_default(),
                 extras: PropertyExtras {
                     deprecated: property.deprecation_message.clone(),
-                    csharp_name: property.language.as_ref().and_then(|it| it.csharp.as_ref()?.name.clone()),
+                    csharp_name: property
+                        .language
+                        .as_ref()
+                        .and_then(|languages| languages.csharp.as_ref()?.name.clone()),
                     ..PropertyExtras::default()
                 },
             };
             Ok(self.builder.property(&spec))
         };
-        properties.0.iter().map(link).collect()
+        properties.0.iter().map(read).collect()
     }
 
     fn ty(&mut self, spec: &Property, used: Use<'j>) -> Result<TypeId> {
@@ -202,13 +204,16 @@ impl<'j> Linker<'j> {
             });
         };
         let types = &self.shared.types;
-        let unescaped = || types.get_key_value(&*url::form_urlencoded::parse(token.as_bytes()).next()?.0);
+        let unescaped = || types.get_key_value(&*percent_encoding::percent_decode_str(token).decode_utf8_lossy());
         let Some((&token, &json)) = types.get_key_value(token).or_else(unescaped) else { return Ok(TypeId::UNKNOWN) };
         if let Some(&id) = self.named.get(&(token, used)) {
             return Ok(id);
         }
-        let declared = self.parse(json).with_context(|| format!("type {token}"))?;
-        let id = if !declared.values.0.is_empty() {
+        let text = self.text(json)?;
+        let in_type = || format!("type {token}");
+        let head: Head = json.parse(&text).with_context(in_type)?;
+        let id = if head.values.is_some_and(|values| !values.is_empty()) {
+            let declared: Declaration = json.parse(&text).with_context(in_type)?;
             let values = declared.values.0.iter().map(|(_, value)| EnumValueSpec {
                 value: value.value.clone(),
                 name: value.name.as_deref().unwrap_or_default(),
@@ -216,12 +221,12 @@ impl<'j> Linker<'j> {
                 description: value.description.as_deref().unwrap_or_default(),
             });
             self.builder.enumeration(naming(token, used, &declared), false, &values.collect_vec())
-        } else if matches!(declared.primitive, None | Some(Primitive::Object)) {
+        } else if matches!(head.primitive, None | Some(Primitive::Object)) {
             let id = self.builder.declare_object();
-            self.undefined.push((id, token, used, declared));
+            self.undefined.push((id, json, used, text));
             id
         } else {
-            scalar(declared.primitive)
+            scalar(head.primitive)
         };
         self.named.insert((token, used), id);
         Ok(id)

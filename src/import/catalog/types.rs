@@ -30,19 +30,21 @@ struct Pending<'n> {
     variant: Option<(&'n str, Option<&'n Node<'n>>)>,
 }
 
-pub struct Linker<'n> {
+/// Follows the references among one file's nodes. Inputs and outputs each have a reader, because
+/// they leave out different fields.
+pub struct TypeReader<'n> {
     nodes: &'n [Node<'n>],
     side: Side,
-    linked: HashMap<(Reference, Role), TypeId>,
+    read: HashMap<(Reference, Role), TypeId>,
     pending: Vec<Pending<'n>>,
 }
 
-impl<'n> Linker<'n> {
+impl<'n> TypeReader<'n> {
     pub fn new(nodes: &'n [Node<'n>], side: Side) -> Self {
-        Self { nodes, side, linked: HashMap::default(), pending: Vec::new() }
+        Self { nodes, side, read: HashMap::default(), pending: Vec::new() }
     }
 
-    /// `properties` counts what the whole catalog has linked so far.
+    /// `properties` counts what the whole catalog has read so far.
     pub fn body(
         &mut self,
         builder: &mut GraphBuilder,
@@ -77,11 +79,11 @@ impl<'n> Linker<'n> {
             NodeKind::Any => return TypeId::ANY,
             _ => {}
         }
-        if let Some(&id) = self.linked.get(&(reference, role)) {
+        if let Some(&id) = self.read.get(&(reference, role)) {
             return id;
         }
         // Only objects can form a cycle in the model, so an array or a map that holds itself ends here.
-        self.linked.insert((reference, role), TypeId::ANY);
+        self.read.insert((reference, role), TypeId::ANY);
         let mut inner = |inner| self.ty(builder, inner, Role::Nested, depth + 1);
         let id = match (node.kind, node.inner) {
             (NodeKind::Array, Some(item)) => {
@@ -105,7 +107,7 @@ impl<'n> Linker<'n> {
             (NodeKind::Union, _) => self.choices(builder, node.elements.0.iter().map(|(_, element)| *element), depth),
             _ => TypeId::UNKNOWN,
         };
-        self.linked.insert((reference, role), id);
+        self.read.insert((reference, role), id);
         id
     }
 
