@@ -6,7 +6,7 @@ use serde::{Serialize, Serializer};
 use super::Query;
 use crate::schema::{ApiVersion, Kind, ReleaseId, Side, Token};
 use crate::search::Searcher;
-pub use crate::search::{Elsewhere, Hit, Mode, NameError, NameProblem, Reason, ResolvedName, Results};
+pub use crate::search::{Elsewhere, Hit, Mode, NameError, NameProblem, Reason, Resolved, Results};
 use crate::store::Release;
 
 /// What to search for, and where.
@@ -70,12 +70,12 @@ impl<'a> Query<'a> {
 
     /// The one member that a name means in `release`: a token, any SDK's spelling, a Terraform name or
     /// an ARM type. It never guesses. A name that means none or several gives a [`NameError`].
-    pub fn resolve(self, release: &'a Release, name: &str) -> Result<ResolvedName<'a>> {
+    pub fn resolve(self, release: &'a Release, name: &str) -> Result<Resolved<'a>> {
         Searcher::new(self.store, release).resolve(name)
     }
 
     /// As [`Self::resolve`], but a name that `release` lacks is taken from the newest release that has it.
-    pub fn resolve_anywhere(self, release: &'a Release, name: &str) -> Result<ResolvedName<'a>> {
+    pub fn resolve_anywhere(self, release: &'a Release, name: &str) -> Result<Resolved<'a>> {
         Searcher::new(self.store, release).resolve_anywhere(name)
     }
 }

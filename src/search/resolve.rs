@@ -13,7 +13,7 @@ const MOST_SUGGESTIONS: usize = 5;
 
 /// The member that a name means.
 #[derive(Clone, Copy)]
-pub struct ResolvedName<'a> {
+pub struct Resolved<'a> {
     /// What really holds the member. For a name from an added package, that is a supplement.
     pub release: &'a Release,
     pub member: Member<'a>,
@@ -29,7 +29,7 @@ pub fn resolve_anywhere<'a>(store: &'a Store, release: &'a Release, name: &str) 
 
 impl<'a> Searcher<'a> {
     /// The one member that `name` means, or a [`NameError`].
-    pub fn resolve(self, name: &str) -> Result<ResolvedName<'a>> {
+    pub fn resolve(self, name: &str) -> Result<Resolved<'a>> {
         let mut spellings = self.spellings(name)?;
         let mut found = self.members_spelled(&spellings)?;
         if found.is_empty() {
@@ -52,7 +52,7 @@ impl<'a> Searcher<'a> {
     }
 
     /// As [`Self::resolve`], but a name that the release lacks is taken from the newest one that has it.
-    pub fn resolve_anywhere(self, name: &str) -> Result<ResolvedName<'a>> {
+    pub fn resolve_anywhere(self, name: &str) -> Result<Resolved<'a>> {
         use NameProblem::{Moved, OtherApiVersion, OtherRelease};
         self.resolve(name).or_else(|error| match error.downcast_ref::<NameError>().map(|error| &error.problem) {
             Some(Moved { holder, .. } | OtherRelease { holder } | OtherApiVersion { holder: Some(holder), .. }) => {
@@ -107,29 +107,29 @@ impl<'a> Searcher<'a> {
         table::by_arm_type(&arm_type).iter().any(|(_, entry)| entry.shares_arm_type()) && !is_linked()
     }
 
-    fn members_spelled(self, spellings: &[MemberName]) -> Result<Vec<ResolvedName<'a>>> {
+    fn members_spelled(self, spellings: &[MemberName]) -> Result<Vec<Resolved<'a>>> {
         spellings.iter().map(|spelling| self.members_fitting(spelling)).flatten_ok().collect()
     }
 
     /// What a spelling fits in the release or, for an API version that it has no module of, in a supplement.
-    fn members_fitting(self, spelling: &MemberName) -> Result<Vec<ResolvedName<'a>>> {
+    fn members_fitting(self, spelling: &MemberName) -> Result<Vec<Resolved<'a>>> {
         let Self { store, release } = self;
         let mut members = look_up(release, spelling)?;
         if members.is_empty() && spelling.version.is_some() && !release.is_catalog() {
             let is_own = |supplement: &&Release| supplement.id().version() == release.id().version();
             for supplement in store.supplements().sorted_by_key(is_own).rev() {
                 if let [member] = look_up(supplement, spelling)?[..] {
-                    return Ok(vec![ResolvedName { release: supplement, member }]);
+                    return Ok(vec![Resolved { release: supplement, member }]);
                 }
             }
             // A 3.x release has no explicit-version modules, but its default is one of those versions.
             members = look_up(release, &spelling.unversioned())?;
             members.retain(|member| member.api_version() == spelling.version);
         }
-        Ok(members.into_iter().map(|member| ResolvedName { release, member }).collect())
+        Ok(members.into_iter().map(|member| Resolved { release, member }).collect())
     }
 
-    fn likeliest_first(self, name: &str, found: &[ResolvedName]) -> Result<Vec<Token>> {
+    fn likeliest_first(self, name: &str, found: &[Resolved]) -> Result<Vec<Token>> {
         let ranked = self.search(name, Mode::Members, usize::MAX)?.hits;
         let rank = |token: &Token| ranked.iter().position(|hit| hit.token == token.unversioned()).unwrap_or(usize::MAX);
         Ok(found.iter().map(|found| found.member.token()).sorted_by_cached_key(rank).collect())
