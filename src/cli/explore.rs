@@ -6,10 +6,11 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 
 use super::{Context, Outcome, Output};
-use crate::check::Stack;
+use crate::query::Query;
+use crate::query::check::Stack;
+use crate::query::release::ReleaseSpec;
 use crate::render::Look;
-use crate::schema::ReleaseId;
-use crate::tui::{self, App, Setup};
+use crate::tui::{self, App, Mouse, Setup};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -22,41 +23,38 @@ pub struct Args {
 
     /// The stack's current release [default: the one that the file names]
     #[arg(long, value_name = "RELEASE", requires = "stack")]
-    from: Option<ReleaseId>,
+    from: Option<ReleaseSpec>,
 
     /// The release to compare the stack with [default: the newest stable one]
     #[arg(long, value_name = "RELEASE", requires = "stack")]
-    to: Option<ReleaseId>,
+    to: Option<ReleaseSpec>,
 
     /// Leave the mouse to the terminal, for selecting text
     #[arg(long, env = "AZX_NO_MOUSE", value_parser = clap::builder::FalseyValueParser::new())]
     no_mouse: bool,
 }
 
-pub fn run(args: Args, context: &'static Context, output: &mut Output) -> Result<Outcome> {
+pub fn run(args: Args, context: &Context, output: &mut Output) -> Result<Outcome> {
     let is_dumb = std::env::var_os("TERM").is_some_and(|name| name == "dumb");
     ensure!(
         io::stdin().is_terminal() && io::stdout().is_terminal() && !is_dumb,
         "the explorer needs a terminal; in a script or a pipe use `azx search QUERY`, and see `azx --help` for the other commands"
     );
-    let store = &context.store;
     let setup = Setup {
-        store,
-        release: context.release_or_newest()?,
         locations: context.locations.clone(),
-        project: context.project().cloned(),
+        detection: context.detection().cloned(),
         look: Look::from_env(),
-        captures_mouse: !args.no_mouse,
+        mouse: if args.no_mouse { Mouse::Free } else { Mouse::Captured },
     };
-    let mut app = App::new(setup, &args.query.join(" "));
+    let mut app = App::new(Query::new(&context.store), context.release_or_newest()?, setup, &args.query.join(" "));
     if let Some(path) = &args.stack {
-        let to = args.to.map_or_else(|| store.newest(), |id| store.get(&id))?;
-        let from = args.from.map(|id| store.get(&id)).transpose()?;
+        let to = context.resolve(&args.to.unwrap_or(ReleaseSpec::Latest))?;
+        let from = args.from.map(|spec| context.resolve(&spec)).transpose()?;
         ensure!(
             !to.is_catalog() && from.is_none_or(|from| !from.is_catalog()),
             "--from and --to take releases of the provider, such as 3.29.0"
         );
-        app.open_stack(Stack::open(path)?, from, to);
+        app = app.with_stack(Stack::open(path)?, from, to);
     }
     let exit = tui::run(app)?;
     if let Some(text) = exit.text {

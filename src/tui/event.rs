@@ -1,33 +1,26 @@
 //! What goes into the explorer's state, and what it asks for in return.
 
-use std::sync::mpsc::Sender;
-
 use crossterm::event::{self as terminal, KeyEventKind, MouseButton, MouseEventKind};
 use ratatui::layout::Position;
 
-use super::app::App;
-use super::keys::{self, Motion};
+use super::{Fetched, Job, Key, Motion};
 
+/// Something that may change the state.
 pub enum Event {
-    /// Named as in the key table.
-    Key(String),
+    Key(Key),
     Paste(String),
     Click(Position),
     Wheel(Position, Motion),
     Resize(u16, u16),
-    /// A job's result, which counts only if its ticket is still the lane's newest.
-    Finished {
-        lane: Lane,
-        ticket: u64,
-        apply: Box<dyn FnOnce(&mut App) + Send>,
-    },
+    /// Some job's result is ready for the part that started it.
+    JobDone,
     FetchProgress(String),
 }
 
 impl Event {
     pub fn from_terminal(event: terminal::Event) -> Option<Self> {
         match event {
-            terminal::Event::Key(key) if key.kind != KeyEventKind::Release => Some(Self::Key(keys::name(key))),
+            terminal::Event::Key(key) if key.kind != KeyEventKind::Release => Some(Self::Key(key.into())),
             terminal::Event::Paste(text) => Some(Self::Paste(text)),
             terminal::Event::Resize(columns, rows) => Some(Self::Resize(columns, rows)),
             terminal::Event::Mouse(mouse) => {
@@ -47,39 +40,28 @@ impl Event {
 /// What other threads send to the main loop.
 pub enum Message {
     Event(Event),
-    /// Bytes for the terminal, written between frames.
-    Write(Vec<u8>),
     /// The process was stopped and has been continued.
     #[cfg_attr(not(unix), allow(dead_code))]
     Resume,
     Terminate(u8),
 }
 
-/// Each kind of slow work has a thread of its own, so that a long diff never holds up a search.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Lane {
-    Search,
-    /// Looking for a better match in other releases.
-    Elsewhere,
-    Timeline,
-    Diff,
-    Clipboard,
-    /// Reading or checking a stack.
-    Stack,
-    /// The one lane in which no job replaces another.
-    Save,
-    Fetch,
-}
-
-pub type Job = Box<dyn FnOnce(&Sender<Message>) + Send>;
-
-pub enum Effect {
-    Work(Lane, Job),
+/// What the state asks of the main loop.
+pub enum Effect<'a> {
+    /// A job that reads the store, and so must end before the store is dropped.
+    Ask(Job<'a>),
+    /// A job that may block on the outside world, and so is never joined.
+    Perform(Job<'static>),
+    /// Move over to the store that a fetch has opened.
+    Reopen(Fetched),
+    /// Bytes for the terminal, written between frames.
+    Write(Vec<u8>),
     Redraw,
     Suspend,
     Quit(Exit),
 }
 
+/// How the explorer ended.
 #[derive(Debug, Default, PartialEq)]
 pub struct Exit {
     pub code: u8,

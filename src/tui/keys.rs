@@ -1,6 +1,63 @@
 //! The one table of keys. Dispatch, the footer, the help screen and the manual all read it.
 
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
 use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
+use itertools::Itertools;
+
+/// A key press, with the one modifier that matters to it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Key {
+    Plain(KeyCode),
+    /// Only for keys that type nothing: a capital letter is plain.
+    Shift(KeyCode),
+    Ctrl(KeyCode),
+    Alt(KeyCode),
+}
+
+impl Key {
+    /// Reads a key as the table and the manual spell it: `j`, `G`, `ctrl-d`, `shift-tab`.
+    pub fn named(name: &str) -> Option<Self> {
+        let (key, name): (fn(KeyCode) -> Self, _) = match name.split_once('-') {
+            Some(("shift", name)) => (Self::Shift, name),
+            Some(("ctrl", name)) => (Self::Ctrl, name),
+            Some(("alt", name)) => (Self::Alt, name),
+            _ => (Self::Plain, name),
+        };
+        Some(key(match name {
+            "space" => KeyCode::Char(' '),
+            "enter" => KeyCode::Enter,
+            "tab" => KeyCode::Tab,
+            "esc" => KeyCode::Esc,
+            "backspace" => KeyCode::Backspace,
+            "up" => KeyCode::Up,
+            "down" => KeyCode::Down,
+            "left" => KeyCode::Left,
+            "right" => KeyCode::Right,
+            "pgup" => KeyCode::PageUp,
+            "pgdn" => KeyCode::PageDown,
+            "home" => KeyCode::Home,
+            "end" => KeyCode::End,
+            "f1" => KeyCode::F(1),
+            _ => KeyCode::Char(name.chars().exactly_one().ok()?),
+        }))
+    }
+}
+
+impl From<KeyEvent> for Key {
+    fn from(KeyEvent { code, modifiers, .. }: KeyEvent) -> Self {
+        match code {
+            // Windows reports AltGr, which types characters such as `[`, as Ctrl and Alt together.
+            KeyCode::Char(_) if modifiers.contains(KeyModifiers::CONTROL | KeyModifiers::ALT) => Self::Plain(code),
+            _ if modifiers.contains(KeyModifiers::CONTROL) => Self::Ctrl(code),
+            _ if modifiers.contains(KeyModifiers::ALT) => Self::Alt(code),
+            KeyCode::Up | KeyCode::Down if modifiers.contains(KeyModifiers::SHIFT) => Self::Shift(code),
+            KeyCode::BackTab => Self::Shift(KeyCode::Tab),
+            _ => Self::Plain(code),
+        }
+    }
+}
 
 /// Where a key applies. When two apply, the more specific one wins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -52,7 +109,15 @@ pub enum Motion {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Direction {
+    Forward,
+    Backward,
+}
+
+/// The tabs of the header.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum View {
+    #[default]
     Properties,
     Timeline,
     Diff,
@@ -61,8 +126,23 @@ pub enum View {
 
 impl View {
     pub const ALL: [Self; 4] = [Self::Properties, Self::Timeline, Self::Diff, Self::Snippet];
+
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Properties => "Properties",
+            Self::Timeline => "Timeline",
+            Self::Diff => "Diff",
+            Self::Snippet => "Snippet",
+        }
+    }
+
+    pub fn neighbour(self, direction: Direction) -> Self {
+        let distance = if direction == Direction::Forward { 1 } else { Self::ALL.len() - 1 };
+        Self::ALL[(self as usize + distance) % Self::ALL.len()]
+    }
 }
 
+/// What a key means. The first group means something in several scopes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Action {
     Move(Motion),
@@ -72,18 +152,15 @@ pub enum Action {
     Fold,
     Unfold,
     Toggle,
-    Next,
-    Previous,
+    Seek(Direction),
     Filter,
 
     Show(View),
-    NextView,
-    PreviousView,
+    CycleView(Direction),
     FocusSearch,
     SwitchPane,
     Zoom,
-    GoBack,
-    GoForward,
+    Travel(Direction),
     PickRelease,
     PickRelated,
     CompareReleases,
@@ -127,9 +204,10 @@ pub enum Action {
     Interrupt,
 }
 
+/// One row of the table.
 pub struct Binding {
     pub scope: Scope,
-    /// Separated by spaces. The footer shows the first.
+    /// As [`Key::named`] reads them, separated by spaces. The footer shows the first.
     pub keys: &'static str,
     pub action: Action,
     /// The footer's word for it. Keys without one are only in the help.
@@ -144,6 +222,7 @@ const fn key(scope: Scope, keys: &'static str, action: Action, hint: &'static st
 #[rustfmt::skip]
 pub static BINDINGS: &[Binding] = {
     use Action::*;
+    use Direction::*;
     use Motion::*;
     use Scope::*;
     &[
@@ -180,8 +259,8 @@ pub static BINDINGS: &[Binding] = {
         key(Tree, "*", RequiredOnly, "required", "Required properties only"),
         key(Tree, "e E", UnfoldAll, "", "Unfold all"),
         key(Tree, "c C", FoldAll, "", "Fold all"),
-        key(Tree, "n", Next, "", "Next match of the filter"),
-        key(Tree, "N", Previous, "", "Previous match of the filter"),
+        key(Tree, "n", Seek(Forward), "", "Next match of the filter"),
+        key(Tree, "N", Seek(Backward), "", "Previous match of the filter"),
 
         key(Timeline, "space", Toggle, "mark", "Mark this point; a second mark diffs the two"),
         key(Timeline, "enter d", Accept, "diff", "Diff against the mark, or against the point before"),
@@ -191,11 +270,11 @@ pub static BINDINGS: &[Binding] = {
         key(Timeline, "y ctrl-y", Copy, "package add", "Copy the `pulumi package add` line for this version"),
         key(Timeline, "l right", Move(Down), "", "Later"),
         key(Timeline, "h left", Move(Up), "", "Earlier"),
-        key(Timeline, "n", Next, "", "Next point with a change"),
-        key(Timeline, "N", Previous, "", "Previous point with a change"),
+        key(Timeline, "n", Seek(Forward), "", "Next point with a change"),
+        key(Timeline, "N", Seek(Backward), "", "Previous point with a change"),
 
-        key(Diff, "n", Next, "next", "Next change"),
-        key(Diff, "N", Previous, "", "Previous change"),
+        key(Diff, "n", Seek(Forward), "next", "Next change"),
+        key(Diff, "N", Seek(Backward), "", "Previous change"),
         key(Diff, "enter space", Accept, "", "Open the namespace or resource; fold or unfold"),
         key(Diff, "l right", Unfold, "", "Open or unfold"),
         key(Diff, "h left", Fold, "", "Fold, or go up a level"),
@@ -222,8 +301,8 @@ pub static BINDINGS: &[Binding] = {
         key(Views, "2", Show(View::Timeline), "", "Timeline"),
         key(Views, "3", Show(View::Diff), "", "Diff"),
         key(Views, "4", Show(View::Snippet), "", "Snippet"),
-        key(Views, "]", NextView, "", "Next view"),
-        key(Views, "[", PreviousView, "", "Previous view"),
+        key(Views, "]", CycleView(Forward), "", "Next view"),
+        key(Views, "[", CycleView(Backward), "", "Previous view"),
         key(Views, "/", FocusSearch, "search", "Start a new search"),
         key(Views, "tab shift-tab", SwitchPane, "", "Go to the search results"),
         key(Views, "esc", Back, "", "Clear the filter or mark, or go back one level"),
@@ -232,8 +311,8 @@ pub static BINDINGS: &[Binding] = {
         key(Views, "S", Stack, "", "Open a stack export and narrow the diff to it; then, list what breaks for it"),
         key(Views, "W", CloseStack, "", "Close the stack, to diff everything again or to open another"),
         key(Views, "x", PickRelated, "", "Jump between a resource and its get and list functions"),
-        key(Views, "< ctrl-o backspace alt-left", GoBack, "", "Back to the previous resource"),
-        key(Views, "> alt-right", GoForward, "", "Forward again"),
+        key(Views, "< ctrl-o backspace alt-left", Travel(Backward), "", "Back to the previous resource"),
+        key(Views, "> alt-right", Travel(Forward), "", "Forward again"),
         key(Views, "Y", CopyToken, "", "Copy the token"),
         key(Views, "P", CopyPackageAdd, "", "Copy the `pulumi package add` line for the API version in sight"),
         key(Views, "v", ViewBare, "", "Show what y would copy as bare text, to select with the mouse"),
@@ -269,6 +348,10 @@ pub static BINDINGS: &[Binding] = {
 };
 
 impl Binding {
+    pub fn typed_keys(&self) -> impl Iterator<Item = Key> {
+        self.keys.split(' ').map(|name| Key::named(name).expect("a test reads every key of the table"))
+    }
+
     pub fn first_key(&self) -> &'static str {
         self.keys.split(' ').next().unwrap_or_default()
     }
@@ -279,46 +362,30 @@ pub fn bindings(scopes: &[Scope]) -> impl Iterator<Item = &'static Binding> {
     scopes.iter().flat_map(|&scope| BINDINGS.iter().filter(move |binding| binding.scope == scope))
 }
 
-pub fn action(scopes: &[Scope], key: &str) -> Option<Action> {
-    bindings(scopes).find(|binding| binding.keys.split(' ').any(|known| known == key)).map(|binding| binding.action)
+/// What a key means in the first of `scopes` that binds it.
+pub fn action(scopes: &[Scope], key: Key) -> Option<Action> {
+    static ACTIONS: LazyLock<HashMap<(Scope, Key), Action>> = LazyLock::new(|| {
+        let entries =
+            |binding: &'static Binding| binding.typed_keys().map(|key| ((binding.scope, key), binding.action));
+        BINDINGS.iter().flat_map(entries).collect()
+    });
+    scopes.iter().find_map(|&scope| ACTIONS.get(&(scope, key)).copied())
 }
 
-/// The key to name in a message, as it is outside the search box.
+/// The key to name in a message, as it is outside the search box if it is bound there.
 pub fn key_for(action: Action) -> &'static str {
-    let mut bindings = BINDINGS.iter().filter(|binding| binding.action == action);
-    bindings
-        .clone()
-        .find(|binding| binding.scope != Scope::Search)
-        .or_else(|| bindings.next())
-        .map_or("", Binding::first_key)
+    let bound = BINDINGS.iter().filter(|binding| binding.action == action);
+    bound.min_by_key(|binding| binding.scope == Scope::Search).map_or("", Binding::first_key)
 }
 
-/// A key as the table spells it: `j`, `G`, `ctrl-d`, `shift-tab`.
-pub fn name(event: KeyEvent) -> String {
-    let held = |modifier| event.modifiers.contains(modifier);
-    let base = match event.code {
-        KeyCode::Char(' ') => "space".to_owned(),
-        // Windows reports AltGr, which types characters such as `[`, as Ctrl and Alt together.
-        KeyCode::Char(c) if held(KeyModifiers::CONTROL | KeyModifiers::ALT) => return c.to_string(),
-        KeyCode::Char(c) => c.to_string(),
-        KeyCode::BackTab => "shift-tab".to_owned(),
-        KeyCode::PageUp => "pgup".to_owned(),
-        KeyCode::PageDown => "pgdn".to_owned(),
-        code @ (KeyCode::Up | KeyCode::Down) if held(KeyModifiers::SHIFT) => format!("shift-{code:?}").to_lowercase(),
-        KeyCode::F(number) => format!("f{number}"),
-        code => format!("{code:?}").to_lowercase(),
-    };
-    match (held(KeyModifiers::CONTROL), held(KeyModifiers::ALT)) {
-        (true, _) => format!("ctrl-{base}"),
-        (_, true) => format!("alt-{base}"),
-        _ => base,
-    }
+/// The key of an action whose keys differ from scope to scope.
+pub fn key_in(scope: Scope, action: Action) -> &'static str {
+    bindings(&[scope]).find(|binding| binding.action == action).map_or("", Binding::first_key)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use itertools::Itertools;
 
     #[test]
     fn no_key_has_two_meanings_in_one_place() {
@@ -333,19 +400,15 @@ mod tests {
             &[Pager],
         ] {
             let scopes = [scopes, &[Anywhere]].concat();
-            let repeated = bindings(&scopes).flat_map(|binding| binding.keys.split(' ')).duplicates().collect_vec();
+            let repeated = bindings(&scopes).flat_map(Binding::typed_keys).duplicates().collect_vec();
             assert!(repeated.is_empty(), "{repeated:?} in {scopes:?}");
         }
     }
 
     #[test]
     fn letters_are_text_where_the_user_types() {
-        for binding in bindings(&[Scope::Search, Scope::Popup, Scope::Anywhere]) {
-            assert!(
-                binding.keys.split(' ').all(|key| key == "?" || (key.len() > 1 && key != "space")),
-                "{}",
-                binding.keys
-            );
-        }
+        let keys = bindings(&[Scope::Search, Scope::Popup, Scope::Anywhere]).flat_map(Binding::typed_keys);
+        let letters = keys.filter(|key| matches!(key, Key::Plain(KeyCode::Char(_)))).collect_vec();
+        assert_eq!(letters, [Key::Plain(KeyCode::Char('?'))]);
     }
 }

@@ -1,85 +1,121 @@
 //! The main loop: wait for a message, update the state, carry out its effects, draw.
 
 use std::io::{self, BufWriter, Stdout, Write};
+use std::mem::ManuallyDrop;
 use std::sync::mpsc::{self, Receiver};
+use std::thread;
 use std::time::{Duration, Instant};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use ratatui::Terminal;
 use ratatui::backend::CrosstermBackend;
 
-use super::app::App;
-use super::event::{Effect, Event, Exit, Lane, Message};
-use super::terminal::{self, Screen};
-use super::worker::Workers;
-use super::{draw, listen};
+use super::app::{App, Closed};
+use super::jobs::{Messages, Workers};
+use super::terminal::Screen;
+use super::{Effect, Event, Exit, Fetched, Job, Message, listen, terminal};
 
 /// How long a frame waits for quick work, so that a key costs one frame rather than two.
 const PATIENCE: Duration = Duration::from_millis(3);
-/// How long a cancelled fetch gets to stop pip and remove its files.
-const FETCH_GRACE: Duration = Duration::from_millis(800);
 
 struct Runtime {
-    app: App,
     screen: Screen,
-    terminal: Terminal<CrosstermBackend<BufWriter<Stdout>>>,
-    workers: Workers,
-    captures_mouse: bool,
+    /// Its destructor would report to a terminal that may be gone.
+    terminal: ManuallyDrop<Terminal<CrosstermBackend<BufWriter<Stdout>>>>,
+    sender: Messages,
+    messages: Receiver<Message>,
+    outside_workers: Workers<'static>,
 }
 
+/// Why the explorer is done with a store.
+enum End {
+    Reopen(Fetched),
+    Quit(Exit),
+}
+
+/// Starts a job that borrows the store.
+type Ask<'call, 'a> = &'call mut dyn FnMut(Job<'a>) -> io::Result<()>;
+
+/// Runs the explorer until the user quits, and then until every save is written.
 pub fn run(app: App) -> Result<Exit> {
     let (sender, messages) = mpsc::channel();
     let screen = Screen::take()?;
     listen::start(&sender)?;
     let terminal = Terminal::new(CrosstermBackend::new(BufWriter::with_capacity(1 << 16, io::stdout())))?;
-    let mut runtime = Runtime { app, screen, terminal, workers: Workers::new(sender), captures_mouse: false };
-    let exit = runtime.run(&messages);
-    let Runtime { mut app, screen, terminal, .. } = runtime;
-    // Its destructor reports to a terminal that may be gone.
-    std::mem::forget(terminal);
-    drop(screen);
-    app.type_ahead.clear();
-    app.cancel_fetch();
-    while app.is_busy(Lane::Save) {
-        if let Message::Event(event @ Event::Finished { .. }) = messages.recv()? {
-            app.update(event);
+    let terminal = ManuallyDrop::new(terminal);
+    let mut runtime = Runtime { screen, terminal, sender, messages, outside_workers: Workers::default() };
+    let (mut closed, mut end) = runtime.run_on_one_store(app);
+    loop {
+        match end {
+            Ok(End::Reopen(fetched)) => (closed, end) = runtime.run_on_one_store(closed.reopen(&fetched)),
+            Ok(End::Quit(exit)) => return Ok(Exit { unsaved: closed.finish(), ..exit }),
+            Err(error) => return Err(closed.finish().into_iter().fold(error, anyhow::Error::context)),
         }
     }
-    let deadline = Instant::now() + FETCH_GRACE;
-    while app.cancel_fetch()
-        && let Ok(message) = messages.recv_timeout(deadline.saturating_duration_since(Instant::now()))
-    {
-        if let Message::Event(event @ Event::Finished { .. }) = message {
-            app.update(event);
-        }
-    }
-    exit.map(|exit| Exit { unsaved: app.unsaved.into_iter().map(|(_, why)| why).collect(), ..exit })
 }
 
 impl Runtime {
-    fn run(&mut self, messages: &Receiver<Message>) -> Result<Exit> {
+    /// When this returns, no view and no thread borrows the store any more.
+    fn run_on_one_store(&mut self, mut app: App) -> (Closed, Result<End>) {
+        thread::scope(|scope| {
+            let mut workers = Workers::default();
+            let sender = self.sender.clone();
+            let end = self.main_loop(&mut app, &mut |job| {
+                workers.submit(job, &sender, |lane| thread::Builder::new().spawn_scoped(scope, lane))
+            });
+            // The user gets the terminal back first, since leaving the scope waits for any running job.
+            if !matches!(end, Ok(End::Reopen(_))) {
+                terminal::restore();
+            }
+            (app.close(), end)
+        })
+    }
+
+    fn main_loop<'a>(&mut self, app: &mut App<'a>, ask: Ask<'_, 'a>) -> Result<End> {
         let mut next = Some(self.resize()?);
         loop {
             let deadline = Instant::now() + PATIENCE;
             while let Some(message) = next {
-                if let Some(exit) = self.handle(message)? {
-                    return Ok(exit);
+                if let Some(end) = self.handle(message, app, ask)? {
+                    return Ok(end);
                 }
-                let left = deadline.saturating_duration_since(Instant::now());
-                next = if self.app.is_waiting() { messages.recv_timeout(left).ok() } else { messages.try_recv().ok() };
+                next = if app.is_waiting() {
+                    self.messages.recv_timeout(deadline.saturating_duration_since(Instant::now())).ok()
+                } else {
+                    self.messages.try_recv().ok()
+                };
             }
-            if self.captures_mouse != self.app.captures_mouse() {
-                self.captures_mouse = !self.captures_mouse;
-                terminal::capture_mouse(self.captures_mouse)?;
-            }
-            self.terminal.draw(|frame| draw::draw(&self.app, frame))?;
+            self.screen.set_mouse(app.mouse())?;
+            let drawn = self.terminal.draw(|frame| app.draw(frame))?.area.as_size();
             // A resize during start-up, or while the process was stopped, brings no event.
-            next = Some(if self.terminal.get_frame().area().as_size() == self.app.size {
-                messages.recv()?
-            } else {
-                self.resize()?
-            });
+            next = Some(if drawn == app.size() { self.messages.recv()? } else { self.resize()? });
         }
+    }
+
+    fn handle<'a>(&mut self, message: Message, app: &mut App<'a>, ask: Ask<'_, 'a>) -> Result<Option<End>> {
+        let mut end = None;
+        match message {
+            Message::Terminate(code) => end = Some(End::Quit(Exit { code, ..Exit::default() })),
+            Message::Resume => self.screen.retake().and_then(|()| self.forget_screen())?,
+            Message::Event(event) => {
+                for effect in app.update(event) {
+                    match effect {
+                        Effect::Ask(job) => ask(job).context("cannot start a thread")?,
+                        Effect::Perform(job) => self.perform(job).context("cannot start a thread")?,
+                        Effect::Reopen(fetched) => end = end.or(Some(End::Reopen(fetched))),
+                        Effect::Quit(exit) => end = Some(End::Quit(exit)),
+                        Effect::Write(bytes) => io::stdout().write_all(&bytes).and_then(|()| io::stdout().flush())?,
+                        Effect::Redraw => self.forget_screen()?,
+                        Effect::Suspend => self.screen.suspend().and_then(|()| self.forget_screen())?,
+                    }
+                }
+            }
+        }
+        Ok(end)
+    }
+
+    fn perform(&mut self, job: Job<'static>) -> io::Result<()> {
+        self.outside_workers.submit(job, &self.sender, |lane| thread::Builder::new().spawn(lane))
     }
 
     fn resize(&self) -> io::Result<Message> {
@@ -87,38 +123,9 @@ impl Runtime {
         Ok(Message::Event(Event::Resize(size.width, size.height)))
     }
 
-    fn handle(&mut self, message: Message) -> Result<Option<Exit>> {
-        match message {
-            Message::Terminate(code) => return Ok(Some(Exit { code, ..Exit::default() })),
-            Message::Write(bytes) => {
-                let mut stdout = io::stdout();
-                stdout.write_all(&bytes).and_then(|()| stdout.flush())?;
-            }
-            Message::Resume => {
-                self.screen.retake()?;
-                return self.start_afresh();
-            }
-            Message::Event(event) => {
-                for effect in self.app.update(event) {
-                    match effect {
-                        Effect::Work(lane, job) => self.workers.submit(lane, job),
-                        Effect::Quit(exit) => return Ok(Some(exit)),
-                        Effect::Redraw => drop(self.start_afresh()?),
-                        Effect::Suspend => {
-                            self.screen.suspend()?;
-                            self.start_afresh()?;
-                        }
-                    }
-                }
-            }
-        }
-        Ok(None)
-    }
-
-    /// Forgets what is on the screen, so that the next frame is drawn in full.
-    fn start_afresh(&mut self) -> Result<Option<Exit>> {
-        self.captures_mouse = false;
-        self.terminal.resize(self.terminal.size()?.into())?;
-        self.handle(self.resize()?)
+    /// Makes the next frame be drawn in full.
+    fn forget_screen(&mut self) -> io::Result<()> {
+        let size = self.terminal.size()?;
+        self.terminal.resize(size.into())
     }
 }

@@ -10,8 +10,18 @@ use crossterm::{cursor, event, queue};
 static IS_TAKEN: AtomicBool = AtomicBool::new(false);
 const PANIC_EXIT_CODE: i32 = 101;
 
+/// Who gets clicks and the wheel.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Mouse {
+    Captured,
+    /// The terminal keeps them, for selecting text.
+    Free,
+}
+
 /// The terminal is restored when this is dropped, and when any thread panics.
-pub struct Screen(());
+pub struct Screen {
+    mouse: Mouse,
+}
 
 impl Screen {
     pub fn take() -> io::Result<Self> {
@@ -25,15 +35,16 @@ impl Screen {
             // Exiting here is the same whether the build unwinds or aborts.
             std::process::exit(PANIC_EXIT_CODE);
         }));
-        let screen = Self(());
+        let mut screen = Self { mouse: Mouse::Free };
         screen.retake()?;
         Ok(screen)
     }
 
     /// Sets the terminal up again, whatever happened to it while the process was stopped.
-    pub fn retake(&self) -> io::Result<()> {
+    pub fn retake(&mut self) -> io::Result<()> {
         let mut stdout = io::stdout().lock();
         IS_TAKEN.store(true, Ordering::Relaxed);
+        self.mouse = Mouse::Free;
         terminal::disable_raw_mode()?;
         terminal::enable_raw_mode()?;
         queue!(stdout, EnterAlternateScreen)?;
@@ -43,13 +54,17 @@ impl Screen {
     }
 
     /// Stops the process, as Ctrl-Z does in a shell, and returns once it is continued.
-    pub fn suspend(&self) -> io::Result<()> {
+    pub fn suspend(&mut self) -> io::Result<()> {
         #[cfg(unix)]
         {
             restore();
             rustix::process::kill_current_process_group(rustix::process::Signal::TSTP)?;
         }
         self.retake()
+    }
+
+    pub fn set_mouse(&mut self, mouse: Mouse) -> io::Result<()> {
+        if std::mem::replace(&mut self.mouse, mouse) == mouse { Ok(()) } else { switch_mouse(mouse) }
     }
 }
 
@@ -61,22 +76,22 @@ impl Drop for Screen {
 
 /// Asks for clicks and the wheel only: crossterm's own command also reports every movement,
 /// which is needless traffic over ssh.
-pub fn capture_mouse(is_on: bool) -> io::Result<()> {
+fn switch_mouse(mouse: Mouse) -> io::Result<()> {
     let mut stdout = io::stdout();
-    match (cfg!(windows), is_on) {
-        (true, true) => queue!(stdout, event::EnableMouseCapture)?,
-        (true, false) => queue!(stdout, event::DisableMouseCapture)?,
-        (false, true) => stdout.write_all(b"\x1b[?1000h\x1b[?1006h")?,
-        (false, false) => stdout.write_all(b"\x1b[?1006l\x1b[?1000l")?,
+    match mouse {
+        Mouse::Captured if cfg!(windows) => queue!(stdout, event::EnableMouseCapture)?,
+        Mouse::Free if cfg!(windows) => queue!(stdout, event::DisableMouseCapture)?,
+        Mouse::Captured => stdout.write_all(b"\x1b[?1000h\x1b[?1006h")?,
+        Mouse::Free => stdout.write_all(b"\x1b[?1006l\x1b[?1000l")?,
     }
     stdout.flush()
 }
 
 /// Errors are dropped: they mean that the terminal is gone.
-fn restore() {
+pub fn restore() {
     let mut stdout = io::stdout().lock();
     if IS_TAKEN.swap(false, Ordering::Relaxed) {
-        let _ = capture_mouse(false);
+        let _ = switch_mouse(Mouse::Free);
         let _ = queue!(stdout, event::DisableBracketedPaste);
         let _ = queue!(stdout, LeaveAlternateScreen, cursor::Show).and_then(|()| stdout.flush());
         let _ = terminal::disable_raw_mode();

@@ -1,11 +1,12 @@
 //! Runs the explorer without threads or a terminal.
 
-use std::collections::VecDeque;
-use std::sync::mpsc;
+use std::sync::{LazyLock, mpsc};
 
+use azx::query::Query;
 use azx::render::Look;
 use azx::store::{Locations, Store};
-use azx::tui::{self, App, Effect, Event, Exit, Message, Setup};
+use azx::tui::keys::Key;
+use azx::tui::{App, Effect, Event, Exit, Fetched, Job, Lane, Mouse, Setup};
 use ratatui::Terminal;
 use ratatui::backend::TestBackend;
 use ratatui::buffer::Buffer;
@@ -51,58 +52,105 @@ object Plate
   diameter: number
 enum Colour Red Steel Copper";
 
-pub struct Explorer {
-    app: App,
+pub struct Explorer<'a> {
+    app: App<'a>,
     size: (u16, u16),
+    /// The jobs that have not been run, oldest first.
+    queue: Vec<Job<'a>>,
+    delayed: Vec<Lane>,
+    /// The lane of each job that was run.
+    pub ran: Vec<Lane>,
+    pub fetched: Option<Fetched>,
     pub exit: Option<Exit>,
 }
 
 /// Two small releases, between which a kettle moves and changes.
-pub fn kitchen() -> Store {
-    fixture::store(&[("3.1.0", OLD), ("3.2.0", NEW)])
+pub fn kitchen() -> &'static Store {
+    static KITCHEN: LazyLock<Store> = LazyLock::new(|| fixture::store(&RELEASES));
+    &KITCHEN
 }
 
-impl Explorer {
-    pub fn new(store: Store, columns: u16, rows: u16) -> Self {
+pub const RELEASES: [(&str, &str); 2] = [("3.1.0", OLD), ("3.2.0", NEW)];
+
+impl<'a> Explorer<'a> {
+    pub fn new(store: &'a Store, columns: u16, rows: u16) -> Self {
         Self::with(store, columns, rows, |_| {})
     }
 
-    pub fn with(store: Store, columns: u16, rows: u16, adjust: impl FnOnce(&mut Setup)) -> Self {
-        let store: &'static Store = Box::leak(Box::new(store));
-        let release = store.newest().unwrap();
-        let mut setup = Setup {
-            store,
-            release,
-            locations: Locations::default(),
-            project: None,
-            look: Look { color: true, unicode: true },
-            captures_mouse: true,
-        };
+    pub fn with(store: &'a Store, columns: u16, rows: u16, adjust: impl FnOnce(&mut Setup)) -> Self {
+        let look = Look { color: true, unicode: true };
+        let mut setup = Setup { locations: Locations::default(), detection: None, look, mouse: Mouse::Captured };
         adjust(&mut setup);
-        let mut explorer = Self { app: App::new(setup, ""), size: (columns, rows), exit: None };
-        explorer.resize(columns, rows);
+        Self::start(App::new(Query::new(store), store.newest().unwrap(), setup, ""), (columns, rows))
+    }
+
+    fn start(app: App<'a>, size: (u16, u16)) -> Self {
+        let mut explorer =
+            Self { app, size, queue: Vec::new(), delayed: Vec::new(), ran: Vec::new(), fetched: None, exit: None };
+        explorer.resize(size.0, size.1);
         explorer
     }
 
-    /// Delivers all of the events before any job has finished, as fast typing does.
+    /// Moves over to the store of a fetch, as the runtime does.
+    pub fn reopen<'b>(self, fetched: &'b Fetched) -> Explorer<'b> {
+        Explorer::start(self.app.close().reopen(fetched), self.size)
+    }
+
+    /// Ends as the runtime does, and returns the errors of the saves that failed.
+    pub fn finish(self) -> Vec<String> {
+        let (messages, _) = mpsc::channel();
+        self.queue.into_iter().for_each(|job| job.run(&messages));
+        self.app.close().finish()
+    }
+
+    /// Keeps a lane's jobs from running until [`Self::resume`].
+    pub fn delay(&mut self, lane: Lane) -> &mut Self {
+        self.delayed.push(lane);
+        self
+    }
+
+    pub fn resume(&mut self) -> &mut Self {
+        self.delayed.clear();
+        self.burst([])
+    }
+
+    /// Runs the queued jobs newest first, even those that were replaced, as if these had already
+    /// begun and were slow to end.
+    pub fn resume_backwards(&mut self) -> &mut Self {
+        for job in std::mem::take(&mut self.queue).into_iter().rev() {
+            self.run(job);
+        }
+        self.resume()
+    }
+
+    /// Delivers all of the events before any job has begun, as fast typing does.
     pub fn burst(&mut self, events: impl IntoIterator<Item = Event>) -> &mut Self {
-        let (sender, messages) = mpsc::channel();
-        let mut pending = VecDeque::from_iter(events);
-        while let Some(event) = pending.pop_front() {
-            for effect in self.app.update(event) {
-                match effect {
-                    Effect::Work(_, job) => job(&sender),
-                    Effect::Quit(exit) => self.exit = Some(exit),
-                    Effect::Redraw | Effect::Suspend => {}
-                }
+        events.into_iter().for_each(|event| self.deliver(event));
+        while let Some(next) = self.queue.iter().position(|job| !self.delayed.contains(&job.lane)) {
+            let job = self.queue.remove(next);
+            if job.is_wanted() {
+                self.run(job);
             }
-            pending.extend(
-                messages
-                    .try_iter()
-                    .filter_map(|message| if let Message::Event(event) = message { Some(event) } else { None }),
-            );
         }
         self
+    }
+
+    fn run(&mut self, job: Job) {
+        self.ran.push(job.lane);
+        job.run(&mpsc::channel().0);
+        self.deliver(Event::JobDone);
+    }
+
+    fn deliver(&mut self, event: Event) {
+        for effect in self.app.update(event) {
+            match effect {
+                Effect::Ask(job) => self.queue.push(job),
+                Effect::Perform(job) => self.queue.push(job),
+                Effect::Reopen(fetched) => self.fetched = Some(fetched),
+                Effect::Quit(exit) => self.exit = Some(exit),
+                Effect::Write(_) | Effect::Redraw | Effect::Suspend => {}
+            }
+        }
     }
 
     pub fn resize(&mut self, columns: u16, rows: u16) -> &mut Self {
@@ -120,7 +168,7 @@ impl Explorer {
 
     pub fn buffer(&self) -> Buffer {
         let mut terminal = Terminal::new(TestBackend::new(self.size.0, self.size.1)).unwrap();
-        terminal.draw(|frame| tui::draw(&self.app, frame)).unwrap().buffer.clone()
+        terminal.draw(|frame| self.app.draw(frame)).unwrap().buffer.clone()
     }
 
     pub fn screen(&self) -> String {
@@ -163,7 +211,7 @@ pub fn parse(mut keys: &str) -> Vec<Event> {
     while let Some(first) = keys.chars().next() {
         let named = keys.strip_prefix('<').and_then(|rest| rest.split_once('>')).filter(|(name, _)| name.len() > 1);
         let (key, rest) = named.unwrap_or(keys.split_at(first.len_utf8()));
-        events.push(Event::Key(if key == " " { "space" } else { key }.to_owned()));
+        events.push(Event::Key(Key::named(key).unwrap()));
         keys = rest;
     }
     events

@@ -1,8 +1,6 @@
 //! What the keys and the mouse do.
 
-use azx::host::project::{Evidence, Project, ProjectRelease};
-use azx::schema::Version;
-use azx::snippet::Language;
+use azx::host::project;
 use azx::store::Store;
 use azx::tui::Event;
 use azx::tui::keys::Motion;
@@ -12,7 +10,7 @@ use serde_json::json;
 use super::harness::{Explorer, kitchen, parse};
 use crate::support::command::Sandbox;
 
-fn at_kettle() -> Explorer {
+pub fn at_kettle() -> Explorer<'static> {
     let mut explorer = Explorer::new(kitchen(), 100, 30);
     explorer.press("kettle<enter>");
     explorer
@@ -54,6 +52,14 @@ fn the_tree_filters_at_any_depth_and_narrows_to_required() {
 }
 
 #[test]
+fn the_tree_says_which_inputs_replace_and_how_to_learn_the_rest() {
+    let mut explorer = at_kettle();
+    explorer.press("j").selects("replaces").shows("a change forces a replacement").hides("--source schema");
+    explorer.press("jj").shows("unknown whether").press("JJ").shows("azx fetch 3.2.0 --source schema");
+    explorer.press("G").selects("serial").hides("replacement");
+}
+
+#[test]
 fn a_recursive_type_opens_as_deep_as_asked() {
     let mut explorer = at_kettle();
     explorer.press("fspare<enter><esc>lljlljllj");
@@ -72,6 +78,25 @@ fn a_property_of_another_release_is_one_key_away() {
         .shows("release 3.1.0 has")
         .press("<ctrl-g>")
         .selects("whistle");
+}
+
+#[test]
+fn a_match_in_another_release_leaves_correct_hits_alone() {
+    let store = Store::built_in();
+    Explorer::new(&store, 120, 24)
+        .press("<ctrl-r>2.92.3<enter><ctrl-t>")
+        .burst(parse("aks nodeOSUpgradeChannel"))
+        .selects("nodeOSUpgradeChannel")
+        .shows("goes there");
+}
+
+#[test]
+fn the_filter_takes_snake_case_and_values_with_an_underscore() {
+    let store = Store::built_in();
+    let mut explorer = Explorer::new(&store, 100, 30);
+    explorer.burst(parse("storage:StorageAccount<enter>frule_set.default_a<enter>"));
+    assert_eq!(explorer.printed(), "networkRuleSet.defaultAction");
+    assert_eq!(explorer.press("<esc>ftls1_2<enter>").printed(), "minimumTlsVersion");
 }
 
 #[test]
@@ -94,8 +119,14 @@ fn another_release_keeps_the_resource_and_the_row() {
 #[test]
 fn the_timeline_opens_a_version_and_gives_its_package_line() {
     let mut explorer = at_kettle();
-    assert_eq!(explorer.press("2G").printed(), "pulumi package add azure-native kitchen v20250101preview");
+    assert_eq!(explorer.press("2G").printed(), "pulumi package add azure-native@3.2.0 kitchen v20250101preview");
     explorer.press("o").shows("unknown").press("go").shows("API 2023-01-01").shows("whistle");
+}
+
+#[test]
+fn the_timeline_takes_any_spelling_of_a_path_and_says_when_there_is_none() {
+    at_kettle().press("2pLid.Hinge<enter>").shows("kitchen:Kettle · lid.hinge");
+    at_kettle().press("2plid.hnige<enter>").shows("did you mean lid.hinge").hides("absent");
 }
 
 #[test]
@@ -154,27 +185,24 @@ fn the_mouse_selects_opens_scrolls_and_switches_views() {
 
 #[test]
 fn without_descriptions_the_details_still_tell_since_when() {
-    let mut explorer = Explorer::new(Store::built_in(), 80, 24);
+    let store = Store::built_in();
+    let mut explorer = Explorer::new(&store, 80, 24);
     explorer.burst([Event::Paste("web:WebApp".to_owned())]).press("<enter>fclientAffinityProxy<enter>");
     explorer.shows("boolean").shows("since 3.16.0").shows("azx fetch 3.29.0");
 }
 
 #[test]
 fn a_project_sets_the_language_and_is_named_in_the_header() {
-    let project = |minor| Project {
-        folder: "shop".into(),
-        language: Some(Language::Go),
-        release: Some(ProjectRelease {
-            version: Version::new(3, minor, 0),
-            evidence: Evidence::Pinned,
-            file: "go.mod".into(),
-        }),
-        python_sdk: None,
+    let in_project = |version: &str| {
+        let sandbox = Sandbox::new();
+        sandbox.write("Pulumi.yaml", "name: shop\nruntime: nodejs\n");
+        sandbox.write("package.json", json!({"dependencies": {"@pulumi/azure-native": version}}).to_string());
+        Explorer::with(kitchen(), 120, 24, |setup| setup.detection = project::detect(sandbox.path(), None))
     };
-    let mut explorer = Explorer::with(kitchen(), 80, 24, |setup| setup.project = Some(project(2)));
-    explorer.shows("pinned in go.mod").press("kettle<enter>4").shows("╭ Go");
-    let mut explorer = Explorer::with(kitchen(), 80, 24, |setup| setup.project = Some(project(7)));
-    explorer.shows("uses 3.7.0, which is not held").press("<ctrl-r>").selects("3.7.0");
+    in_project("3.2.0").shows("pinned in package.json").press("kettle<enter>4").shows("╭ TypeScript");
+    in_project("^3.0.0").shows("3.2.0 · allowed in package.json").hides("not held");
+    in_project("3.7.0").shows("uses 3.7.0, which is not held").press("<ctrl-r>").selects("3.7.0");
+    in_project("^2.0.0").shows("project has").shows("not held, so this is 3.2.0").shows("in that range");
 }
 
 /// Gives the `S` prompt a stack of one resource, whose provider has these inputs.
@@ -215,7 +243,8 @@ fn a_stack_without_a_held_release_asks_for_one() {
 #[test]
 fn upstream_examples_stand_below_the_snippet_and_are_copied_only_on_request() {
     let schema = crate::sources::read(crate::sources::samples::SCHEMA.as_bytes()).unwrap();
-    let mut explorer = Explorer::new(Store::of(&[schema]).unwrap(), 120, 40);
+    let store = Store::of(&[schema]).unwrap();
+    let mut explorer = Explorer::new(&store, 120, 40);
     explorer.press("kettle<enter>").shows("pulumi import").press("4").shows("upstream's examples").shows("boil()");
     assert!(!explorer.printed().contains("boil()"));
     assert_eq!(explorer.press("X").printed(), "# Boil\nboil()\n");

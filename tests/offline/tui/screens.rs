@@ -3,8 +3,8 @@
 use azx::render::Look;
 use azx::schema::text::is_clean;
 use azx::store::Store;
-use azx::tui::Event;
-use azx::tui::keys::{Action, BINDINGS, Motion};
+use azx::tui::keys::{Action, BINDINGS, Binding, Key, Motion};
+use azx::tui::{Event, Lane};
 use proptest::prelude::*;
 use ratatui::layout::Position;
 use ratatui::style::{Color, Modifier};
@@ -68,7 +68,8 @@ fn a_plain_terminal_gets_ascii_without_colour_and_still_sees_the_selection() {
 #[test]
 fn escapes_in_a_schema_stay_text() {
     let text = "resource kitchen:Kettle api=2024-01-01 # a\x1b]52;c;x\x07\u{9b}\u{202e}&#27;[2J\n in na\x1bme*: string = \"\\u001b[2J\" # b\x1b[31m";
-    let mut explorer = Explorer::new(fixture::store(&[("3.1.0", text)]), 80, 24);
+    let store = fixture::store(&[("3.1.0", text)]);
+    let mut explorer = Explorer::new(&store, 80, 24);
     for keys in ["kettle<enter>", "j", "4", "v"] {
         assert!(is_clean(&explorer.press(keys).screen(), true));
     }
@@ -77,21 +78,22 @@ fn escapes_in_a_schema_stay_text() {
 
 #[test]
 fn recursive_types_unfold_and_filter_within_bounds() {
+    let store = Store::built_in();
     for query in ["network:Subnet", "datafactory:Pipeline"] {
-        let mut explorer = Explorer::new(Store::built_in(), 80, 24);
+        let mut explorer = Explorer::new(&store, 80, 24);
         explorer.burst([Event::Paste(query.to_owned())]).press("<enter>eG").shows(query);
         explorer.press("fname<enter>nn").selects("ame").press("<esc>c4a").shows("Python").press("3").shows("→ 3.29.0");
     }
 }
 
 /// Any event but those that reach outside the process.
-fn any_event() -> impl Strategy<Value = (u8, &'static str, u16, u16)> {
+fn any_event() -> impl Strategy<Value = (u8, Key, u16, u16)> {
     use Action::*;
-    let outward = BINDINGS.iter().filter(|it| {
-        matches!(it.action, Copy | CopyToken | CopyProperty | CopyPackageAdd | Save | Fetch | ImportInstalled)
+    let outward = BINDINGS.iter().filter(|binding| {
+        matches!(binding.action, Copy | CopyToken | CopyProperty | CopyPackageAdd | Save | Fetch | ImportInstalled)
     });
-    let outward: Vec<_> = outward.flat_map(|binding| binding.keys.split(' ')).collect();
-    let keys = BINDINGS.iter().flat_map(|binding| binding.keys.split(' ')).filter(|key| !outward.contains(key));
+    let outward: Vec<_> = outward.flat_map(Binding::typed_keys).collect();
+    let keys = BINDINGS.iter().flat_map(Binding::typed_keys).filter(|key| !outward.contains(key));
     (0..20u8, prop::sample::select(keys.collect::<Vec<_>>()), 1..170u16, 1..50u16)
 }
 
@@ -106,8 +108,14 @@ proptest! {
             explorer.burst(events.iter().map(|&(kind, key, x, y)| match kind {
                 0 | 1 => Event::Click(Position::new(x / 2, y / 2)),
                 2 => Event::Wheel(Position::new(x / 2, y / 2), Motion::Down),
-                _ => Event::Key(key.to_owned()),
+                _ => Event::Key(key),
             }));
+            match events[0].0 {
+                4 => explorer.delay([Lane::Search, Lane::Elsewhere, Lane::Timeline, Lane::Diff][events.len() - 1]),
+                5 | 6 => explorer.resume(),
+                7 | 8 => explorer.resume_backwards(),
+                _ => &mut explorer,
+            };
             if let (3, _, columns, rows) = events[0] {
                 explorer.resize(columns, rows);
             }

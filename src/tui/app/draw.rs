@@ -1,0 +1,95 @@
+//! Gives each part its place on the screen.
+
+use ratatui::Frame;
+
+use super::App;
+use crate::render::{Line, layout};
+use crate::tui::views::Notice;
+use crate::tui::views::namespace::NamespacePane;
+use crate::tui::views::properties::PropertiesPane;
+use crate::tui::views::snippet::SnippetPane;
+use crate::tui::{Attention, Cursor, Focus, Overlay, Pane, Panes, View, Viewport, chrome, paint, views};
+
+impl App<'_> {
+    /// Draws the whole screen. It only reads.
+    pub fn draw(&self, frame: &mut Frame) {
+        let ui = &self.cx.ui;
+        // The runtime follows such a frame with a resize and another frame.
+        if frame.area().as_size() != ui.size {
+            return;
+        }
+        let attention =
+            |side| if ui.focus == side && self.cx.overlay.is_none() { Attention::Focused } else { Attention::Aside };
+        paint::lines(frame, ui.panes.header, [chrome::header(&self.cx)]);
+        if !ui.panes.search.is_empty() {
+            self.session.search.draw(frame, &self.cx, attention(Focus::Search));
+        }
+        if !ui.panes.main.is_empty() {
+            views::draw(&*self.pane(), frame, ui, attention(Focus::View));
+        }
+        paint::lines(frame, ui.panes.footer, self.footer());
+        if let Some(overlay) = &self.cx.overlay {
+            overlay.draw(frame, ui);
+        }
+        paint::adapt(frame.buffer_mut(), self.cx.setup.look);
+    }
+
+    /// Divides the screen, and scrolls every selection into sight.
+    pub(super) fn lay_out(&mut self) {
+        let pane = self.pane();
+        let panes = Panes::of(&self.cx.ui, self.session.search.mode, self.footer().len(), &*pane);
+        let length = pane.row_count();
+        let detail_scroll = match self.cx.ui.detail_scroll {
+            0 => 0,
+            scroll => scroll.min(pane.detail(Viewport::of(&panes, 0)).max_scroll),
+        };
+        drop(pane);
+        self.cx.ui.panes = panes;
+        self.cx.ui.detail_scroll = detail_scroll;
+        self.session.search.scroll_into_sight(panes.results.height.into());
+        if let Some(cursor) = self.view_cursor().filter(|_| length > 0) {
+            cursor.scroll_into_sight(length, panes.rows.height.into());
+        }
+        if let Some(overlay) = &mut self.cx.overlay {
+            overlay.scroll_into_sight(self.cx.ui.size);
+        }
+    }
+
+    /// What the main pane and the detail pane show.
+    pub(super) fn pane(&self) -> Box<dyn Pane + '_> {
+        let (cx, search) = (&self.cx, &self.session.search);
+        match (cx.ui.view, &self.page, self.diff.comparison()) {
+            (View::Diff, _, Some(comparison)) => Box::new(comparison.pane(cx.ui.size)),
+            (_, None, _) => Box::new(NamespacePane::new(cx.release, search.selected_namespace())),
+            (View::Diff, Some(_), None) => Box::new(Notice { title: "Diff", message: "Comparing…".to_owned() }),
+            (View::Properties, Some(page), _) => Box::new(PropertiesPane { page, hit: search.selected_hit(), cx }),
+            (View::Snippet, Some(page), _) => Box::new(SnippetPane { page, language: cx.language() }),
+            (View::Timeline, Some(page), _) => page.timeline.pane(),
+        }
+    }
+
+    pub(super) fn view_cursor(&mut self) -> Option<&mut Cursor> {
+        match self.cx.ui.view {
+            View::Properties | View::Snippet => Some(&mut self.page.as_mut()?.tree.cursor),
+            View::Timeline => self.page.as_mut()?.timeline.cursor.as_mut(),
+            View::Diff => self.diff.cursor_mut(),
+        }
+    }
+
+    /// A fetch's progress, a match in another release, then the status or the keys.
+    fn footer(&self) -> Vec<Line<'static>> {
+        let ui = &self.cx.ui;
+        let width = usize::from(ui.size.width).saturating_sub(2);
+        let mut lines = Vec::from_iter(self.session.fetcher.progress_line(width));
+        if let Some(line) = self.session.search.elsewhere_line().filter(|_| ui.focus == Focus::Search) {
+            lines.extend(layout::wrap(&line, width, 0));
+        }
+        match (&self.cx.overlay, &ui.status) {
+            (Some(Overlay::Prompt(..)), _) => lines.push(Line::default()),
+            (_, Some(status)) => lines.extend(layout::wrap(status, width, 0)),
+            (_, None) => lines.push(chrome::hints(self.scopes(), width)),
+        }
+        lines.iter_mut().for_each(|line| line.spans.insert(0, " ".into()));
+        lines
+    }
+}

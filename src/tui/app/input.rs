@@ -1,0 +1,235 @@
+//! Passes each key, paste and click to the part that it is meant for.
+
+use anyhow::{Context, Result};
+use ratatui::layout::Position;
+
+use super::App;
+use crate::tui::questions::Pair;
+use crate::tui::widgets::step;
+use crate::tui::{
+    Action, Edit, Effect, Event, Exit, Export, Focus, Motion, Mouse, Overlay, Page, Pager, Save, Scope, View, chrome,
+    keys, line_in, releases,
+};
+
+/// What a shell reports for a program that Ctrl-C ended.
+const INTERRUPTED_EXIT_CODE: u8 = 130;
+const ROWS_PER_NOTCH: usize = 3;
+
+/// Whether it goes ahead of any input that waits.
+pub fn is_urgent(input: &Event) -> bool {
+    matches!(input, &Event::Key(key) if keys::action(&[Scope::Anywhere], key).is_some())
+}
+
+impl<'a> App<'a> {
+    /// The scopes whose keys apply now, the most specific first.
+    pub(super) fn scopes(&self) -> &'static [Scope] {
+        use Scope::*;
+        match (&self.cx.overlay, self.cx.ui.focus, self.cx.ui.view) {
+            (Some(Overlay::Pager(..)), ..) => &[Pager, Anywhere],
+            (Some(_), ..) => &[Popup, Anywhere],
+            (_, Focus::Search, _) => &[Search, Anywhere],
+            (.., View::Properties) => &[Properties, Tree, Views, Anywhere],
+            (.., View::Timeline) => &[Timeline, Views, Anywhere],
+            (.., View::Diff) => &[Diff, Views, Anywhere],
+            (.., View::Snippet) => &[Snippet, Tree, Views, Anywhere],
+        }
+    }
+
+    /// Keys typed ahead of a result act on that result, as if the user had waited for it.
+    pub(super) fn next_input(&mut self) -> Option<Event> {
+        if let &Event::Key(key) = self.session.type_ahead.front()?
+            && keys::action(self.scopes(), key).is_some_and(|action| self.must_wait(action))
+        {
+            return None;
+        }
+        self.session.type_ahead.pop_front()
+    }
+
+    fn must_wait(&self, action: Action) -> bool {
+        match (self.cx.ui.focus, self.cx.ui.view) {
+            _ if self.cx.overlay.is_some() => false,
+            (Focus::Search, _) => self.session.search.must_wait(action),
+            _ if matches!(action, Action::Quit | Action::Help | Action::FocusSearch | Action::Show(_)) => false,
+            (_, View::Timeline) => self.page.as_ref().is_some_and(|page| page.timeline.is_busy()),
+            (_, View::Diff) => self.diff.is_busy(),
+            (_, View::Properties | View::Snippet) => false,
+        }
+    }
+
+    pub(super) fn input(&mut self, input: Event) {
+        self.cx.ui.status = None;
+        match input {
+            Event::Key(key) => match keys::action(self.scopes(), key) {
+                Some(action) => self.act(action).unwrap_or_else(|error| self.cx.warn(error)),
+                None => self.edit(Edit::Key(key)),
+            },
+            Event::Paste(text) => {
+                if self.cx.overlay.is_none() {
+                    self.session.search.start_anew(&mut self.cx);
+                }
+                self.edit(Edit::Paste(&text));
+            }
+            Event::Click(position) => self.click(position),
+            Event::Wheel(position, motion) => (0..ROWS_PER_NOTCH).for_each(|_| self.wheel(position, motion)),
+            Event::Resize(..) | Event::JobDone | Event::FetchProgress(_) => {}
+        }
+        self.settle();
+    }
+
+    fn edit(&mut self, edit: Edit) {
+        if self.cx.overlay.is_some() {
+            Overlay::edit(edit, &mut self.cx);
+        } else if self.cx.ui.focus == Focus::Search {
+            self.session.search.edit(edit, &mut self.cx);
+        }
+    }
+
+    fn act(&mut self, action: Action) -> Result<()> {
+        let Self { cx, session, .. } = self;
+        match action {
+            Action::Interrupt => cx.effects.push(Effect::Quit(Exit { code: INTERRUPTED_EXIT_CODE, ..Exit::default() })),
+            Action::Suspend => cx.effects.push(Effect::Suspend),
+            Action::Redraw => cx.effects.push(Effect::Redraw),
+            Action::CancelFetch => session.fetcher.cancel(),
+            _ if cx.overlay.is_some() => Overlay::act(action, cx),
+
+            Action::Help => Pager::Help(self.scopes()).open(&mut self.cx),
+            Action::PickRelease => releases::pick(cx),
+            Action::CopyToken => self.copy_token(),
+            _ if cx.ui.focus == Focus::Search => self.act_on_search(action),
+
+            Action::Quit => self.quit(None),
+            Action::FocusSearch => session.search.start_anew(cx),
+            Action::SwitchPane => cx.ui.focus = Focus::Search,
+            Action::Zoom => cx.ui.wants_search_pane = Some(cx.ui.panes.search.is_empty()),
+            Action::ScrollDetail(motion) => {
+                cx.ui.detail_scroll = cx.ui.panes.scroll_detail(cx.ui.detail_scroll, motion)
+            }
+            Action::ToggleMouse => {
+                let (mouse, news) = match cx.setup.mouse {
+                    Mouse::Free => (Mouse::Captured, "The mouse scrolls and clicks."),
+                    Mouse::Captured => (Mouse::Free, "The mouse selects text."),
+                };
+                cx.setup.mouse = mouse;
+                cx.say(news);
+            }
+            Action::Show(view) => self.show(view),
+            Action::CycleView(direction) => self.show(self.cx.ui.view.neighbour(direction)),
+            Action::Travel(direction) => self.travel(direction)?,
+            Action::PickRelated => self.pick_related()?,
+            Action::CompareReleases => releases::pick_two(cx),
+            Action::Stack => match self.diff.comparison().map(|comparison| &comparison.pair) {
+                Some(&Pair::Releases(_, new)) => session.stack.ask_or_check(new, cx),
+                _ => session.stack.ask_or_check(cx.release, cx),
+            },
+            Action::CloseStack => session.stack.close(cx),
+            Action::Fetch => {
+                let shown = self.page.as_ref().map_or(cx.release, |page| page.at.shape_release);
+                let compared = self.diff.comparison().filter(|_| cx.ui.view == View::Diff);
+                session.fetcher.fetch_what_is_missing(compared.map_or([shown; 2], |diff| diff.pair.sources()), cx);
+            }
+            Action::ImportInstalled => session.fetcher.import_installed(cx),
+
+            Action::Copy => self.copy(self.export()?),
+            Action::CopyProperty => {
+                let page = self.page()?;
+                self.copy(page.export_code(&page.snippet.property_code(&page.tree)?, self.cx.language()))
+            }
+            Action::CopyPackageAdd => self.copy(self.page()?.export_way_to_use(self.cx.ui.view)?),
+            Action::ViewBare => Pager::Bare(self.export()?.text).open(&mut self.cx),
+            Action::Save => Save::of(self.export()?).ask_where(&mut self.cx),
+            Action::QuitAndPrint => self.quit(Some(self.export()?.text)),
+            _ => self.act_on_view(action),
+        }
+        Ok(())
+    }
+
+    fn act_on_search(&mut self, action: Action) {
+        let is_untouched = self.session.search.keep_query();
+        match action {
+            Action::SwitchPane if self.has_view() => self.cx.ui.focus = Focus::View,
+            Action::Back if is_untouched && self.page.is_some() => self.cx.ui.focus = Focus::View,
+            _ => self.session.search.act(action, &mut self.cx),
+        }
+    }
+
+    pub(super) fn act_on_view(&mut self, action: Action) {
+        // The code is about the whole snippet, and any other detail about the selected row.
+        if self.cx.ui.view != View::Snippet {
+            self.cx.ui.detail_scroll = 0;
+        }
+        match (self.cx.ui.view, &mut self.page) {
+            (View::Diff, page) => self.diff.act(action, page.as_ref(), &mut self.cx),
+            (_, Some(page)) => page.act(action, &mut self.cx),
+            (_, None) => {}
+        }
+    }
+
+    fn has_view(&self) -> bool {
+        self.page.is_some() || self.diff.comparison().is_some()
+    }
+
+    fn page(&self) -> Result<&Page<'a>> {
+        self.page.as_ref().context("open a resource first")
+    }
+
+    /// What the view in sight is about, as text.
+    fn export(&self) -> Result<Export> {
+        match self.cx.ui.view {
+            View::Properties => Ok(self.page()?.export_path()),
+            View::Timeline => self.page()?.export_way_to_use(View::Timeline),
+            View::Diff => self.diff.comparison().context("nothing is compared yet")?.export(),
+            View::Snippet => Ok(self.page()?.export_code(self.page()?.snippet.text()?, self.cx.language())),
+        }
+    }
+
+    fn copy(&mut self, export: Export) {
+        self.session.outbox.copy(export, &mut self.cx);
+    }
+
+    fn copy_token(&mut self) {
+        let token = match self.cx.ui.focus {
+            Focus::Search => self.session.search.selected_hit().map(|hit| hit.token.clone()),
+            Focus::View => self.page.as_ref().map(|page| page.at.member.token()),
+        };
+        if let Some(token) = token {
+            self.copy(Export::line(token.to_string()));
+        }
+    }
+
+    /// A click selects, and a second one opens.
+    fn click(&mut self, position: Position) {
+        let panes = self.cx.ui.panes;
+        if self.cx.overlay.is_some() {
+            Overlay::click(position, &mut self.cx);
+        } else if let Some(view) = chrome::tab_at(panes.header, position) {
+            self.cx.ui.focus = if self.has_view() { Focus::View } else { Focus::Search };
+            self.show(view);
+        } else if panes.search.contains(position) {
+            self.session.search.click(position, &mut self.cx);
+        } else if self.has_view() && panes.main.union(panes.detail).contains(position) {
+            let had_focus = std::mem::replace(&mut self.cx.ui.focus, Focus::View) == Focus::View;
+            let length = self.pane().row_count();
+            let clicked = line_in(panes.rows, position).zip(self.view_cursor());
+            if clicked.is_some_and(|(line, cursor)| cursor.click(line, length)) && had_focus {
+                let is_tree = matches!(self.cx.ui.view, View::Properties | View::Snippet);
+                self.act_on_view(if is_tree { Action::Toggle } else { Action::Accept });
+            }
+        }
+    }
+
+    /// The wheel moves whatever is under the pointer.
+    fn wheel(&mut self, position: Position, motion: Motion) {
+        let ui = &mut self.cx.ui;
+        if self.cx.overlay.is_some() {
+            Overlay::act(Action::Move(motion), &mut self.cx);
+        } else if ui.panes.search.contains(position) {
+            ui.focus = Focus::Search;
+            self.act_on_search(Action::Move(motion));
+        } else if ui.panes.detail.contains(position) {
+            ui.detail_scroll = step(ui.detail_scroll, motion, 1);
+        } else {
+            self.act_on_view(Action::Move(motion));
+        }
+    }
+}

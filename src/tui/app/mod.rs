@@ -1,0 +1,223 @@
+//! Holds the explorer's parts, and passes events and commands between them.
+
+mod draw;
+mod input;
+mod navigate;
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use ratatui::layout::Size;
+
+use super::fetch::Fetcher;
+use super::outbox::Outbox;
+use super::page::History;
+use super::questions::Pair;
+use super::search::{Search, Then};
+use super::stack::StackFile;
+use super::views::diff::{self, DiffView};
+use super::{
+    Action, Command, Context, Effect, Event, Exit, Fetched, Focus, Mouse, Page, Setup, Ui, View, page, releases,
+};
+use crate::query::Query;
+use crate::query::check::Stack;
+use crate::schema::ReleaseId;
+use crate::store::Release;
+
+/// The explorer's whole state, which borrows one store.
+pub struct App<'a> {
+    cx: Context<'a>,
+    /// The resource or function in sight, with its tree, timeline and snippet.
+    page: Option<Page<'a>>,
+    diff: DiffView<'a>,
+    session: Session,
+}
+
+/// The parts that borrow nothing, and so carry over to another store as they are.
+#[derive(Default)]
+struct Session {
+    search: Search,
+    history: History,
+    stack: StackFile,
+    outbox: Outbox,
+    fetcher: Fetcher,
+    /// Input that needs a result which is still being worked out.
+    type_ahead: VecDeque<Event>,
+    /// Set while quitting waits for the clipboard.
+    exit: Option<Exit>,
+}
+
+/// An explorer that has let go of its store.
+pub struct Closed {
+    release: ReleaseId,
+    setup: Setup,
+    ui: Ui,
+    page: Option<page::Bookmark>,
+    diff: diff::Bookmark,
+    session: Session,
+}
+
+impl<'a> App<'a> {
+    /// Opens at a search for `text`, which may be empty.
+    pub fn new(query: Query<'a>, release: &'a Release, setup: Setup, text: &str) -> Self {
+        let mut cx = Context::new(query, release, setup, Ui::default());
+        let mut search = Search::new(text);
+        search.run(Then::Preview, &mut cx);
+        releases::report_start(&mut cx);
+        Self { cx, page: None, diff: DiffView::default(), session: Session { search, ..Session::default() } }
+    }
+
+    /// Opens at the diff of a stack's resources. `from` overrides the release that the stack names.
+    pub fn with_stack(mut self, stack: Stack, from: Option<&'a Release>, to: &'a Release) -> Self {
+        self.cx.send(Command::OpenStack { stack: Arc::new(stack), from, to });
+        self
+    }
+
+    /// The only way in which the state changes.
+    pub fn update(&mut self, event: Event) -> Vec<Effect<'a>> {
+        match event {
+            Event::Resize(width, height) => {
+                self.cx.ui.size = Size::new(width, height);
+                self.settle();
+            }
+            Event::FetchProgress(progress) => self.session.fetcher.set_progress(progress),
+            Event::JobDone => self.settle(),
+            input if input::is_urgent(&input) => self.input(input),
+            input => self.session.type_ahead.push_back(input),
+        }
+        while let Some(input) = self.next_input() {
+            self.input(input);
+        }
+        // A picker's choices borrow the old store, so the new one waits until the picker is closed.
+        if let Some(fetched) = self.session.fetcher.fetched.take_if(|_| self.cx.overlay.is_none()) {
+            self.cx.effects.push(Effect::Reopen(fetched));
+        }
+        if let Some(exit) = self.session.exit.take_if(|_| !self.session.outbox.is_copying()) {
+            self.cx.effects.push(Effect::Quit(exit));
+        }
+        std::mem::take(&mut self.cx.effects)
+    }
+
+    /// Whether a result that belongs in the next frame may arrive at any moment.
+    pub(super) fn is_waiting(&self) -> bool {
+        self.session.search.is_nearly_done()
+            || self.page.as_ref().is_some_and(|page| page.timeline.is_busy())
+            || (self.cx.ui.view == View::Diff && self.diff.is_busy())
+    }
+
+    pub(super) fn size(&self) -> Size {
+        self.cx.ui.size
+    }
+
+    pub(super) fn mouse(&self) -> Mouse {
+        if self.cx.overlay.as_ref().is_some_and(|overlay| overlay.is_bare_text()) {
+            return Mouse::Free;
+        }
+        self.cx.setup.mouse
+    }
+
+    /// Drops whatever borrows the store, and keeps the user's place by name.
+    pub fn close(self) -> Closed {
+        let Context { release, setup, ui, .. } = self.cx;
+        let page = self.page.map(Page::into_bookmark);
+        Closed {
+            release: release.id().clone(),
+            setup,
+            ui,
+            page,
+            diff: self.diff.into_bookmark(),
+            session: self.session,
+        }
+    }
+
+    /// Runs once after each event. Every part takes in its finished jobs and starts those that the
+    /// screen now needs, and then the panes are laid out.
+    fn settle(&mut self) {
+        self.obey_commands();
+        self.session.search.settle(&mut self.cx);
+        self.session.outbox.settle(&mut self.cx);
+        self.session.stack.settle(&mut self.cx);
+        self.session.fetcher.settle(&mut self.cx);
+        self.obey_commands();
+        if self.cx.ui.view == View::Diff {
+            self.diff.settle(self.page.as_ref(), &mut self.cx);
+        }
+        if let Some(page) = &mut self.page {
+            page.settle(&mut self.cx);
+            if self.cx.ui.focus == Focus::View {
+                self.session.history.visit(page.place());
+            }
+        }
+        self.lay_out();
+    }
+
+    fn obey_commands(&mut self) {
+        while let Some(command) = self.cx.commands.pop_front() {
+            self.obey(command);
+        }
+    }
+
+    fn obey(&mut self, command: Command<'a>) {
+        let Self { cx, page, diff, session } = self;
+        match command {
+            Command::Preview(destination) => {
+                cx.ui.view = View::Properties;
+                self.set_page(destination.map(Page::new));
+            }
+            Command::Enter(destination) => self.enter(destination),
+            Command::Accompany(at) => *page = at.map(|at| Page::new(at.into())),
+            Command::Show(view) => self.show(view),
+            Command::MoveInView(motion) => self.act_on_view(Action::Move(motion)),
+            Command::Filter(text) if cx.ui.view == View::Diff => diff.set_filter(text),
+            Command::Filter(text) => page.iter_mut().for_each(|page| page.tree.set_filter(&text)),
+            Command::FollowPath(path) => page.iter_mut().for_each(|page| page.timeline.follow(&path)),
+            Command::Select(selection) => {
+                if let Some(page) = page {
+                    page.snippet.select(selection, &page.at, cx);
+                }
+            }
+            Command::Compare(pair, level) => diff.open(pair, level, cx),
+            Command::CompareReleases([old, new], level) => {
+                diff.baseline = Some(old.id().clone());
+                diff.open(Pair::Releases(old, new), level, cx);
+            }
+            Command::NarrowDiffs(scope) => diff.set_scope(scope),
+            Command::SwitchRelease(release) => self.switch_release(release),
+            Command::PickNewRelease(old) => releases::pick_new(old, cx),
+            Command::Fetch(target, afterwards) => session.fetcher.fetch(target, afterwards, cx),
+            Command::ReadStack(path) => session.stack.read(path, cx),
+            Command::OpenStack { stack, from, to } => session.stack.open(stack, from, to, cx),
+            Command::AskWhereToSave(save) => save.ask_where(cx),
+            Command::Save(save) => session.outbox.save(save, cx),
+            Command::Quit => self.quit(None),
+        }
+    }
+
+    /// A copy that is under way finishes first, unless the user asks twice.
+    fn quit(&mut self, text: Option<String>) {
+        match self.session.exit.take() {
+            Some(exit) => self.cx.effects.push(Effect::Quit(exit)),
+            None => self.session.exit = Some(Exit { text, ..Exit::default() }),
+        }
+    }
+}
+
+impl Closed {
+    /// The explorer as it was, on the store that a fetch has opened.
+    pub fn reopen(self, Fetched { store, release_to_show, .. }: &Fetched) -> App<'_> {
+        // Another process may have removed the release that was in sight.
+        let release = store.find(&self.release).or(store.newest().ok()).expect("the fetch has found a newest release");
+        let mut cx = Context::new(Query::new(store), release, self.setup, self.ui);
+        let page = self.page.and_then(|page| page.reopen(cx.query).map_err(|error| cx.warn(error)).ok());
+        let diff = self.diff.reopen(page.as_ref(), cx.query);
+        let other = release_to_show.as_ref().and_then(|id| store.find(id)).filter(|&other| other != release);
+        cx.commands.extend(other.map(Command::SwitchRelease));
+        App { cx, page, diff, session: self.session }
+    }
+
+    /// Stops any fetch and waits for every save. Returns why each text that is in no file is not.
+    pub fn finish(self) -> Vec<String> {
+        self.session.fetcher.stop();
+        self.session.outbox.finish()
+    }
+}

@@ -1,0 +1,162 @@
+//! What every part of the explorer is given, and what it can ask of the others.
+
+use std::collections::VecDeque;
+use std::fmt::Display;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use ratatui::layout::Size;
+
+use super::jobs::Messages;
+use super::questions::{Language, Pair};
+use super::{
+    Afterwards, Destination, Effect, Job, Lane, Level, Motion, Mouse, Overlay, Panes, Pending, Save, View, questions,
+};
+use crate::host::fetch::Target;
+use crate::host::project::{Detection, Required};
+use crate::query::Query;
+use crate::query::check::Stack;
+use crate::query::diff::Scope as DiffScope;
+use crate::query::member::Description;
+use crate::query::snippet::Selection;
+use crate::render::{Line, Look, Span, style};
+use crate::schema::{Version, text};
+use crate::store::{Locations, Release};
+
+/// The explorer's surroundings.
+pub struct Setup {
+    pub locations: Locations,
+    pub detection: Option<Detection>,
+    pub look: Look,
+    pub mouse: Mouse,
+}
+
+/// Which side of the screen has the keys, unless an overlay takes them.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Focus {
+    #[default]
+    Search,
+    View,
+}
+
+/// The state of the screen as a whole.
+#[derive(Default)]
+pub struct Ui {
+    pub size: Size,
+    pub focus: Focus,
+    pub view: View,
+    /// Whether the search pane is shown beside a view, once the user has said.
+    pub wants_search_pane: Option<bool>,
+    /// As of the last event, and so as the user sees them.
+    pub panes: Panes,
+    pub detail_scroll: usize,
+    /// The language that the user chose for snippets.
+    pub language: Option<Language>,
+    /// Shown in place of the key hints until the next key.
+    pub status: Option<Line<'static>>,
+}
+
+/// A request from one part to another, which `App` passes on once the sender has returned.
+pub enum Command<'a> {
+    /// Show this beside the search results.
+    Preview(Option<Destination<'a>>),
+    /// Open this in the view, in its own release.
+    Enter(Destination<'a>),
+    /// Make the other views show this member of the current release, and leave the diff as it is.
+    Accompany(Option<Description<'a>>),
+    Show(View),
+    MoveInView(Motion),
+    Filter(String),
+    FollowPath(String),
+    Select(Selection),
+    Compare(Pair<'a>, Level),
+    /// As `Compare`, and later diffs of a member start from the same old release.
+    CompareReleases([&'a Release; 2], Level),
+    NarrowDiffs(DiffScope),
+    SwitchRelease(&'a Release),
+    /// Ask for the release to compare this old one with.
+    PickNewRelease(&'a Release),
+    Fetch(Target, Afterwards),
+    ReadStack(String),
+    OpenStack {
+        stack: Arc<Stack>,
+        from: Option<&'a Release>,
+        to: &'a Release,
+    },
+    AskWhereToSave(Save),
+    Save(Save),
+    Quit,
+}
+
+/// What the parts share.
+pub struct Context<'a> {
+    pub query: Query<'a>,
+    /// The release in sight.
+    pub release: &'a Release,
+    pub setup: Setup,
+    pub ui: Ui,
+    pub overlay: Option<Overlay<'a>>,
+    pub commands: VecDeque<Command<'a>>,
+    pub effects: Vec<Effect<'a>>,
+}
+
+impl<'a> Context<'a> {
+    pub fn new(query: Query<'a>, release: &'a Release, setup: Setup, ui: Ui) -> Self {
+        Self { query, release, setup, ui, overlay: None, commands: VecDeque::new(), effects: Vec::new() }
+    }
+
+    pub fn say(&mut self, message: impl AsRef<str>) {
+        self.ui.status = Some(text::clean_line(message.as_ref()).into_owned().into());
+    }
+
+    pub fn warn(&mut self, message: impl Display) {
+        let message = text::clean_line(&format!("{message:#}")).into_owned();
+        self.ui.status = Some(vec![Span::styled("⚠ ", style::WARNING), Span::raw(message)].into());
+    }
+
+    pub fn send(&mut self, command: Command<'a>) {
+        self.commands.push_back(command);
+    }
+
+    /// Asks a slow question in the background.
+    pub fn ask<T: Send + 'a>(&mut self, lane: Lane, question: impl FnOnce(Query<'a>) -> T + Send + 'a) -> Pending<T> {
+        let query = self.query;
+        let (job, pending) = Job::new(lane, move |_| question(query));
+        self.effects.push(Effect::Ask(job));
+        pending
+    }
+
+    /// Works on files, the clipboard or the network in the background.
+    pub fn perform<T: Send + 'static>(
+        &mut self,
+        lane: Lane,
+        task: impl FnOnce(&Messages) -> T + Send + 'static,
+    ) -> Pending<T> {
+        let (job, pending) = Job::new(lane, task);
+        self.effects.push(Effect::Perform(job));
+        pending
+    }
+
+    /// The release or the range that the project uses.
+    pub fn required(&self) -> Option<&Required> {
+        self.setup.detection.as_ref()?.required.as_ref()
+    }
+
+    /// The Python SDK in the project's virtual environment.
+    pub fn installed_sdk(&self) -> Option<&PathBuf> {
+        self.setup.detection.as_ref()?.project.python_sdk.as_ref()
+    }
+
+    pub fn is_installed(&self, version: Version) -> bool {
+        self.installed_sdk().and(self.required()).is_some_and(|required| required.version.exact() == Some(version))
+    }
+
+    pub fn project_language(&self) -> Option<Language> {
+        self.setup.detection.as_ref()?.project.language
+    }
+
+    /// The language that snippets are written in now.
+    pub fn language(&self) -> Language {
+        questions::language_for(self.release, self.ui.language.or(self.project_language()))
+    }
+}

@@ -1,0 +1,158 @@
+//! Getting a release in the background.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use anyhow::{Context as _, Result};
+
+use super::{Action, Context, Event, Lane, Message, Pending, View, hint, key_for};
+use crate::host::fetch::{self, Progress, Source, Target};
+use crate::render::{Line, Span, layout, style};
+use crate::schema::ReleaseId;
+use crate::store::{Cache, Release, Saved, Store};
+
+/// How long a cancelled fetch gets to stop pip and remove its files.
+const GRACE: Duration = Duration::from_millis(800);
+
+/// Where the user wants to be once a release is held.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Afterwards {
+    Stay,
+    SwitchToIt,
+}
+
+/// A store that was opened after a fetch.
+pub struct Fetched {
+    pub(super) store: Store,
+    news: String,
+    pub(super) release_to_show: Option<ReleaseId>,
+}
+
+struct Running {
+    progress: String,
+    cancel: Arc<AtomicBool>,
+    result: Pending<Result<Fetched>>,
+}
+
+/// Runs one download or import at a time.
+#[derive(Default)]
+pub struct Fetcher {
+    running: Option<Running>,
+    /// Kept until the explorer can move over to it.
+    pub fetched: Option<Fetched>,
+}
+
+impl Fetcher {
+    /// Gets what the view lacks: the catalog for a timeline, and otherwise its releases' descriptions.
+    pub fn fetch_what_is_missing(&mut self, shown: [&Release; 2], cx: &mut Context) {
+        let target = match shown.into_iter().find(|release| !release.has_descriptions()).map(Release::id) {
+            _ if cx.ui.view == View::Timeline && cx.query.store().catalog().is_none() => Target::Arm,
+            Some(ReleaseId::Arm) => Target::Arm,
+            Some(&ReleaseId::Provider(version)) => Target::Release(version),
+            _ => {
+                let key = key_for(Action::PickRelease);
+                return cx.say(format!("The descriptions are already held; {key} fetches other releases."));
+            }
+        };
+        self.fetch(target, Afterwards::Stay, cx);
+    }
+
+    pub fn fetch(&mut self, target: Target, afterwards: Afterwards, cx: &mut Context) {
+        if matches!(target, Target::Release(version) if cx.is_installed(version)) {
+            return self.import_installed(cx);
+        }
+        self.start(format!("Fetching {target}"), afterwards, cx, move |cache, progress, cancel| {
+            fetch::fetch(target, Source::Any, cache, progress, cancel)
+        });
+    }
+
+    pub fn import_installed(&mut self, cx: &mut Context) {
+        let Some(sdk) = cx.installed_sdk().cloned() else {
+            let key = key_for(Action::Fetch);
+            return cx.say(format!("No Pulumi project here has the Python SDK installed; {key} fetches it instead."));
+        };
+        self.start("Importing the project's SDK".to_owned(), Afterwards::SwitchToIt, cx, move |cache, _, _| {
+            cache.import(&sdk, None)
+        });
+    }
+
+    fn start(
+        &mut self,
+        progress: String,
+        afterwards: Afterwards,
+        cx: &mut Context,
+        get: impl FnOnce(&Cache, &(dyn Fn(Progress) + Sync), &AtomicBool) -> Result<Vec<Saved>> + Send + 'static,
+    ) {
+        if self.running.is_some() {
+            let key = key_for(Action::CancelFetch);
+            return cx.say(format!("One fetch is running; wait for it, or cancel it with {key}."));
+        }
+        let locations = cx.setup.locations.clone();
+        let cancel = Arc::new(AtomicBool::new(false));
+        let is_cancelled = Arc::clone(&cancel);
+        let result = cx.perform(Lane::Fetch, move |messages| {
+            let report = |progress| drop(messages.send(Message::Event(Event::FetchProgress(describe(progress)))));
+            let saved = get(&Cache::new(&locations)?, &report, &is_cancelled)?;
+            let store = Store::open(&locations);
+            store.newest()?;
+            let Saved { info, is_part, .. } = saved.into_iter().next().context("nothing was found to import")?;
+            let extent = if is_part { "but it is only a part" } else { "with its descriptions" };
+            let news = format!("{} is now held, {extent}.", info.id);
+            let is_wanted = afterwards == Afterwards::SwitchToIt && !is_part;
+            Ok(Fetched { store, news, release_to_show: is_wanted.then_some(info.id) })
+        });
+        self.running = Some(Running { progress, cancel, result });
+    }
+
+    pub fn set_progress(&mut self, progress: String) {
+        if let Some(running) = &mut self.running {
+            running.progress = progress;
+        }
+    }
+
+    pub fn cancel(&self) {
+        if let Some(running) = &self.running {
+            running.cancel.store(true, Ordering::Relaxed);
+        }
+    }
+
+    /// Cancels, and gives the fetch a moment to clean up.
+    pub fn stop(self) {
+        self.cancel();
+        if let Some(running) = self.running {
+            running.result.wait(GRACE);
+        }
+    }
+
+    pub fn settle(&mut self, cx: &mut Context) {
+        let Some(result) = self.running.as_ref().and_then(|running| running.result.poll()) else { return };
+        self.running = None;
+        match result {
+            Ok(fetched) => {
+                cx.say(&fetched.news);
+                self.fetched = Some(fetched);
+            }
+            Err(error) if error.is::<fetch::Cancelled>() => cx.say("Cancelled; nothing has changed."),
+            Err(error) => cx.warn(error),
+        }
+    }
+
+    pub fn progress_line(&self, width: usize) -> Option<Line<'static>> {
+        let progress = Span::styled(self.running.as_ref()?.progress.clone(), style::CHANGED);
+        let mut cancel = hint(Action::CancelFetch, "cancels");
+        cancel.spans.insert(0, "  ".into());
+        let mut line = layout::truncate(progress.into(), width.saturating_sub(cancel.width()));
+        line.extend(cancel);
+        Some(line)
+    }
+}
+
+fn describe(Progress { step, received, total }: Progress) -> String {
+    let megabytes = |bytes: u64| bytes as f64 / 1e6;
+    match (received, total) {
+        (0, _) => step,
+        (_, None) => format!("{step}: {:.1} MB", megabytes(received)),
+        (_, Some(total)) => format!("{step}: {:.1} of {:.1} MB", megabytes(received), megabytes(total)),
+    }
+}

@@ -1,0 +1,158 @@
+//! One resource or function with its three views, and the history of those that the user entered.
+
+use anyhow::{Context as _, Result};
+
+use super::questions::Language;
+use super::views::properties;
+use super::views::snippet::SnippetView;
+use super::views::timeline::{self, TimelineView};
+use super::widgets::tree::Sides;
+use super::{Action, Context, Direction, Export, Tree, View, questions};
+use crate::query::Query;
+use crate::query::member::Description;
+use crate::query::snippet::Selection;
+use crate::schema::{ApiVersion, ReleaseId, Side, Token};
+
+/// A member to open, and the side and path of the row to select there.
+pub struct Destination<'a> {
+    pub at: Description<'a>,
+    pub row: Option<(Side, String)>,
+}
+
+impl<'a> From<Description<'a>> for Destination<'a> {
+    fn from(at: Description<'a>) -> Self {
+        Self { at, row: None }
+    }
+}
+
+pub struct Page<'a> {
+    pub at: Description<'a>,
+    /// The Properties view's state. The Snippet view shares it, so that the selected row carries over.
+    pub tree: Tree<'a>,
+    pub timeline: TimelineView<'a>,
+    pub snippet: SnippetView<'a>,
+}
+
+impl<'a> Page<'a> {
+    pub fn new(Destination { at, row }: Destination<'a>) -> Self {
+        let mut tree = Tree::new(at.shape);
+        if let Some((side, path)) = row {
+            tree.reveal(side, &path);
+        }
+        Self { at, tree, timeline: TimelineView::default(), snippet: SnippetView::default() }
+    }
+
+    pub fn act(&mut self, action: Action, cx: &mut Context<'a>) {
+        match cx.ui.view {
+            View::Timeline => self.timeline.act(action, cx),
+            View::Snippet => self.snippet.act(action, &self.at, &mut self.tree, cx),
+            View::Properties | View::Diff => properties::act(&mut self.tree, action, cx),
+        }
+    }
+
+    pub fn settle(&mut self, cx: &mut Context<'a>) {
+        self.timeline.settle(&self.at, cx);
+        if cx.ui.view == View::Snippet {
+            self.snippet.settle(&self.at, cx);
+            // Bicep's inputs are the catalog's, not Pulumi's.
+            self.tree.adapt(self.snippet.shape().unwrap_or(self.at.shape), Sides::Inputs);
+        } else {
+            self.tree.adapt(self.at.shape, Sides::Both);
+        }
+    }
+
+    /// The selected property's path or, on a heading, the token.
+    pub fn export_path(&self) -> Export {
+        let path = self.tree.selected_path();
+        Export::line(if path.is_empty() { self.at.member.token().to_string() } else { path.to_string() })
+    }
+
+    /// How a program gets the API version that a view has in sight.
+    pub fn export_way_to_use(&self, view: View) -> Result<Export> {
+        let version = match view {
+            View::Timeline => self.timeline.selected_version()?,
+            _ => self.at.shape.api_version().context("this has no API version")?,
+        };
+        questions::way_to_use(self.at.release, self.at.member, version).map(Export::line)
+    }
+
+    /// Code of this member, with a file name for it.
+    pub fn export_code(&self, code: &str, language: Language) -> Export {
+        let name = self.at.member.name().rsplit('/').next().unwrap_or_default();
+        Export::document(code.to_owned(), language.title(), format!("{name}.{}", language.extension()))
+    }
+
+    pub fn place(&self) -> Place {
+        let api = questions::other_version(&self.at);
+        Place { release: self.at.release.id().clone(), token: self.at.member.token(), api, row: self.tree.position() }
+    }
+
+    pub fn into_bookmark(self) -> Bookmark {
+        Bookmark { place: self.place(), subject: self.timeline.subject, selection: self.snippet.selection }
+    }
+}
+
+/// Where the user was, by names that mean the same in any store.
+pub struct Place {
+    release: ReleaseId,
+    token: Token,
+    api: Option<ApiVersion>,
+    row: (Side, String),
+}
+
+impl Place {
+    pub fn find<'a>(&self, query: Query<'a>) -> Result<Destination<'a>> {
+        let release = query.store().get(&self.release)?;
+        let at = questions::describe(query, release, questions::member(release, &self.token)?, self.api)?;
+        Ok(Destination { at, row: Some(self.row.clone()) })
+    }
+
+    fn is_same_page(&self, other: &Self) -> bool {
+        self.release == other.release && self.token == other.token && self.api == other.api
+    }
+}
+
+/// What a page keeps when the store is replaced.
+pub struct Bookmark {
+    place: Place,
+    subject: timeline::Subject,
+    selection: Selection,
+}
+
+impl Bookmark {
+    pub fn reopen(self, query: Query) -> Result<Page> {
+        let mut page = Page::new(self.place.find(query)?);
+        page.timeline.subject = self.subject;
+        page.snippet.selection = self.selection;
+        Ok(page)
+    }
+}
+
+/// The pages that the user entered, like a browser's.
+#[derive(Default)]
+pub struct History {
+    places: Vec<Place>,
+    current: usize,
+}
+
+impl History {
+    /// Notes where the user is: a new entry for another page, and otherwise just the row.
+    pub fn visit(&mut self, place: Place) {
+        match self.places.get_mut(self.current).filter(|current| current.is_same_page(&place)) {
+            Some(current) => *current = place,
+            None => {
+                self.places.truncate(self.current + 1);
+                self.current = self.places.len();
+                self.places.push(place);
+            }
+        }
+    }
+
+    pub fn step(&mut self, direction: Direction) -> Option<&Place> {
+        let next = match direction {
+            Direction::Forward => self.current + 1,
+            Direction::Backward => self.current.checked_sub(1)?,
+        };
+        self.places.get(next).inspect(|_| self.current = next)
+    }
+}

@@ -1,0 +1,345 @@
+//! The search box and its list.
+
+use std::ops::Range;
+
+use anyhow::Result;
+use crossterm::event::KeyCode;
+use ratatui::Frame;
+use ratatui::layout::{Position, Rect};
+
+use super::questions::Namespace;
+use super::{
+    Action, Attention, Command, Context, Cursor, Destination, Edit, Field, Focus, Key, Lane, Pending, Scope, hint,
+    key_hint, key_in, line_in, padded, paint, paragraph, questions, title, wrap_all,
+};
+use crate::query::search::{Elsewhere, Hit, Mode, SearchAnswer, SearchRequest};
+use crate::render::layout::{self, thousands};
+use crate::render::search::Rows;
+use crate::render::{self, Line, Span, style};
+use crate::schema::Token;
+use crate::store::Release;
+
+/// Nobody scrolls further, and the count still covers every match.
+const MAX_HITS: usize = 500;
+
+#[derive(Default)]
+pub struct Search {
+    field: Field,
+    /// As with selected text, the next letter replaces the query and any other key edits it.
+    is_query_selected: bool,
+    pub mode: Mode,
+    /// The namespace that is listed while the query is empty.
+    pub namespace: Option<String>,
+    /// It stays in sight until the next search has a result.
+    listing: Listing,
+    cursor: Cursor,
+    stage: Stage,
+}
+
+/// Namespaces or hits, never both.
+#[derive(Default)]
+struct Listing {
+    namespaces: Vec<Namespace>,
+    answer: SearchAnswer,
+    /// The text that the hits answer, which is empty while browsing a namespace.
+    query: String,
+}
+
+#[derive(Default)]
+enum Stage {
+    #[default]
+    Done,
+    Searching(Pending<Result<SearchAnswer>>, Then),
+    LookingElsewhere(Pending<Result<Option<Elsewhere>>>),
+}
+
+/// What to do with a new listing.
+#[derive(Clone)]
+pub enum Then {
+    /// Show its first row beside it.
+    Preview,
+    /// Select this member, whose page is open already.
+    Select(Token),
+}
+
+impl Search {
+    pub fn new(text: &str) -> Self {
+        Self { field: Field::new(text), ..Self::default() }
+    }
+
+    pub fn selected_hit(&self) -> Option<&Hit> {
+        self.hits().get(self.cursor.row)
+    }
+
+    pub fn selected_namespace(&self) -> Option<&str> {
+        Some(&self.listing.namespaces.get(self.cursor.row)?.name)
+    }
+
+    fn hits(&self) -> &[Hit] {
+        &self.listing.answer.results.hits
+    }
+
+    fn query(&self) -> &str {
+        self.field.text().trim()
+    }
+
+    fn row_count(&self) -> usize {
+        self.listing.namespaces.len() + self.hits().len()
+    }
+
+    /// A search for names ends within a frame. One for properties takes longer, and every core.
+    pub fn is_nearly_done(&self) -> bool {
+        matches!(self.stage, Stage::Searching(..)) && self.mode == Mode::Members
+    }
+
+    /// Whether an action needs a result that is still to come.
+    pub fn must_wait(&self, action: Action) -> bool {
+        match self.stage {
+            Stage::Done => false,
+            Stage::Searching(..) => true,
+            Stage::LookingElsewhere(_) => {
+                action == Action::GoElsewhere || (action == Action::Accept && self.row_count() == 0)
+            }
+        }
+    }
+
+    /// Takes the focus. The page stays in sight until the first letter is typed.
+    pub fn start_anew(&mut self, cx: &mut Context) {
+        if std::mem::replace(&mut cx.ui.focus, Focus::Search) == Focus::View {
+            self.is_query_selected = !self.query().is_empty();
+        }
+    }
+
+    /// Makes the next letter add to the query. True if it would have replaced it.
+    pub fn keep_query(&mut self) -> bool {
+        std::mem::take(&mut self.is_query_selected)
+    }
+
+    pub fn act(&mut self, action: Action, cx: &mut Context) {
+        match action {
+            Action::Move(motion) => {
+                self.cursor.go(motion, self.row_count(), cx.ui.panes.results.height.into());
+                self.preview(cx);
+            }
+            Action::Accept | Action::SwitchPane => self.open_selected(cx),
+            Action::ToggleProperties => {
+                self.mode = if self.mode == Mode::Members { Mode::Properties } else { Mode::Members };
+                self.run(Then::Preview, cx);
+            }
+            Action::Unfold if self.selected_namespace().is_some() => self.open_selected(cx),
+            Action::Unfold => self.edit(Edit::Key(Key::Plain(KeyCode::Right)), cx),
+            Action::Fold if self.field.text().is_empty() && self.namespace.is_some() => self.back_out(cx),
+            Action::Fold => self.edit(Edit::Key(Key::Plain(KeyCode::Left)), cx),
+            Action::GoElsewhere => self.go_elsewhere(cx),
+            Action::Back => self.back_out(cx),
+            _ => {}
+        }
+    }
+
+    pub fn edit(&mut self, edit: Edit, cx: &mut Context) {
+        let before = self.query().to_owned();
+        let mut typed = Field::default();
+        typed.edit(edit);
+        if self.keep_query() && !typed.text().trim().is_empty() {
+            self.field = typed;
+        } else {
+            self.field.edit(edit);
+        }
+        if self.query() != before {
+            self.run(Then::Preview, cx);
+        }
+    }
+
+    pub fn click(&mut self, position: Position, cx: &mut Context) {
+        let had_focus = std::mem::replace(&mut cx.ui.focus, Focus::Search) == Focus::Search;
+        let Some(line) = line_in(cx.ui.panes.results, position) else { return };
+        if !self.cursor.click(line, self.row_count()) {
+            self.preview(cx);
+        } else if had_focus {
+            self.open_selected(cx);
+        }
+    }
+
+    /// Lists what the query finds in the release in sight.
+    pub fn run(&mut self, then: Then, cx: &mut Context) {
+        if !self.query().is_empty() {
+            let request = self.request(cx.release);
+            self.stage = Stage::Searching(cx.ask(Lane::Search, move |query| query.search_release(&request)), then);
+            return;
+        }
+        let mut listing = Listing::default();
+        let listed = match (self.mode, &self.namespace) {
+            (Mode::Properties, _) => Ok(()),
+            (Mode::Members, Some(name)) => questions::members_of(cx.release, name).map(|found| listing.answer = found),
+            (Mode::Members, None) => questions::namespaces(cx.release).map(|found| listing.namespaces = found),
+        };
+        listed.unwrap_or_else(|error| cx.warn(error));
+        self.set_listing(listing, then, cx);
+    }
+
+    fn request<'a>(&self, release: &'a Release) -> SearchRequest<'a> {
+        SearchRequest { release, text: self.query().to_owned(), mode: self.mode, limit: MAX_HITS }
+    }
+
+    pub fn settle(&mut self, cx: &mut Context) {
+        match &self.stage {
+            Stage::Done => {}
+            Stage::Searching(pending, then) => {
+                let Some(answer) = pending.poll() else { return };
+                let is_doubtful = answer.as_ref().is_ok_and(SearchAnswer::is_doubtful);
+                let answer = answer.map_err(|error| cx.warn(error)).unwrap_or_default();
+                let listing = Listing { namespaces: Vec::new(), answer, query: self.query().to_owned() };
+                self.set_listing(listing, then.clone(), cx);
+                if is_doubtful {
+                    let request = self.request(cx.release);
+                    let found = cx.ask(Lane::Elsewhere, move |query| query.look_elsewhere(&request));
+                    self.stage = Stage::LookingElsewhere(found);
+                }
+            }
+            // A damaged pack among the others is reported on leaving. Here it only costs a hint.
+            Stage::LookingElsewhere(pending) => {
+                let Some(found) = pending.poll() else { return };
+                self.stage = Stage::Done;
+                self.add_elsewhere(found.ok().flatten(), cx);
+            }
+        }
+    }
+
+    fn set_listing(&mut self, listing: Listing, then: Then, cx: &mut Context) {
+        self.listing = listing;
+        self.cursor = Cursor::default();
+        self.stage = Stage::Done;
+        match then {
+            Then::Preview => self.preview(cx),
+            Then::Select(token) => self.cursor.row = self.hits().iter().position(|hit| hit.token == token).unwrap_or(0),
+        }
+    }
+
+    /// Hits that the user has begun to use are never taken away.
+    fn add_elsewhere(&mut self, found: Option<Elsewhere>, cx: &mut Context) {
+        if cx.ui.focus == Focus::View || self.cursor.row > 0 {
+            self.listing.answer.elsewhere = found;
+        } else if self.listing.answer.add_elsewhere(found) {
+            self.preview(cx);
+        }
+    }
+
+    fn selected_destination<'a>(&self, cx: &mut Context<'a>) -> Option<Destination<'a>> {
+        destination(self.selected_hit()?, cx.release, cx).map_err(|error| cx.warn(error)).ok()
+    }
+
+    fn preview(&self, cx: &mut Context) {
+        let selected = self.selected_destination(cx);
+        cx.send(Command::Preview(selected));
+    }
+
+    fn open_selected(&mut self, cx: &mut Context) {
+        if let Some(namespace) = self.selected_namespace() {
+            self.namespace = Some(namespace.to_owned());
+            self.run(Then::Preview, cx);
+        } else if self.selected_hit().is_none() {
+            self.go_elsewhere(cx);
+        } else if let Some(selected) = self.selected_destination(cx) {
+            cx.send(Command::Preview(Some(selected)));
+            cx.ui.focus = Focus::View;
+        }
+    }
+
+    fn go_elsewhere(&mut self, cx: &mut Context) {
+        let Some(found) = self.listing.answer.elsewhere.take() else { return };
+        match cx.query.store().get(&found.release).and_then(|release| destination(&found.hit, release, cx)) {
+            Ok(destination) => cx.send(Command::Enter(destination)),
+            Err(error) => cx.warn(error),
+        }
+    }
+
+    /// Undoes one thing at a time: the query, the mode, the namespace, and then the explorer itself.
+    fn back_out(&mut self, cx: &mut Context) {
+        if !self.field.text().is_empty() {
+            self.field = Field::default();
+            self.run(Then::Preview, cx);
+        } else if self.mode == Mode::Properties {
+            self.act(Action::ToggleProperties, cx);
+        } else if let Some(left) = self.namespace.take() {
+            self.run(Then::Preview, cx);
+            self.cursor.row = self.listing.namespaces.iter().position(|namespace| namespace.name == left).unwrap_or(0);
+        } else {
+            cx.send(Command::Quit);
+        }
+    }
+
+    pub fn scroll_into_sight(&mut self, height: usize) {
+        self.cursor.scroll_into_sight(self.row_count(), height);
+    }
+
+    pub fn draw(&self, frame: &mut Frame, cx: &Context, attention: Attention) {
+        let panes = cx.ui.panes;
+        let (name, placeholder) = match self.mode {
+            Mode::Members => ("Search", "storage account, aks, kv…"),
+            Mode::Properties => ("Search properties", "minimumtls, aks oidc…"),
+        };
+        let browsed = self.namespace.clone().filter(|_| self.query().is_empty() && self.mode == Mode::Members);
+        let count = match self.hits() {
+            [] if self.row_count() == 0 => String::new(),
+            [] => layout::count(self.row_count(), "namespace"),
+            _ => format!("{}/{}", self.cursor.row + 1, thousands(self.listing.answer.results.total)),
+        };
+        paint::border(frame, panes.search, title(name.to_owned(), browsed), &count, attention);
+
+        let typed = self.field.draw(frame, panes.query, ">", attention);
+        if self.is_query_selected && attention == Attention::Focused {
+            let width = typed.width.min(Span::raw(self.field.text()).width() as u16);
+            frame.buffer_mut().set_style(Rect { width, ..typed }, style::SELECTED);
+        } else if self.field.text().is_empty() {
+            paint::lines(frame, typed, [Line::styled(placeholder, style::FAINT)]);
+        }
+
+        let width = padded(panes.results).width.into();
+        let rows = self.rows(self.cursor.window(self.row_count(), panes.results.height.into()), width);
+        if !rows.is_empty() {
+            paint::list(frame, panes.results, rows, Some(self.cursor), attention);
+        } else if !matches!(self.stage, Stage::Searching(..)) {
+            paint::lines(frame, padded(panes.results), self.advice(cx.release, width));
+        }
+    }
+
+    fn rows(&self, window: Range<usize>, width: usize) -> Vec<Line<'static>> {
+        if let Some(hits) = self.hits().get(window.clone()) {
+            let rows = Rows::new(hits, &self.listing.query, Some(width));
+            return hits.iter().map(|hit| rows.line(hit)).collect();
+        }
+        let row = |namespace: &Namespace| {
+            let count = Span::styled(format!(" {}", namespace.resources), style::FAINT);
+            let mut line = layout::fit(namespace.name.clone().into(), width.saturating_sub(count.width()));
+            line.push_span(count);
+            line
+        };
+        self.listing.namespaces[window].iter().map(row).collect()
+    }
+
+    /// What to do about an empty list.
+    fn advice(&self, release: &Release, width: usize) -> Vec<Line<'static>> {
+        let verdict = match (self.mode, self.query()) {
+            (Mode::Properties, "") => "Type a property's name to find it in every resource, at any depth.".to_owned(),
+            (Mode::Properties, _) => format!("No property of {release} matches."),
+            (Mode::Members, _) => format!("No resource or function of {release} matches."),
+        };
+        let other_mode = if self.mode == Mode::Members { "searches properties" } else { "searches names" };
+        let hints = [
+            hint(Action::ToggleProperties, other_mode),
+            key_hint(key_in(Scope::Search, Action::PickRelease), "picks another release"),
+        ];
+        [paragraph(&verdict, width), vec![Line::default()], wrap_all(hints, width, 2)].concat()
+    }
+
+    /// The footer's news of a match in another release.
+    pub fn elsewhere_line(&self) -> Option<Line<'static>> {
+        let news = format!("{}  ", render::search::elsewhere(self.listing.answer.elsewhere.as_ref()?));
+        Some([Span::styled(news, style::CHANGED)].into_iter().chain(hint(Action::GoElsewhere, "goes there")).collect())
+    }
+}
+
+fn destination<'a>(hit: &Hit, release: &'a Release, cx: &Context<'a>) -> Result<Destination<'a>> {
+    let row = hit.property.as_ref().map(|property| (property.side, property.path.to_string()));
+    Ok(Destination { at: questions::describe_hit(cx.query, release, hit)?, row })
+}

@@ -1,0 +1,97 @@
+//! A stack export, which narrows release diffs to its resources.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use super::questions::StackRelease;
+use super::{
+    Action, Afterwards, Command, Context, Lane, Level, Pager, Pending, Picker, Prompt, jobs, key_for, questions,
+    releases,
+};
+use crate::host::fetch::Target;
+use crate::query::Query;
+use crate::query::check::Stack;
+use crate::query::diff::Scope as DiffScope;
+use crate::render::{self, Line};
+use crate::schema::ReleaseId;
+use crate::store::Release;
+
+#[derive(Default)]
+pub enum StackFile {
+    #[default]
+    Closed,
+    Reading(Pending<Result<Stack>>),
+    Open {
+        stack: Arc<Stack>,
+        /// The release to take the stack for, instead of those that it names.
+        from: Option<ReleaseId>,
+        findings: Option<Pending<Result<Vec<Line<'static>>>>>,
+    },
+}
+
+impl StackFile {
+    /// Asks for a file or, once one is open, lists what moving it to `to` breaks.
+    pub fn ask_or_check<'a>(&mut self, to: &'a Release, cx: &mut Context<'a>) {
+        let Self::Open { stack, from, findings } = self else { return Prompt::StackFile.open("", cx) };
+        let stack = Arc::clone(stack);
+        let from = from.as_ref().and_then(|id| cx.query.store().find(id));
+        let language = cx.project_language();
+        let check = move |query: Query| Ok(render::check::text(&query.check(&stack, from, to, language)?, None));
+        *findings = Some(cx.ask(Lane::Stack, check));
+    }
+
+    pub fn read(&mut self, path: String, cx: &mut Context) {
+        *self = Self::Reading(cx.perform(Lane::Stack, move |_| Stack::open(Path::new(&path))));
+    }
+
+    /// Opens the stack's diff, or first asks for its release where the file does not settle that.
+    pub fn open<'a>(&mut self, stack: Arc<Stack>, from: Option<&'a Release>, to: &'a Release, cx: &mut Context<'a>) {
+        let (title, fetch) = match from.map_or_else(|| questions::stack_release(cx.query, &stack), StackRelease::Held) {
+            StackRelease::Held(old) => {
+                cx.send(Command::NarrowDiffs(DiffScope::Members(stack.tokens())));
+                cx.send(Command::CompareReleases([old, to], Level::Namespaces));
+                *self = Self::Open { stack, from: from.map(|from| from.id().clone()), findings: None };
+                return;
+            }
+            StackRelease::NotHeld(version) => (
+                format!("The stack's {version} is not held: fetch it, or take another"),
+                Some(releases::fetch_choice(Target::Release(version), Afterwards::Stay)),
+            ),
+            StackRelease::Unnamed => ("Which release does the stack use?".to_owned(), None),
+        };
+        let held = releases::choices(cx, |old| Command::OpenStack { stack: Arc::clone(&stack), from: Some(old), to });
+        Picker::new(title, fetch.into_iter().chain(held)).open(cx);
+    }
+
+    pub fn close(&mut self, cx: &mut Context) {
+        let key = key_for(Action::Stack);
+        if let Self::Closed = std::mem::take(self) {
+            return cx.say(format!("No stack is open; {key} opens one."));
+        }
+        cx.send(Command::NarrowDiffs(DiffScope::All));
+        cx.say(format!("The stack is closed; {key} opens another."));
+    }
+
+    /// A result waits while an overlay is open, since it may need one of its own.
+    pub fn settle(&mut self, cx: &mut Context) {
+        match self {
+            _ if cx.overlay.is_some() => {}
+            Self::Reading(pending) => {
+                let Some(stack) = pending.poll() else { return };
+                *self = Self::Closed;
+                match stack.and_then(|stack| Ok((stack, cx.query.store().newest()?))) {
+                    Ok((stack, newest)) => self.open(Arc::new(stack), None, newest, cx),
+                    Err(error) => cx.warn(error),
+                }
+            }
+            Self::Open { findings, .. } => match jobs::finished(findings) {
+                Some(Ok(lines)) => Pager::Findings(lines).open(cx),
+                Some(Err(error)) => cx.warn(error),
+                None => {}
+            },
+            Self::Closed => {}
+        }
+    }
+}

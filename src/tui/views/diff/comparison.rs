@@ -1,0 +1,326 @@
+//! One open diff: drilling from its namespaces down to one member's aligned trees.
+
+use std::sync::Arc;
+
+use anyhow::{Context as _, Result};
+
+use crate::query::diff::{Diff, Options, Scope as DiffScope};
+use crate::render::{self, Line};
+use crate::schema::text::holds;
+use crate::schema::{ApiVersion, Token};
+use crate::tui::questions::{DiffFilters, Entry, MemberDiff, ModuleDiff, NamespaceDiff, Pair};
+use crate::tui::{
+    Action, Command, Context, Cursor, Direction, Export, Lane, Load, Pending, Prompt, jobs, key_for, questions,
+};
+
+/// How far the user has drilled down.
+#[derive(Clone, PartialEq)]
+pub enum Level {
+    Namespaces,
+    Namespace(String),
+    Module(String, ApiVersion),
+    /// By its token in either release and, for a move, the token that it moved to.
+    Member(Token, Option<Token>),
+}
+
+impl Level {
+    pub fn member(token: Token) -> Self {
+        Self::Member(token, None)
+    }
+}
+
+/// Where the user is in a diff, and how it is shown. Everything else follows from this and the pair.
+#[derive(Clone)]
+pub struct Position {
+    pub level: Level,
+    /// The level that was left by going up, until its row has been selected.
+    came_from: Option<Level>,
+    pub options: Options,
+    pub filters: DiffFilters,
+    pub cursor: Cursor,
+}
+
+impl Position {
+    pub fn at(level: Level) -> Self {
+        Self {
+            level,
+            came_from: None,
+            options: Default::default(),
+            filters: Default::default(),
+            cursor: Cursor::default(),
+        }
+    }
+}
+
+/// What the levels above a member show.
+pub struct Overview<'a> {
+    whole: Arc<Diff<'a>>,
+    filters: DiffFilters,
+    /// What `filters` leave of `whole`.
+    pub shown: Arc<Diff<'a>>,
+    /// It counts every change, which is too slow for each frame.
+    pub summary: Vec<Line<'static>>,
+}
+
+impl<'a> Overview<'a> {
+    fn new(whole: Arc<Diff<'a>>, filters: DiffFilters) -> Self {
+        let keeps_all = filters.filter.is_empty() && !filters.breaking_only;
+        let shown = if keeps_all { Arc::clone(&whole) } else { Arc::new(whole.narrowed(&filters)) };
+        Self { summary: render::diff::summary(&shown), whole, filters, shown }
+    }
+}
+
+/// A row of a level above the member.
+#[derive(Clone, Copy)]
+pub enum Item<'d, 'a> {
+    Namespace(&'d NamespaceDiff<'a>),
+    Module(&'d NamespaceDiff<'a>, &'d ModuleDiff<'a>),
+    Entry(&'d Entry<'a>),
+}
+
+impl Item<'_, '_> {
+    /// The level that it opens.
+    fn level(self) -> Level {
+        match self {
+            Self::Namespace(namespace) => Level::Namespace(namespace.name.clone()),
+            Self::Module(namespace, module) => Level::Module(namespace.name.clone(), module.version),
+            Self::Entry(entry) => Level::Member(entry.token.clone(), entry.to.clone()),
+        }
+    }
+}
+
+pub struct Comparison<'a> {
+    pub pair: Pair<'a>,
+    pub(super) scope: DiffScope,
+    pub(super) position: Position,
+    /// Not started until the user is above a member, since it compares whole releases.
+    pub(super) overview: Load<Overview<'a>>,
+    /// The overview for newer filters. The old one stays in sight meanwhile.
+    refiltered: Option<Pending<Overview<'a>>>,
+    pub(super) member: Load<MemberDiff<'a>>,
+}
+
+impl<'a> Comparison<'a> {
+    pub(super) fn new(pair: Pair<'a>, scope: DiffScope, position: Position) -> Self {
+        Self { pair, scope, position, overview: Load::NotStarted, refiltered: None, member: Load::NotStarted }
+    }
+
+    /// Drops every result, after a change to what is compared or how.
+    fn start_again(&mut self) {
+        *self = Self::new(self.pair.clone(), self.scope.clone(), self.position.clone());
+    }
+
+    pub(super) fn is_busy(&self) -> bool {
+        self.overview.is_running() || self.refiltered.is_some() || self.member.is_running()
+    }
+
+    pub(super) fn is_at_member(&self) -> bool {
+        matches!(self.position.level, Level::Member(..))
+    }
+
+    /// Whether there is no filter to clear and no level to go back to.
+    pub(super) fn is_where_it_began(&self) -> bool {
+        let is_at_top = self.overview.ready().is_none() || self.position.level == Level::Namespaces;
+        is_at_top && self.position.filters.filter.is_empty()
+    }
+
+    pub(super) fn items(&self) -> Vec<Item<'_, 'a>> {
+        let namespaces = self.overview.ready().map_or(&[][..], |overview| &overview.shown.namespaces);
+        let named = |name: &str| namespaces.iter().find(|namespace| namespace.name == name);
+        match &self.position.level {
+            Level::Namespaces => namespaces.iter().map(Item::Namespace).collect(),
+            Level::Namespace(name) => named(name).map_or(Vec::new(), |namespace| {
+                let modules = namespace.modules.iter().map(|module| Item::Module(namespace, module));
+                namespace.entries.iter().map(Item::Entry).chain(modules).collect()
+            }),
+            Level::Module(name, version) => {
+                let modules = named(name).into_iter().flat_map(|namespace| &namespace.modules);
+                let modules = modules.filter(|module| module.version == *version);
+                modules.flat_map(|module| &module.entries).map(Item::Entry).collect()
+            }
+            Level::Member(..) => Vec::new(),
+        }
+    }
+
+    pub(super) fn row_count(&self) -> usize {
+        self.member.ready().map_or_else(|| self.items().len(), |member| member.alignment.len())
+    }
+
+    /// A filter that found the member by its name must not then hide its rows.
+    fn member_filters(&self) -> DiffFilters {
+        let mut filters = self.position.filters.clone();
+        if let (Level::Member(token, _), Load::Ready(_)) = (&self.position.level, &self.overview)
+            && holds(&token.short(), &filters.filter)
+        {
+            filters.filter.clear();
+        }
+        filters
+    }
+
+    pub(super) fn change_filters(&mut self, change: impl FnOnce(&mut DiffFilters)) {
+        change(&mut self.position.filters);
+        let filters = self.member_filters();
+        if let Load::Ready(member) = &mut self.member {
+            self.position.cursor.row = member.alignment.set_view(filters, self.position.cursor.row);
+        }
+    }
+
+    pub(super) fn act(&mut self, action: Action, cx: &mut Context<'a>) {
+        let length = self.row_count();
+        let Position { level, cursor, filters, .. } = &mut self.position;
+        match action {
+            Action::Move(motion) => cursor.go(motion, length, cx.ui.panes.rows.height.into()),
+            Action::Filter => Prompt::Filter.open(&filters.filter, cx),
+            Action::BreakingOnly if !self.pair.can_tell_what_breaks() => {
+                cx.say("Azure's catalog cannot tell what breaks a Pulumi program.")
+            }
+            Action::BreakingOnly => self.change_filters(|filters| filters.breaking_only ^= true),
+            Action::FoldUnchanged => self.change_filters(|filters| filters.unfold ^= true),
+            Action::WithDescriptions => self.toggle_descriptions(cx),
+            Action::SwapSides => {
+                self.pair = self.pair.swapped();
+                if let Level::Member(token, Some(to)) = &mut self.position.level {
+                    std::mem::swap(token, to);
+                }
+                self.start_again();
+            }
+            Action::Back if !filters.filter.is_empty() => self.change_filters(|filters| filters.filter.clear()),
+            Action::Back | Action::Widen => self.go_up(cx),
+            _ if matches!(level, Level::Member(..)) => self.act_on_aligned_trees(action, cx),
+            Action::Accept | Action::Unfold => self.go_down(cx),
+            Action::Fold => self.go_up(cx),
+            Action::Seek(direction) => cursor.row = cursor.seek(direction, length, |_| true).unwrap_or(0),
+            _ => {}
+        }
+    }
+
+    fn act_on_aligned_trees(&mut self, action: Action, cx: &mut Context) {
+        let Load::Ready(MemberDiff { alignment, .. }) = &mut self.member else { return };
+        let row = &mut self.position.cursor.row;
+        let is_open = alignment.row(*row).is_some_and(|row| row.is_open);
+        match action {
+            Action::Accept => alignment.set_open(*row, !is_open),
+            Action::Unfold if is_open => *row += 1,
+            Action::Unfold => alignment.set_open(*row, true),
+            Action::Fold => match alignment.parent(*row) {
+                None if self.overview.ready().is_some() => self.go_up(cx),
+                Some(parent) if !is_open => *row = parent,
+                _ => alignment.set_open(*row, false),
+            },
+            Action::Seek(direction) => {
+                let (found, side) = match direction {
+                    Direction::Forward => (alignment.next_change(*row), "below"),
+                    Direction::Backward => (alignment.previous_change(*row), "above"),
+                };
+                match found {
+                    Some(found) => *row = found,
+                    None => cx.say(format!("No more changes {side}.")),
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn toggle_descriptions(&mut self, cx: &mut Context) {
+        let undescribed = self.pair.sources().into_iter().find(|release| !release.has_descriptions());
+        if let Some(release) = undescribed.filter(|_| !self.position.options.docs) {
+            let key = key_for(Action::Fetch);
+            return cx.say(format!("Release {release} has no descriptions yet; {key} fetches them."));
+        }
+        self.position.options.docs ^= true;
+        self.start_again();
+    }
+
+    fn go_to(&mut self, level: Level) {
+        self.position.level = level;
+        self.position.cursor = Cursor::default();
+        self.member = Load::NotStarted;
+    }
+
+    fn go_down(&mut self, cx: &mut Context<'a>) {
+        let Some(&item) = self.items().get(self.position.cursor.row) else { return };
+        if let Item::Entry(entry) = item {
+            cx.send(Command::Accompany(questions::entry_in(cx.query, entry, self.pair.sources(), cx.release)));
+        }
+        self.go_to(item.level());
+    }
+
+    fn go_up(&mut self, cx: &mut Context) {
+        if let Pair::Shapes(_) = self.pair {
+            let key = key_for(Action::CompareReleases);
+            return cx.say(format!("API versions belong to one resource; {key} compares whole releases."));
+        }
+        // A member that moved is listed under its old token, whichever one it was opened by.
+        let listed = self.member.ready().and_then(|member| member.diff.entries().next());
+        let left = listed.map_or(self.position.level.clone(), |entry| Item::Entry(entry).level());
+        self.go_to(match &left {
+            Level::Member(Token { namespace, version: Some(version), .. }, _) if self.scope == DiffScope::All => {
+                Level::Module(namespace.clone(), *version)
+            }
+            Level::Member(Token { namespace, .. }, _) | Level::Module(namespace, _) => {
+                Level::Namespace(namespace.clone())
+            }
+            Level::Namespace(_) => Level::Namespaces,
+            Level::Namespaces => return,
+        });
+        self.position.came_from = Some(left);
+    }
+
+    pub(super) fn settle(&mut self, cx: &mut Context<'a>) {
+        self.overview.poll();
+        if let Some(overview) = jobs::finished(&mut self.refiltered) {
+            self.overview = Load::Ready(overview);
+        }
+        if let Some(member) = self.member.poll() {
+            self.position.cursor = Cursor::at(member.alignment.next_change(0).unwrap_or(0));
+        }
+        let Position { level, options, filters, .. } = self.position.clone();
+        match (level, &self.overview) {
+            (Level::Member(token, to), _) if matches!(self.member, Load::NotStarted) => {
+                let pair = self.pair.clone();
+                let filters = self.member_filters();
+                let compare = move |query| questions::member_diff(query, &pair, token, to, options, filters);
+                self.member = Load::Running(cx.ask(Lane::Diff, compare));
+            }
+            (Level::Member(..), _) => {}
+            (_, Load::NotStarted) => {
+                let [old, new] = self.pair.sources();
+                let scope = self.scope.clone();
+                self.overview = Load::Running(cx.ask(Lane::Diff, move |query| {
+                    Ok(Overview::new(Arc::new(query.diff_releases(old, new, &scope, options)?), filters))
+                }));
+            }
+            _ if self.is_busy() => {}
+            (_, Load::Ready(overview)) if overview.filters != filters => {
+                let whole = Arc::clone(&overview.whole);
+                self.refiltered = Some(cx.ask(Lane::Diff, move |_| Overview::new(whole, filters)));
+            }
+            _ => {
+                if let Some(left) = self.position.came_from.take() {
+                    self.position.cursor.row = self.items().iter().position(|item| item.level() == left).unwrap_or(0);
+                }
+            }
+        }
+    }
+
+    /// The part of the diff that the level and the filters show, as Markdown.
+    pub fn export(&self) -> Result<Export> {
+        let mut diff = match self.member.ready() {
+            Some(member) => member.diff.narrowed(&self.member_filters()),
+            None => Diff::clone(&self.overview.ready().context("the diff is not ready yet")?.shown),
+        };
+        match &self.position.level {
+            Level::Namespace(name) => diff.retain(|token, _| token.namespace == *name),
+            Level::Module(name, version) => {
+                diff.retain(|token, _| token.namespace == *name && token.version == Some(*version))
+            }
+            Level::Namespaces | Level::Member(..) => {}
+        }
+        let [old, new] = self.pair.labels();
+        Ok(Export::document(
+            render::diff::markdown(&diff, self.pair.note()),
+            "Markdown",
+            format!("diff-{old}-{new}.md"),
+        ))
+    }
+}

@@ -1,0 +1,163 @@
+//! Draws a diff: its namespaces, a namespace's members, or one member's trees side by side.
+
+use std::ops::Range;
+
+use ratatui::layout::Size;
+
+use crate::query::diff::{Diff, Scope as DiffScope};
+use crate::render::diff::{self as render, Layout};
+use crate::render::{Line, Span, layout, property, style};
+use crate::tui::questions::{Entry, MemberDiff};
+use crate::tui::views::diff::comparison::{Comparison, Item, Overview, Position};
+use crate::tui::{Action, Cursor, Detail, Level, Load, Pane, Viewport, hint, paragraph, title, wrap_all};
+
+/// On a lower screen the namespaces need the room, so only the verdict is shown.
+const WHOLE_SUMMARY_FROM: u16 = 30;
+
+pub struct DiffPane<'v, 'a> {
+    comparison: &'v Comparison<'a>,
+    items: Vec<Item<'v, 'a>>,
+    screen: Size,
+}
+
+impl<'a> Comparison<'a> {
+    pub fn pane(&self, screen: Size) -> DiffPane<'_, 'a> {
+        DiffPane { comparison: self, items: self.items(), screen }
+    }
+}
+
+impl Pane for DiffPane<'_, '_> {
+    fn title(&self) -> Line<'static> {
+        let Position { level, filters, options, .. } = &self.comparison.position;
+        let place = match level {
+            Level::Namespaces => self.is_of_stack().then(|| "this stack's resources".to_owned()),
+            Level::Namespace(name) => Some(name.clone()),
+            Level::Module(name, version) => Some(format!("{name}/{}", version.module())),
+            Level::Member(token, _) => Some(token.short()),
+        };
+        let remarks = [
+            (!filters.filter.is_empty()).then(|| format!("\"{}\"", filters.filter)),
+            filters.breaking_only.then(|| "breaking only".to_owned()),
+            options.docs.then(|| "with descriptions".to_owned()),
+            place,
+        ];
+        title(self.comparison.pair.labels().join(" → "), remarks.into_iter().flatten())
+    }
+
+    fn head(&self, width: usize) -> Vec<Line<'static>> {
+        match (&self.comparison.member, &self.comparison.overview) {
+            (Load::Failed(error), _) | (_, Load::Failed(error)) => paragraph(&format!("{error:#}"), width),
+            (Load::Ready(member), _) => self.member_head(member, width),
+            (Load::NotStarted, Load::Ready(overview)) => self.list_head(overview, width),
+            _ => paragraph("Comparing…", width),
+        }
+    }
+
+    fn row_count(&self) -> usize {
+        self.comparison.member.ready().map_or(self.items.len(), |member| member.alignment.len())
+    }
+
+    fn cursor(&self) -> Option<Cursor> {
+        Some(self.comparison.position.cursor)
+    }
+
+    fn rows(&self, window: Range<usize>, width: usize) -> Vec<Line<'static>> {
+        if let Some(member) = self.comparison.member.ready() {
+            return window.filter_map(|row| member.alignment.row(row)).map(|row| render::row(row, width)).collect();
+        }
+        let name_length = |item: &Item| if let Item::Namespace(namespace) = item { namespace.name.len() } else { 0 };
+        let name_width = self.items.iter().map(name_length).max().unwrap_or(0);
+        let line = |&item: &Item| match item {
+            Item::Namespace(namespace) => render::namespace_title(namespace, name_width),
+            Item::Module(namespace, module) => render::module_title(namespace, module),
+            Item::Entry(entry) => render::entry_title(entry),
+        };
+        self.items[window].iter().map(line).collect()
+    }
+
+    fn detail(&self, viewport: Viewport) -> Detail {
+        let Comparison { member, overview, position, .. } = self.comparison;
+        if let Some(member) = member.ready() {
+            return member_detail(member, position.cursor.row, viewport);
+        }
+        let (title, entries) = match (overview.ready(), self.items.get(position.cursor.row)) {
+            (Some(overview), Some(Item::Entry(entry))) => {
+                return viewport.show(entry.token.short(), entry_lines(&overview.shown, entry, viewport.width));
+            }
+            (_, Some(Item::Namespace(namespace))) => (namespace.name.clone(), &namespace.entries),
+            (_, Some(Item::Module(_, module))) => (module.version.to_string(), &module.entries),
+            _ => return Detail::default(),
+        };
+        viewport.show(title, entries.iter().map(render::entry_title))
+    }
+}
+
+impl DiffPane<'_, '_> {
+    fn is_of_stack(&self) -> bool {
+        self.comparison.scope != DiffScope::All
+    }
+
+    fn member_head(&self, member: &MemberDiff, width: usize) -> Vec<Line<'static>> {
+        let mut lines = match member.diff.entries().next() {
+            Some(entry) => layout::wrap(&render::entry_title(entry), width, 4),
+            None => {
+                let line = [Span::raw("No changes. ")]
+                    .into_iter()
+                    .chain(hint(Action::PickOld, "compares with something else"));
+                layout::wrap(&line.collect(), width, 0)
+            }
+        };
+        let note = paragraph(self.comparison.pair.note().unwrap_or_default(), width);
+        lines.extend(note.into_iter().map(|line| line.style(style::FAINT)));
+        let [old, new] = self.comparison.pair.labels();
+        lines.push(render::column_heads(&old, &new, width));
+        lines
+    }
+
+    fn list_head(&self, overview: &Overview, width: usize) -> Vec<Line<'static>> {
+        let Position { level, filters, .. } = &self.comparison.position;
+        let mut lines = Vec::new();
+        if *level == Level::Namespaces {
+            let mut summary = overview.summary.clone();
+            if self.screen.height < WHOLE_SUMMARY_FROM {
+                summary.truncate(1);
+            }
+            // The pane's title already names the two releases.
+            summary[0].spans.retain(|span| span.style != style::HEADING && !span.content.trim().is_empty());
+            lines = wrap_all(summary, width, 2);
+            if self.is_of_stack() {
+                let check = hint(Action::Stack, "lists what breaks for this stack  ");
+                lines.push(check.into_iter().chain(hint(Action::CloseStack, "closes it")).collect());
+            }
+        }
+        if !self.items.is_empty() {
+            lines.extend((!lines.is_empty()).then(|| Line::styled("─".repeat(width), style::FAINT)));
+        } else if !filters.filter.is_empty() {
+            lines.push(hint(Action::Back, "clears the filter, which matches nothing here"));
+        } else if filters.breaking_only {
+            lines.push(hint(Action::BreakingOnly, "shows every change; none here breaks"));
+        } else {
+            lines.push(hint(Action::PickOld, "compares with another release; nothing here changed"));
+        }
+        lines
+    }
+}
+
+/// The selected row's changes or, on a heading or a fold, all of the member's.
+fn member_detail(member: &MemberDiff, selected: usize, viewport: Viewport) -> Detail {
+    let Some((row, node)) = member.alignment.row(selected).and_then(|row| Some((row, row.new.or(row.old)?))) else {
+        let lines = member.diff.entries().flat_map(|entry| entry_lines(&member.diff, entry, viewport.width));
+        return viewport.show("All changes", lines.collect::<Vec<_>>());
+    };
+    let changes =
+        row.changes.iter().map(|change| render::gutter(change).into_iter().chain(render::phrase(change)).collect());
+    let mut lines = wrap_all(changes.chain([property::facts(&node)]), viewport.width, 4);
+    lines.extend(property::explanation(&node, viewport.width));
+    viewport.show(row.path.to_string(), lines)
+}
+
+/// An entry's changes, without its title.
+fn entry_lines(diff: &Diff, entry: &Entry, width: usize) -> Vec<Line<'static>> {
+    let title_height = layout::wrap(&render::entry_title(entry), width, 8).len();
+    render::entry_lines(diff, entry, Layout::Unified(Some(width))).split_off(title_height)
+}

@@ -1,0 +1,111 @@
+//! The views. Each fills the main pane with rows, and the detail pane with more about one of them.
+
+pub mod diff;
+pub mod namespace;
+pub mod properties;
+pub mod snippet;
+pub mod timeline;
+
+use std::ops::Range;
+
+use itertools::Itertools;
+use ratatui::Frame;
+
+use super::{Action, Attention, Cursor, Motion, Panes, Ui, key_for, padded, paint, paragraph, text_area};
+use crate::render::Line;
+
+/// A view's state as lines of a given width. Only the lines in sight are ever made.
+pub trait Pane {
+    fn title(&self) -> Line<'static>;
+
+    /// Lines that stay above the rows.
+    fn head(&self, _width: usize) -> Vec<Line<'static>> {
+        Vec::new()
+    }
+
+    fn head_height(&self, width: usize) -> usize {
+        self.head(width).len()
+    }
+
+    fn row_count(&self) -> usize {
+        0
+    }
+
+    fn cursor(&self) -> Option<Cursor> {
+        None
+    }
+
+    fn rows(&self, _window: Range<usize>, _width: usize) -> Vec<Line<'static>> {
+        Vec::new()
+    }
+
+    fn detail(&self, _viewport: Viewport) -> Detail {
+        Detail::default()
+    }
+}
+
+/// The room in the detail pane, and how far it is scrolled.
+#[derive(Clone, Copy)]
+pub struct Viewport {
+    width: usize,
+    height: usize,
+    scroll: usize,
+}
+
+impl Viewport {
+    pub fn of(panes: &Panes, scroll: usize) -> Self {
+        let area = text_area(panes.detail);
+        Self { width: area.width.into(), height: area.height.into(), scroll }
+    }
+
+    fn show<Lines>(self, title: impl Into<Line<'static>>, lines: Lines) -> Detail
+    where
+        Lines: IntoIterator<Item = Line<'static>, IntoIter: ExactSizeIterator>,
+    {
+        let lines = lines.into_iter();
+        let max_scroll = lines.len().saturating_sub(self.height);
+        Detail { title: title.into(), lines: lines.skip(self.scroll).take(self.height).collect(), max_scroll }
+    }
+}
+
+/// What a viewport has in sight.
+#[derive(Default)]
+pub struct Detail {
+    title: Line<'static>,
+    lines: Vec<Line<'static>>,
+    pub max_scroll: usize,
+}
+
+/// A pane with nothing but a message.
+pub struct Notice {
+    pub title: &'static str,
+    pub message: String,
+}
+
+impl Pane for Notice {
+    fn title(&self) -> Line<'static> {
+        self.title.into()
+    }
+
+    fn head(&self, width: usize) -> Vec<Line<'static>> {
+        paragraph(&self.message, width)
+    }
+}
+
+pub fn draw(pane: &dyn Pane, frame: &mut Frame, ui: &Ui, attention: Attention) {
+    let Panes { main, head, rows, detail: detail_pane, .. } = ui.panes;
+    let length = pane.row_count();
+    let height = usize::from(rows.height);
+    let position = pane.cursor().filter(|_| length > height).map(|cursor| format!("{}/{length}", cursor.row + 1));
+    paint::border(frame, main, pane.title(), &position.unwrap_or_default(), attention);
+    paint::lines(frame, padded(head), pane.head(padded(head).width.into()));
+    let window = pane.cursor().unwrap_or_default().window(length, height);
+    paint::list(frame, rows, pane.rows(window, padded(rows).width.into()), pane.cursor(), attention);
+
+    let detail = pane.detail(Viewport::of(&ui.panes, ui.detail_scroll));
+    let arrow = |motion, symbol| format!("{} {symbol}", key_for(Action::ScrollDetail(motion)));
+    let up = (ui.detail_scroll > 0).then(|| arrow(Motion::Up, '↑'));
+    let down = (ui.detail_scroll < detail.max_scroll).then(|| arrow(Motion::Down, '↓'));
+    paint::border(frame, detail_pane, detail.title, &up.into_iter().chain(down).join(" "), Attention::Aside);
+    paint::lines(frame, text_area(detail_pane), detail.lines);
+}

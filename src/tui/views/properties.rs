@@ -1,0 +1,201 @@
+//! The property tree, and the details of its selected row.
+
+use std::ops::Range;
+
+use crate::query::member::Replaces;
+use crate::query::search::Hit;
+use crate::render::property::Marked;
+use crate::render::{self, Line, Span, layout, member, property, style};
+use crate::schema::tree::Node;
+use crate::tui::{
+    Action, Context, Cursor, Detail, Focus, Page, Pane, Prompt, Tree, Viewport, hint, key_for, paragraph, questions,
+    title, wrap_all,
+};
+
+/// Narrower than this, types have no column of their own.
+const MIN_TABLE_WIDTH: usize = 60;
+
+/// The keys of the tree, here and in the Snippet view.
+pub fn act(tree: &mut Tree, action: Action, cx: &mut Context) {
+    match action {
+        Action::Move(motion) => tree.cursor.go(motion, tree.len(), cx.ui.panes.rows.height.into()),
+        Action::Toggle => tree.toggle(),
+        Action::Unfold => tree.unfold_or_descend(),
+        Action::Fold => tree.fold_or_ascend(),
+        Action::UnfoldAll => tree.unfold_all(),
+        Action::FoldAll => tree.fold_all(),
+        Action::RequiredOnly => tree.toggle_required_only(),
+        Action::Filter => Prompt::Filter.open(tree.filter(), cx),
+        Action::Seek(direction) => match tree.cursor.seek(direction, tree.len(), |row| tree.row(row).is_match) {
+            Some(row) => tree.cursor.row = row,
+            None => cx.say(format!("No match is in sight; {} sets the filter.", key_for(Action::Filter))),
+        },
+        Action::Back if !tree.filter().is_empty() => tree.set_filter(""),
+        Action::Back if tree.is_required_only() => tree.toggle_required_only(),
+        Action::Back => cx.ui.focus = Focus::Search,
+        _ => {}
+    }
+}
+
+pub struct PropertiesPane<'v, 'a> {
+    pub page: &'v Page<'a>,
+    /// The selected search result, which may be what led here.
+    pub hit: Option<&'v Hit>,
+    pub cx: &'v Context<'a>,
+}
+
+impl Pane for PropertiesPane<'_, '_> {
+    fn title(&self) -> Line<'static> {
+        tree_title(self.page)
+    }
+
+    fn head(&self, width: usize) -> Vec<Line<'static>> {
+        let at = &self.page.at;
+        let note = at.shape_note.iter().flat_map(|note| paragraph(note, width)).map(|line| line.style(style::CHANGED));
+        note.chain(
+            questions::package_to_add(at).map(|line| hint(Action::CopyPackageAdd, format_args!("copies: {line}"))),
+        )
+        .collect()
+    }
+
+    fn row_count(&self) -> usize {
+        self.page.tree.len()
+    }
+
+    fn cursor(&self) -> Option<Cursor> {
+        Some(self.page.tree.cursor)
+    }
+
+    fn rows(&self, window: Range<usize>, width: usize) -> Vec<Line<'static>> {
+        tree_rows(self.page, window, width, |_| Span::default())
+    }
+
+    fn detail(&self, viewport: Viewport) -> Detail {
+        let (title, mut lines) = match marked(self.page, self.page.tree.cursor.row) {
+            None => self.about_member(viewport.width),
+            Some(marked) => self.about_node(marked, viewport.width),
+        };
+        lines.extend(self.missing_descriptions());
+        viewport.show(title, lines)
+    }
+}
+
+impl PropertiesPane<'_, '_> {
+    fn about_member(&self, width: usize) -> (String, Vec<Line<'static>>) {
+        let member = self.page.at.member;
+        let why = self.hit.filter(|hit| hit.token == member.token()).map(render::search::remark);
+        let why = why.filter(|why| !why.is_empty()).map(|why| Line::styled(why, style::KEYWORD));
+        let link = self.page.timeline.gathered().and_then(|timeline| timeline.link());
+        (member.name().to_owned(), [wrap_all(why, width, 0), member::overview(member, link, width)].concat())
+    }
+
+    fn about_node(&self, marked: Marked, width: usize) -> (String, Vec<Line<'static>>) {
+        let path = self.page.tree.selected_path();
+        let since = self.page.timeline.gathered().filter(|_| !path.is_empty()).map(|timeline| timeline.since(&path));
+        let since = since.filter(|since| !since.is_empty()).map(|since| Line::styled(since, style::KEYWORD));
+        let mut lines = layout::wrap(&property::facts(marked), width, 2);
+        lines.extend(wrap_all(since, width, 2));
+        lines.extend(property::explanation(&marked.node, width));
+        if marked.replaces == Replaces::Unknown {
+            let command = property::command_for_replacement_flags(self.page.at.shape_release.id());
+            lines.extend(layout::wrap(
+                &Line::styled(format!("{command} gets the replacement flags"), style::FAINT),
+                width,
+                2,
+            ));
+        }
+        (if path.is_empty() { marked.node.label() } else { path.to_string() }, lines)
+    }
+
+    /// One line on how to get descriptions, where the release has none.
+    fn missing_descriptions(&self) -> Option<Line<'static>> {
+        let release = self.page.at.shape_release;
+        let mut line = match self.cx.ui.focus {
+            _ if release.has_descriptions() => return None,
+            Focus::Search => return Some(Line::styled(format!("azx fetch {release} adds descriptions"), style::FAINT)),
+            Focus::View if release.id().version().is_some_and(|version| self.cx.is_installed(version)) => {
+                hint(Action::ImportInstalled, "imports descriptions from the project's virtual environment")
+            }
+            Focus::View => hint(Action::Fetch, format_args!("fetches descriptions, as does: azx fetch {release}")),
+        };
+        line.spans.last_mut()?.style = style::FAINT;
+        Some(line)
+    }
+}
+
+/// The token, the API version, and whatever narrows the tree.
+pub fn tree_title(Page { at, tree, .. }: &Page) -> Line<'static> {
+    let matches = || layout::count((0..tree.len()).filter(|&row| tree.row(row).is_match).count(), "match");
+    let remarks = [
+        (!tree.filter().is_empty()).then(|| format!("\"{}\": {}", tree.filter(), matches())),
+        tree.is_required_only().then(|| "required only".to_owned()),
+        tree.member().api_version().map(|version| format!("API {version}")),
+    ];
+    title(at.member.token().short(), remarks.into_iter().flatten())
+}
+
+/// Names on the left and types beside them. `lead` goes between a row's fold mark and its name.
+pub fn tree_rows(
+    page: &Page,
+    window: Range<usize>,
+    width: usize,
+    lead: impl Fn(usize) -> Span<'static>,
+) -> Vec<Line<'static>> {
+    let tree = &page.tree;
+    // Deep in a recursive type, the rows in sight move left rather than off the screen.
+    let deepest = window.clone().map(|row| tree.row(row).depth).max().unwrap_or(0);
+    let hidden_levels = deepest.saturating_sub((width / 6).max(4));
+    let name = |row| name_of_row(tree, row, hidden_levels, lead(row));
+    if width < MIN_TABLE_WIDTH {
+        return window.map(|row| with_type_at_edge(name(row), tree.row(row).node, width)).collect();
+    }
+    // The column follows the rows around the window, so that it rarely moves while scrolling.
+    let around = window.start.saturating_sub(window.len())..(window.end + window.len()).min(tree.len());
+    let column = (around.map(|row| name(row).width()).max().unwrap_or(0) + 2).min(width * 11 / 20);
+    let line = |row| match marked(page, row) {
+        Some(marked) => property::row(name(row), marked, column, Some(width)),
+        None => name(row),
+    };
+    window.map(line).collect()
+}
+
+/// A row with whether it replaces the resource. `None` for a heading.
+fn marked<'a>(Page { at, tree, .. }: &Page<'a>, position: usize) -> Option<Marked<'a>> {
+    let row = tree.row(position);
+    // A snippet's tree may be of another shape, such as the catalog's for Bicep.
+    let replaces = (tree.member() == at.shape).then(|| at.replaces(row.side, &tree.trail(position)));
+    Some(Marked { node: row.node?, replaces: replaces.unwrap_or(Replaces::NotApplicable) })
+}
+
+fn name_of_row(tree: &Tree, position: usize, hidden_levels: usize, lead: Span<'static>) -> Line<'static> {
+    let row = tree.row(position);
+    let mark = match (row.has_children, row.is_unfolded) {
+        (false, _) => "  ",
+        (true, true) => "▾ ",
+        (true, false) => "▸ ",
+    };
+    let indent = layout::blank(2 * row.depth.saturating_sub(hidden_levels));
+    let mut line = Line::from(vec![indent, Span::styled(mark, style::FAINT)]);
+    let Some(node) = &row.node else {
+        line.push_span(Span::styled(member::side_title(tree.member().kind(), row.side), style::STRONG));
+        line.extend(row.is_known_to_be_empty().then(|| Span::styled("  none", style::FAINT)));
+        return line;
+    };
+    let mut name = property::name(node);
+    if row.is_match {
+        name.iter_mut().filter(|span| span.content == node.label()).for_each(|span| span.style = style::MATCH);
+    }
+    line.extend([lead].into_iter().chain(name).chain(row.is_cycle.then(|| Span::styled(" ↻", style::FAINT))));
+    line
+}
+
+/// Where there is room for little more than names, a type is shown whole or not at all.
+fn with_type_at_edge(mut name: Line<'static>, node: Option<Node>, width: usize) -> Line<'static> {
+    if let Some(Node::Property(property)) = node {
+        let ty = Span::styled(property::brief_type(property.ty()), style::TYPE);
+        if let Some(gap @ 2..) = width.checked_sub(name.width() + ty.width()) {
+            name.extend([layout::blank(gap), ty]);
+        }
+    }
+    name
+}

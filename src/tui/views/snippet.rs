@@ -1,0 +1,225 @@
+//! The inputs to tick, beside the code that they give.
+
+use std::ops::Range;
+
+use anyhow::{Result, anyhow, bail, ensure};
+use itertools::Itertools;
+
+use crate::query::member::Description;
+use crate::query::snippet::{Selection, SnippetError};
+use crate::render::snippet::highlight;
+use crate::render::{Line, Span, layout, markdown, style};
+use crate::schema::Member;
+use crate::schema::tree::Node;
+use crate::tui::questions::{Language, Snippet};
+use crate::tui::views::properties::{self, tree_rows, tree_title};
+use crate::tui::{
+    Action, Choice, Command, Context, Cursor, Detail, Load, Page, Pane, Picker, Tree, View, Viewport, hint, key_for,
+    paragraph, questions, title,
+};
+
+#[derive(Default)]
+pub struct SnippetView<'a> {
+    pub selection: Selection,
+    shows_examples: bool,
+    /// Writing one is quick, so it needs no job.
+    snippet: Load<Snippet<'a>>,
+}
+
+impl<'a> SnippetView<'a> {
+    pub fn act(&mut self, action: Action, at: &Description<'a>, tree: &mut Tree<'a>, cx: &mut Context<'a>) {
+        match action {
+            Action::Toggle => self.tick(tree, cx),
+            Action::Accept => self.pick_value(tree, cx),
+            Action::TickAll => self.tick_all(cx),
+            Action::UntickAll => cx.send(Command::Select(Selection::default())),
+            Action::NextLanguage => {
+                cx.ui.language = Some(questions::language_after(at.release, cx.language()));
+                cx.ui.detail_scroll = 0;
+                self.write(at, cx);
+            }
+            Action::Examples => {
+                self.shows_examples = !self.shows_examples;
+                cx.ui.detail_scroll = 0;
+            }
+            Action::Back if tree.filter().is_empty() && !tree.is_required_only() => {
+                cx.send(Command::Show(View::Properties))
+            }
+            _ => properties::act(tree, action, cx),
+        }
+    }
+
+    pub fn settle(&mut self, at: &Description<'a>, cx: &Context<'a>) {
+        if let Load::NotStarted = self.snippet {
+            self.write(at, cx);
+        }
+    }
+
+    fn write(&mut self, at: &Description<'a>, cx: &Context<'a>) {
+        self.snippet = questions::snippet(cx.query, at, cx.language(), &self.selection).into();
+    }
+
+    /// Writes the code for another selection, and scrolls to the first line that this changes.
+    pub fn select(&mut self, selection: Selection, at: &Description<'a>, cx: &mut Context<'a>) {
+        let before = std::mem::replace(self, Self { selection, ..Self::default() });
+        self.write(at, cx);
+        let Some(snippet) = self.snippet.ready() else { return };
+        let changed = changed_lines(before.text().unwrap_or_default(), &snippet.code);
+        let Viewport { scroll, height, .. } = Viewport::of(&cx.ui.panes, cx.ui.detail_scroll);
+        if changed.end > 0 && (changed.start < scroll || changed.end + 2 > scroll + height) {
+            cx.ui.detail_scroll = changed.start.saturating_sub(height / 3);
+        }
+    }
+
+    fn tick_all(&self, cx: &mut Context) {
+        let mut selection = self.selection.clone();
+        selection.set_all(!selection.is_all());
+        cx.send(Command::Select(selection));
+    }
+
+    fn tick(&self, tree: &Tree, cx: &mut Context) {
+        let trail = tree.trail(tree.cursor.row);
+        match trail.last() {
+            None => self.tick_all(cx),
+            Some(_) if !self.includes(&trail) => {
+                cx.send(Command::Select(questions::with_ticked(&self.selection, &trail)))
+            }
+            Some(Node::Property(property)) if property.is_required() => {
+                cx.say(format!("{} is required, so it stays.", property.name()))
+            }
+            Some(_) => {
+                let mut selection = self.selection.clone();
+                selection.untick(&tree.selected_path());
+                cx.send(Command::Select(selection));
+            }
+        }
+    }
+
+    /// Offers a property's values or variants. A row that has neither is unfolded or ticked instead.
+    fn pick_value(&self, tree: &mut Tree, cx: &mut Context) {
+        let values = questions::values_to_choose(&self.selection, &tree.trail(tree.cursor.row));
+        if values.is_empty() {
+            let is_object = matches!(tree.selected().node, Some(node @ Node::Property(_)) if node.has_children());
+            return if is_object { tree.toggle() } else { self.tick(tree, cx) };
+        }
+        let choices = values.into_iter().map(|value| {
+            let meaning = value.description.map(markdown::first_line).unwrap_or_default();
+            Choice::new(value.name, Line::styled(meaning, style::FAINT), Command::Select(value.selection))
+        });
+        let path = tree.selected_path();
+        let chosen = self.selection.value(&path).or(self.selection.variant(&path));
+        Picker::new(&path, choices).at(chosen.unwrap_or_default()).open(cx);
+    }
+
+    fn includes(&self, trail: &[Node]) -> bool {
+        self.snippet.ready().is_some_and(|snippet| snippet.includes(trail))
+    }
+
+    /// The member whose inputs can be ticked.
+    pub fn shape(&self) -> Option<Member<'a>> {
+        self.snippet.ready().map(|snippet| snippet.subject.shape())
+    }
+
+    fn written(&self) -> Result<&Snippet<'a>> {
+        match &self.snippet {
+            Load::Ready(snippet) => Ok(snippet),
+            Load::Failed(error) => Err(with_remedy(error)),
+            Load::NotStarted | Load::Running(_) => bail!("there is no snippet yet"),
+        }
+    }
+
+    /// What is shown and copied: the snippet, or upstream's examples.
+    pub fn text(&self) -> Result<&str> {
+        let snippet = self.written()?;
+        if self.shows_examples { snippet.examples.as_deref().map_err(with_remedy) } else { Ok(&snippet.code) }
+    }
+
+    /// The selected property's own code.
+    pub fn property_code(&self, tree: &Tree) -> Result<String> {
+        let path = tree.selected_path();
+        ensure!(!path.is_empty(), "select a property first");
+        self.written()?.subject.property(&questions::with_ticked(&self.selection, &tree.trail(tree.cursor.row)), &path)
+    }
+}
+
+fn with_remedy(error: &anyhow::Error) -> anyhow::Error {
+    match error.downcast_ref() {
+        Some(SnippetError::NoExample { release, .. }) => {
+            anyhow!("{error}; `azx fetch {release} --source schema` gets upstream's")
+        }
+        Some(SnippetError::NotInCatalog { .. }) => anyhow!("{error}; `azx fetch arm` gets a newer one"),
+        Some(SnippetError::UnknownArmType { .. }) => {
+            anyhow!("{error}; {} opens Azure's catalog, to find it there", key_for(Action::PickRelease))
+        }
+        _ => anyhow!("{error:#}"),
+    }
+}
+
+/// The last run of lines in which `new` differs. It is found from the end, since a new import at
+/// the top is not what the user is looking for.
+fn changed_lines(old: &str, new: &str) -> Range<usize> {
+    let same_at_end = new.lines().rev().zip(old.lines().rev()).take_while(|(new, old)| new == old).count();
+    let end = new.lines().count() - same_at_end;
+    let added = new.lines().count().saturating_sub(old.lines().count());
+    end.saturating_sub(added.max(1))..end
+}
+
+pub struct SnippetPane<'v, 'a> {
+    pub page: &'v Page<'a>,
+    pub language: Language,
+}
+
+impl Pane for SnippetPane<'_, '_> {
+    fn title(&self) -> Line<'static> {
+        tree_title(self.page)
+    }
+
+    fn row_count(&self) -> usize {
+        self.page.tree.len()
+    }
+
+    fn cursor(&self) -> Option<Cursor> {
+        Some(self.page.tree.cursor)
+    }
+
+    fn rows(&self, window: Range<usize>, width: usize) -> Vec<Line<'static>> {
+        let Page { tree, snippet, .. } = self.page;
+        tree_rows(self.page, window, width, |row| {
+            let is_included = snippet.includes(&tree.trail(row));
+            if is_included { Span::styled("✓ ", style::ADDED) } else { Span::styled("· ", style::FAINT) }
+        })
+    }
+
+    /// Only the lines in sight are highlighted: all of a large resource runs to thousands.
+    fn detail(&self, viewport: Viewport) -> Detail {
+        let view = &self.page.snippet;
+        let remark =
+            view.shows_examples.then_some("upstream's examples").or(view.selection.is_all().then_some("all inputs"));
+        let title = title(self.language.title().to_owned(), remark.map(str::to_owned));
+        let code = match view.text() {
+            Ok(code) => code,
+            Err(error) => return viewport.show(title, paragraph(&format!("{error:#}"), viewport.width)),
+        };
+        let wrapped = |line: &str| {
+            let line = highlight(line, self.language).pop().unwrap_or_default();
+            let indent = line.to_string().bytes().take_while(|&byte| byte == b' ').count();
+            layout::wrap(&line, viewport.width, indent + 4)
+        };
+        let examples =
+            view.snippet.ready().and_then(|snippet| snippet.examples.as_ref().ok()).filter(|_| !view.shows_examples);
+        let below = examples.into_iter().flat_map(|examples| {
+            let mut rule = hint(Action::Examples, "shows them all");
+            rule.spans.insert(0, Span::styled("── upstream's examples · ", style::FAINT));
+            let examples = examples.lines().flat_map(wrapped).map(|line| line.style(style::FAINT));
+            [Line::default(), rule].into_iter().chain(examples)
+        });
+        let lines =
+            code.lines().skip(viewport.scroll).flat_map(wrapped).chain(below).take(viewport.height).collect_vec();
+        let mut used = 0;
+        let last_page = code.lines().rev().take_while(|line| {
+            used += wrapped(line).len();
+            used <= viewport.height
+        });
+        Detail { title, lines, max_scroll: code.lines().count().saturating_sub(last_page.count().max(1)) }
+    }
+}

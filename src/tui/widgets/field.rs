@@ -1,0 +1,88 @@
+//! A line of text with Emacs-style editing.
+
+use crossterm::event::KeyCode;
+use ratatui::Frame;
+use ratatui::layout::Rect;
+use ratatui::widgets::{Clear, Paragraph};
+use tui_input::{Input, InputRequest};
+
+use crate::render::{Span, style};
+use crate::schema::text;
+use crate::tui::{Attention, Key};
+
+/// Far above any name or path, and low enough that a stray paste cannot slow a search.
+const MAX_LENGTH: usize = 300;
+
+/// Input that no key binding has claimed.
+#[derive(Clone, Copy)]
+pub enum Edit<'t> {
+    Key(Key),
+    Paste(&'t str),
+}
+
+#[derive(Default)]
+pub struct Field(Input);
+
+impl Field {
+    pub fn new(text: &str) -> Self {
+        let mut field = Self::default();
+        field.insert(text);
+        field
+    }
+
+    pub fn text(&self) -> &str {
+        self.0.value()
+    }
+
+    /// True if the text has changed.
+    pub fn edit(&mut self, edit: Edit) -> bool {
+        let length = self.text().len();
+        match edit {
+            Edit::Paste(text) => self.insert(text),
+            Edit::Key(Key::Plain(KeyCode::Char(c))) => self.insert(&c.to_string()),
+            Edit::Key(key) => _ = request_of(key).and_then(|request| self.0.handle(request)),
+        }
+        self.text().len() != length
+    }
+
+    fn insert(&mut self, pasted: &str) {
+        let room = MAX_LENGTH.saturating_sub(self.text().chars().count());
+        for c in text::clean_line(pasted.trim_end_matches(['\r', '\n'])).chars().take(room) {
+            self.0.handle(InputRequest::InsertChar(c));
+        }
+    }
+
+    /// Returns the part of `area` that is left for the text.
+    pub fn draw(&self, frame: &mut Frame, area: Rect, label: &str, attention: Attention) -> Rect {
+        let label = Span::styled(format!(" {label} "), style::HEADING);
+        let offset = (label.width() as u16).min(area.width);
+        frame.render_widget(Clear, area);
+        frame.render_widget(label, area);
+        let area = Rect { x: area.x + offset, width: area.width - offset, ..area };
+        let scroll = self.0.visual_scroll(area.width.saturating_sub(1).into());
+        frame.render_widget(Paragraph::new(self.text()).scroll((0, scroll as u16)), area);
+        if attention == Attention::Focused && !area.is_empty() {
+            frame.set_cursor_position((area.x + self.0.visual_cursor().saturating_sub(scroll) as u16, area.y));
+        }
+        area
+    }
+}
+
+fn request_of(key: Key) -> Option<InputRequest> {
+    use Key::*;
+    use KeyCode::*;
+    Some(match key {
+        Plain(Left) | Ctrl(Char('b')) => InputRequest::GoToPrevChar,
+        Plain(Right) | Ctrl(Char('f')) => InputRequest::GoToNextChar,
+        Alt(Char('b') | Left) | Ctrl(Left) => InputRequest::GoToPrevWord,
+        Alt(Char('f') | Right) | Ctrl(Right) => InputRequest::GoToNextWord,
+        Plain(Home) | Ctrl(Char('a')) => InputRequest::GoToStart,
+        Plain(End) | Ctrl(Char('e')) => InputRequest::GoToEnd,
+        Plain(Backspace) | Ctrl(Char('h')) => InputRequest::DeletePrevChar,
+        Plain(Delete) | Ctrl(Char('d')) => InputRequest::DeleteNextChar,
+        Ctrl(Char('w') | Backspace) | Alt(Backspace) => InputRequest::DeletePrevWord,
+        Alt(Char('d')) => InputRequest::DeleteNextWord,
+        Ctrl(Char('u')) => InputRequest::DeleteFromStart,
+        _ => return None,
+    })
+}

@@ -1,0 +1,342 @@
+//! The property tree: which rows are unfolded, filtered and selected.
+//!
+//! Rows are created only when their parent is first unfolded, since types can recurse. A row's id is
+//! its place among all that were created, and its position is its place among those that are listed.
+
+use std::collections::VecDeque;
+use std::ops::Range;
+
+use foldhash::HashSet;
+
+use crate::schema::text::{fold_name, holds};
+use crate::schema::tree::{self, Node, OpenObjects};
+use crate::schema::{Member, PathSearch, PropertyPath, Side, Spelling};
+use crate::tui::Cursor;
+
+/// When the whole tree is wanted, every path is followed until this many rows exist. After that a
+/// type is entered only at the first place it is met.
+const EXHAUSTIVE_ROWS: usize = 3000;
+
+/// Which of a member's sides are listed.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Sides {
+    Both,
+    Inputs,
+}
+
+pub struct TreeRow<'a> {
+    /// `None` for the heading of a side.
+    pub node: Option<Node<'a>>,
+    pub side: Side,
+    pub depth: usize,
+    pub has_children: bool,
+    pub is_unfolded: bool,
+    /// Its type is already open above it.
+    pub is_cycle: bool,
+    pub is_match: bool,
+    leads_to_match: bool,
+    parent: Option<usize>,
+    children: Option<Range<usize>>,
+}
+
+impl<'a> TreeRow<'a> {
+    fn new(node: Option<Node<'a>>, side: Side) -> Self {
+        Self {
+            node,
+            side,
+            depth: 0,
+            has_children: node.is_none_or(|node| node.has_children()),
+            is_unfolded: false,
+            is_cycle: false,
+            is_match: false,
+            leads_to_match: false,
+            parent: None,
+            children: None,
+        }
+    }
+
+    pub fn is_known_to_be_empty(&self) -> bool {
+        self.children.as_ref().is_some_and(Range::is_empty)
+    }
+}
+
+pub struct Tree<'a> {
+    member: Member<'a>,
+    /// By id. The two headings come first, and a child always comes after its parent.
+    rows: Vec<TreeRow<'a>>,
+    /// The ids at each position.
+    listed: Vec<usize>,
+    pub cursor: Cursor,
+    sides: Sides,
+    is_required_only: bool,
+    filter: String,
+    /// The ids to unfold for the whole tree, once that has been needed.
+    whole: Option<Vec<usize>>,
+}
+
+impl<'a> Tree<'a> {
+    pub fn new(member: Member<'a>) -> Self {
+        let mut tree = Self {
+            member,
+            rows: Side::BOTH.map(|side| TreeRow::new(None, side)).into(),
+            listed: Vec::new(),
+            cursor: Cursor::default(),
+            sides: Sides::Both,
+            is_required_only: false,
+            filter: String::new(),
+            whole: None,
+        };
+        tree.fold_all();
+        tree
+    }
+
+    pub fn member(&self) -> Member<'a> {
+        self.member
+    }
+
+    pub fn len(&self) -> usize {
+        self.listed.len()
+    }
+
+    pub fn row(&self, position: usize) -> &TreeRow<'a> {
+        &self.rows[self.listed[position]]
+    }
+
+    pub fn selected(&self) -> &TreeRow<'a> {
+        self.row(self.cursor.row)
+    }
+
+    pub fn filter(&self) -> &str {
+        &self.filter
+    }
+
+    pub fn is_required_only(&self) -> bool {
+        self.is_required_only
+    }
+
+    /// The nodes from the top down to a position.
+    pub fn trail(&self, position: usize) -> Vec<Node<'a>> {
+        let mut trail: Vec<_> = self.ancestry(self.listed[position]).filter_map(|id| self.rows[id].node).collect();
+        trail.reverse();
+        trail
+    }
+
+    /// It is empty on a heading.
+    pub fn selected_path(&self) -> PropertyPath {
+        let name = |node| if let Node::Property(property) = node { Some(property.name()) } else { None };
+        self.trail(self.cursor.row).into_iter().filter_map(name).collect()
+    }
+
+    /// What [`Self::reveal`] needs to find the selected row again, in this tree or another.
+    pub fn position(&self) -> (Side, String) {
+        (self.selected().side, self.selected_path().to_string())
+    }
+
+    pub fn toggle(&mut self) {
+        let id = self.selected_id();
+        if !std::mem::take(&mut self.rows[id].is_unfolded) {
+            self.unfold(id);
+        }
+        self.list(id);
+    }
+
+    pub fn unfold_or_descend(&mut self) {
+        let next = self.listed.get(self.cursor.row + 1);
+        if !self.selected().is_unfolded {
+            self.toggle();
+        } else if next.is_some_and(|&id| self.rows[id].depth > self.selected().depth) {
+            self.cursor.row += 1;
+        }
+    }
+
+    pub fn fold_or_ascend(&mut self) {
+        if self.selected().is_unfolded {
+            self.toggle();
+        } else if let Some(parent) = self.selected().parent {
+            self.list(parent);
+        }
+    }
+
+    pub fn unfold_all(&mut self) {
+        self.whole().into_iter().for_each(|id| self.unfold(id));
+        self.list(self.selected_id());
+    }
+
+    pub fn fold_all(&mut self) {
+        self.rows.iter_mut().for_each(|row| row.is_unfolded = false);
+        (0..Side::BOTH.len()).for_each(|heading| self.unfold(heading));
+        self.list(self.selected_id());
+    }
+
+    pub fn toggle_required_only(&mut self) {
+        self.is_required_only = !self.is_required_only;
+        self.list(self.selected_id());
+    }
+
+    /// Shows another shape or other sides, and stays on the same path as far as that exists.
+    pub fn adapt(&mut self, member: Member<'a>, sides: Sides) {
+        if self.member != member {
+            let (side, path) = self.position();
+            *self = Self { is_required_only: self.is_required_only, ..Self::new(member) };
+            self.reveal(side, &path);
+        }
+        if std::mem::replace(&mut self.sides, sides) != sides {
+            self.list(self.selected_id());
+        }
+    }
+
+    /// Keeps the rows whose name or enum values hold the last word, below names that hold the others.
+    /// So `rules.default_a` finds `networkRuleSet.ipRules.defaultAction`.
+    pub fn set_filter(&mut self, filter: &str) {
+        let selected = self.selected_id();
+        let words: Vec<_> = filter.split([' ', '.']).filter(|word| !word.is_empty()).map(Word::new).collect();
+        self.filter = if words.is_empty() { String::new() } else { filter.to_owned() };
+        for row in &mut self.rows {
+            row.is_match = false;
+            row.leads_to_match = false;
+        }
+        let Some((last, others)) = words.split_last() else {
+            self.fold_all();
+            return self.show(selected);
+        };
+        self.whole();
+        for id in (0..self.rows.len()).rev() {
+            let is_match = self.matches(id, last, others);
+            let row = &mut self.rows[id];
+            row.is_match = is_match;
+            row.is_unfolded = row.leads_to_match;
+            if let Some(parent) = row.parent.filter(|_| row.is_match || row.leads_to_match) {
+                self.rows[parent].leads_to_match = true;
+            }
+        }
+        self.list(selected);
+        let matches = (0..self.len()).filter(|&position| self.row(position).is_match);
+        let nearest = matches.min_by_key(|&position| (self.row(position).side, self.row(position).depth));
+        self.cursor = Cursor::at(nearest.unwrap_or(0));
+    }
+
+    fn matches(&self, id: usize, last: &Word, others: &[Word]) -> bool {
+        let is_in_name = |word: &Word, id: usize| match self.rows[id].node {
+            Some(Node::Property(property)) => word.is_in(property.name()),
+            Some(variant) => word.is_in(&variant.label()),
+            None => false,
+        };
+        let is_in_values = || {
+            let enums = self.rows[id].node.map(|node| node.ty().enums()).unwrap_or_default();
+            enums.into_iter().flat_map(|named| named.values()).any(|value| last.is_in(value.value().as_json()))
+        };
+        (is_in_name(last, id) || is_in_values())
+            && others.iter().all(|word| self.ancestry(id).any(|id| is_in_name(word, id)))
+    }
+
+    /// Selects the row at `path`, or as much of the path as exists.
+    pub fn reveal(&mut self, side: Side, path: &str) {
+        let found = PathSearch::new(&[self.member.side(side)], path, Spelling::Exact).furthest();
+        let mut id = side as usize;
+        for wanted in found.iter().flat_map(|found| found.trail()) {
+            let is_wanted = |node: Node| node.label() == wanted.label() && node.ty().key() == wanted.ty().key();
+            id = self.children(id).find(|&child| self.rows[child].node.is_some_and(is_wanted)).unwrap_or(id);
+        }
+        self.show(id);
+    }
+
+    fn selected_id(&self) -> usize {
+        self.listed.get(self.cursor.row).copied().unwrap_or(0)
+    }
+
+    /// A row and those above it, up to its heading.
+    fn ancestry(&self, id: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(Some(id), |&id| self.rows[id].parent)
+    }
+
+    /// Unfolds whatever hides a row, and selects it.
+    fn show(&mut self, id: usize) {
+        self.ancestry(id).skip(1).collect::<Vec<_>>().into_iter().for_each(|ancestor| self.unfold(ancestor));
+        self.list(id);
+    }
+
+    fn unfold(&mut self, id: usize) {
+        if self.rows[id].has_children {
+            self.rows[id].is_unfolded = true;
+            self.children(id);
+        }
+    }
+
+    /// The ids of a row's children, which are created here if need be.
+    fn children(&mut self, id: usize) -> Range<usize> {
+        let TreeRow { node, side, depth, ref children, .. } = self.rows[id];
+        if let Some(children) = children {
+            return children.clone();
+        }
+        let open = OpenObjects::along(self.ancestry(id).filter_map(|id| self.rows[id].node));
+        let first = self.rows.len();
+        let nodes = tree::children(node.map_or(self.member.side(side), |node| node.ty()));
+        self.rows.extend(nodes.into_iter().map(|node| TreeRow {
+            depth: depth + 1,
+            is_cycle: open.is_cycle(node),
+            parent: Some(id),
+            ..TreeRow::new(Some(node), side)
+        }));
+        let children = first..self.rows.len();
+        self.rows[id].children.insert(children).clone()
+    }
+
+    /// The rows to unfold so that every type is in sight at least once.
+    fn whole(&mut self) -> Vec<usize> {
+        if let Some(whole) = &self.whole {
+            return whole.clone();
+        }
+        let mut pending = VecDeque::from_iter(0..Side::BOTH.len());
+        let mut entered = HashSet::default();
+        let mut whole = Vec::new();
+        let mut count = 0;
+        while let Some(id) = pending.pop_front() {
+            let TreeRow { node, side, has_children, is_cycle, .. } = self.rows[id];
+            let is_new = node.is_none_or(|node| entered.insert((side, node.ty().key())));
+            if has_children && !is_cycle && (is_new || count < EXHAUSTIVE_ROWS) {
+                let children = self.children(id);
+                count += children.len();
+                pending.extend(children);
+                whole.push(id);
+            }
+        }
+        self.whole.insert(whole).clone()
+    }
+
+    /// Lists the rows again and selects `wanted`, or its nearest ancestor that is listed.
+    fn list(&mut self, wanted: usize) {
+        self.listed.clear();
+        let mut pending = if self.sides == Sides::Inputs { vec![0] } else { vec![1, 0] };
+        while let Some(id) = pending.pop() {
+            self.listed.push(id);
+            if let Some(children) = self.rows[id].children.clone().filter(|_| self.rows[id].is_unfolded) {
+                pending.extend(children.rev().filter(|&child| self.is_shown(&self.rows[id], &self.rows[child])));
+            }
+        }
+        let position = self.ancestry(wanted).find_map(|id| self.listed.iter().position(|&listed| listed == id));
+        self.cursor.row = position.unwrap_or(0);
+    }
+
+    fn is_shown(&self, parent: &TreeRow, child: &TreeRow) -> bool {
+        let is_optional = matches!(child.node, Some(Node::Property(property)) if !property.is_required());
+        // Below a match that the user unfolds, everything shows.
+        let is_narrowed = !self.filter.is_empty() && (parent.leads_to_match || parent.node.is_none());
+        !(self.is_required_only && is_optional) && (!is_narrowed || child.is_match || child.leads_to_match)
+    }
+}
+
+/// A word of the filter. It matches as typed, for `TLS1_2`, and without its punctuation, for `ip_rules`.
+struct Word<'t> {
+    typed: &'t str,
+    folded: Option<String>,
+}
+
+impl<'t> Word<'t> {
+    fn new(typed: &'t str) -> Self {
+        Self { typed, folded: Some(fold_name(typed)).filter(|folded| (1..typed.len()).contains(&folded.len())) }
+    }
+
+    fn is_in(&self, text: &str) -> bool {
+        holds(text, self.typed) || self.folded.as_ref().is_some_and(|folded| holds(text, folded))
+    }
+}
