@@ -3,12 +3,14 @@
 use std::cmp::Reverse;
 
 use anyhow::{Result, bail};
+use foldhash::HashSet;
+use itertools::Itertools;
 
 use super::Selection;
 use super::placeholder::{self, Slot};
 use super::value::{Field, Node, Record, Value};
 use crate::schema::tree::{MAX_DEPTH, OpenObjects};
-use crate::schema::{Flags, Member, Property, Shape, Type, Variant, join_path};
+use crate::schema::{Flags, Member, PathSearch, Property, Shape, Spelling, Type, Variant, join_path};
 
 /// How many path segments "all" goes down.
 const ALL_DEPTH: usize = 8;
@@ -135,7 +137,8 @@ impl Builder<'_> {
         if holds_only_objects(ty) {
             return ty;
         }
-        let wants_object = self.selection.variant(path).is_some() || !self.selection.ticked_below(path).is_empty();
+        let wants_object =
+            self.selection.variant(path).is_some() || self.selection.deepest_below(path).next().is_some();
         let fit = |choice: &Type| {
             let chosen = slot.chosen.and_then(|text| placeholder::parse(choice.shape(), text));
             let is_enum = matches!(choice.shape(), Shape::Enum(_));
@@ -148,38 +151,48 @@ impl Builder<'_> {
     /// The chosen variant, else the one that has most of what is ticked. For a list there follow as many
     /// others as it takes to hold everything ticked. There is none where each would enter a cycle unasked.
     fn variants<'a>(&self, ty: Type<'a>, path: &str) -> std::vec::IntoIter<Variant<'a>> {
-        let mut wanted = self.selection.ticked_below(path);
         let may_reenter = self.selection.is_ticked(path);
         let mut candidates = ty.variants();
         candidates.retain(|variant| may_reenter || !self.open.contains(variant.object));
         if candidates.len() < 2 {
             return candidates.into_iter();
         }
-        let has = |variant: &Variant, &(whole, rest): &(&str, &str)| {
-            let found = variant.object.ty().find(rest);
-            found.iter().any(|property| match (property.constant(), self.selection.value(whole)) {
-                (Some(constant), Some(chosen)) => constant.to_string().eq_ignore_ascii_case(chosen),
-                _ => true,
-            })
-        };
+        let mut candidates =
+            candidates.into_iter().map(|variant| (variant, self.ticked_in(variant, path))).collect_vec();
         let mut label = self.selection.variant(path);
         let mut picked = Vec::new();
-        while picked.is_empty() || !wanted.is_empty() {
-            let score = |variant: &Variant| {
+        loop {
+            let score = |(variant, ticked): &&(Variant, HashSet<String>)| {
                 let is_chosen = label.is_some_and(|label| variant.label() == label);
-                let held = wanted.iter().filter(|path| has(variant, path)).count();
-                Reverse((is_chosen, held, !self.open.contains(variant.object)))
+                Reverse((is_chosen, ticked.len(), !self.open.contains(variant.object)))
             };
-            let Some(best) = candidates.iter().copied().min_by_key(score) else { break };
-            let wanted_before = wanted.len();
-            wanted.retain(|path| !has(&best, path));
-            if !picked.is_empty() && wanted.len() == wanted_before {
-                break;
-            }
-            picked.push(best);
+            let best =
+                candidates.iter().min_by_key(score).filter(|(_, ticked)| picked.is_empty() || !ticked.is_empty());
+            let Some((variant, taken)) = best.cloned() else { return picked.into_iter() };
+            candidates.iter_mut().for_each(|(_, ticked)| ticked.retain(|path| !taken.contains(path)));
+            picked.push(variant);
             label = None;
         }
-        picked.into_iter()
+    }
+
+    /// The ticked paths below `parent` that a variant has. It lacks a constant that was given another value.
+    fn ticked_in(&self, variant: Variant, parent: &str) -> HashSet<String> {
+        let ty = variant.object.ty();
+        // One search for each deepest path also answers for all that lie on the way to it.
+        let ends = self
+            .selection
+            .deepest_below(parent)
+            .filter_map(|path| PathSearch::new(&[ty], path, Spelling::Exact).furthest());
+        let mut ticked = HashSet::default();
+        ends.for_each(|end| ticked.extend(end.path.prefixes().map(str::to_owned)));
+        ticked.retain(|path| {
+            let Some(chosen) = self.selection.value(&join_path(parent, path)) else { return true };
+            let allows = |property: &Property| {
+                property.constant().is_none_or(|own| own.to_string().eq_ignore_ascii_case(chosen))
+            };
+            ty.find(path).iter().any(allows)
+        });
+        ticked
     }
 }
 

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Bound;
 
-use crate::schema::path_below;
+use crate::schema::{join_path, path_below};
 
 /// Paths are dotted wire names. One that a shape lacks is passed over, so a selection survives a
 /// change of language, release or API version.
@@ -83,10 +83,16 @@ impl Selection {
         self.unticked.contains(path)
     }
 
-    /// The ticked paths below `parent`, each as a whole and as what follows the parent.
-    pub(super) fn ticked_below(&self, parent: &str) -> Vec<(&str, &str)> {
-        let prefix = if parent.is_empty() { String::new() } else { format!("{parent}.") };
-        let from_prefix = self.ticked.range::<str, _>((Bound::Excluded(prefix.as_str()), Bound::Unbounded));
-        from_prefix.map_while(|path| Some((path.as_str(), path.strip_prefix(&prefix)?))).collect()
+    /// The ticked paths below `parent` that have nothing ticked below them, each without that parent.
+    pub(super) fn deepest_below(&self, parent: &str) -> impl Iterator<Item = &str> {
+        let deepest = self.ticked_below(parent).filter(|path| self.ticked_below(path).next().is_none());
+        deepest.filter_map(|path| path_below(path, parent))
+    }
+
+    fn ticked_below(&self, parent: &str) -> impl Iterator<Item = &String> {
+        let prefix = join_path(parent, "");
+        self.ticked
+            .range((Bound::Excluded(prefix.clone()), Bound::Unbounded))
+            .take_while(move |path| path.starts_with(&prefix))
     }
 }
