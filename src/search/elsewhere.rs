@@ -80,7 +80,7 @@ fn find_property(searcher: Searcher, text: &str) -> Option<Elsewhere> {
             Entry::Vacant(new) => new.insert(PropertyQuery::new(other, text)?),
         };
         let Some(query) = query else { return Ok(None) };
-        let moves = Moves::new(other, searcher.release);
+        let moves = Moves::between(searcher.store, other, searcher.release);
         for hit in scan.search(query, other, MOST_COMPARED)? {
             let (Some(member), Some(property)) = (other.member(&hit.token)?, &hit.property) else { continue };
             if moves.counterparts(member)?.iter().all(|own| own.find(&property.path).is_none()) {

@@ -66,7 +66,7 @@ pub(super) fn by_token(
     for spelling in [spelling].into_iter().chain((!is_here).then_some(&unversioned)).dedup() {
         if let Some(holder) = newest_holder(searcher, spelling) {
             let reason = if holder.id() < release.id() { Reason::MovedFrom } else { Reason::MovesTo };
-            let moves = moves(holder, release, spelling)?.into_iter().map(|(old, new)| hit(new, Some(reason(old))));
+            let moves = moves(searcher, holder, spelling)?.into_iter().map(|(old, new)| hit(new, Some(reason(old))));
             return Ok(Some(moves.collect_vec()).filter(|moves| !(moves.is_empty() && is_here)));
         }
     }

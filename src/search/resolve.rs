@@ -5,9 +5,10 @@ use itertools::Itertools;
 
 use super::member_name::{MemberName, terraform_name};
 use super::{Mode, NameError, NameProblem, Searcher, table};
+use crate::lineage::Moves;
 use crate::schema::{Member, Token, text};
 use crate::store::{Release, Store};
-use crate::{arm, lineage, sdk};
+use crate::{arm, sdk};
 
 const MOST_SUGGESTIONS: usize = 5;
 
@@ -146,7 +147,7 @@ impl<'a> Searcher<'a> {
                 return Ok(NameProblem::OtherApiVersion { member: member.token(), version, holder });
             }
             if let Some(holder) = holder {
-                let to = moves(holder, release, spelling)?.iter().map(|(_, new)| new.token()).unique().collect_vec();
+                let to = moves(self, holder, spelling)?.iter().map(|(_, new)| new.token()).unique().collect_vec();
                 let holder = holder.id().clone();
                 return Ok(if to.is_empty() {
                     NameProblem::OtherRelease { holder }
@@ -214,15 +215,16 @@ pub(super) fn newest_holder<'a>(
         .rfind(|other| !release.is_catalog() && *other != release && has_name(other).unwrap_or(false))
 }
 
-/// Where the members that `spelling` names in `holder` are in `release`, as pairs of old and new.
+/// Where the members that `spelling` names in `holder` are in the searched release, as pairs of old and new.
 pub(super) fn moves<'a>(
+    Searcher { store, release }: Searcher<'a>,
     holder: &'a Release,
-    release: &'a Release,
     spelling: &MemberName,
 ) -> Result<Vec<(Token, Member<'a>)>> {
+    let way = Moves::between(store, holder, release);
     let mut moves = Vec::new();
     for old in look_up(holder, spelling)? {
-        moves.extend(lineage::counterparts(old, holder, release)?.into_iter().map(|new| (old.token(), new)));
+        moves.extend(way.counterparts(old)?.into_iter().map(|new| (old.token(), new)));
     }
     Ok(moves)
 }

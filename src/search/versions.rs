@@ -12,9 +12,10 @@ use super::properties::{PropertyQuery, Split};
 use super::shortlist::Shortlist;
 use super::terms::TermSet;
 use super::{Cost, Hit, OtherVersion, PropertyHit};
+use crate::arm;
+use crate::lineage::Moves;
 use crate::schema::{ApiVersion, Kind, Member, ReleaseId, Side, Token, flatten_path};
 use crate::store::{Release, Store};
-use crate::{arm, lineage};
 
 const IN_ANOTHER_VERSION: Cost = 6;
 /// Tracing a shape back to its resources is slow, so it is done for this many of the best.
@@ -51,6 +52,7 @@ pub(super) fn search(store: &Store, query: &PropertyQuery, found: &mut Shortlist
         let named = named_in(store, query, source)?;
         let mut paths = paths_in(source, query, &named, unsplit)?;
         paths.sort_by_key(|versioned| versioned.cost);
+        let from_source = Moves::between(store, source, release);
         let mut owners = foldhash::HashMap::default();
         for versioned in paths {
             let is_owner =
@@ -58,7 +60,8 @@ pub(super) fn search(store: &Store, query: &PropertyQuery, found: &mut Shortlist
             let mut splits = named.iter().filter(is_owner).map(|own| (own.resource, own.split.clone())).collect_vec();
             if versioned.wanted == query.finder.all() {
                 if !owners.contains_key(&versioned.token) && (source == release || owners.len() < MOST_TRACED) {
-                    owners.insert(versioned.token.clone(), owners_of(store, source, release, &versioned)?);
+                    owners
+                        .insert(versioned.token.clone(), owners_of(store, source, release, &from_source, &versioned)?);
                 }
                 let resources = owners.get(&versioned.token).into_iter().flatten();
                 splits.extend(resources.map(|&resource| (resource, query.unsplit(resource))));
@@ -97,6 +100,7 @@ fn shares_names(source: &Release, release: &Release) -> bool {
 }
 
 fn named_in<'a>(store: &Store, query: &'a PropertyQuery, source: &'a Release) -> Result<Vec<NamedResource<'a>>> {
+    let to_source = Moves::between(store, query.release, source);
     let mut named = Vec::new();
     for (token, split) in query.best_named() {
         let Some(resource) = query.release.member(&token)? else { continue };
@@ -108,10 +112,7 @@ fn named_in<'a>(store: &Store, query: &'a PropertyQuery, source: &'a Release) ->
                 .into_iter()
                 .collect()
         } else {
-            lineage::counterparts(resource, query.release, source)?
-                .iter()
-                .map(|other| other.token().unversioned())
-                .collect()
+            to_source.counterparts(resource)?.iter().map(|other| other.token().unversioned()).collect()
         };
         named.extend(tokens.into_iter().map(|token| NamedResource { resource, split, token }));
     }
@@ -122,6 +123,7 @@ fn owners_of<'a>(
     store: &'a Store,
     source: &'a Release,
     release: &'a Release,
+    from_source: &Moves<'a>,
     versioned: &VersionedPath,
 ) -> Result<Vec<Member<'a>>> {
     let newest = Token { version: versioned.versions.last().copied(), ..versioned.token.clone() };
@@ -132,7 +134,7 @@ fn owners_of<'a>(
         return arm::resources_of(store, release, &versioned.token.to_string());
     }
     match source.member(&versioned.token)? {
-        Some(member) => lineage::counterparts(member, source, release),
+        Some(member) => from_source.counterparts(member),
         None => Ok(Vec::new()),
     }
 }

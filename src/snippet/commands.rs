@@ -3,16 +3,14 @@
 use itertools::Itertools;
 
 use super::print::LOGICAL_NAME;
-use crate::schema::{ApiVersion, Kind, Member, PACKAGE};
+use crate::lineage::{Access, way_to_api_version};
+use crate::schema::{ApiVersion, Kind, Member};
 use crate::store::Release;
 
-/// The `pulumi package add` line, where this release gives that API version in this way: from 3.0.0
-/// on, for a version that it names and that is not the default.
+/// The `pulumi package add` line, where that is the way to this API version.
 pub fn package_add_line(release: &Release, member: Member, version: ApiVersion) -> Option<String> {
-    let is_default = member.explicit_version().is_none() && member.api_version() == Some(version);
-    (!release.id().version()?.has_explicit_modules() && !is_default && member.api_versions().contains(&version)).then(
-        || format!("pulumi package add {PACKAGE} {} {}", member.namespace().to_ascii_lowercase(), version.module()),
-    )
+    let Ok(Access::Package(package)) = way_to_api_version(release, member, version) else { return None };
+    Some(package.to_string())
 }
 
 /// The `pulumi import` line, where the source gave the form of the resource's ID.

@@ -5,8 +5,8 @@ use itertools::Itertools;
 
 use super::arm::ArmType;
 use super::print::{self, Printer};
-use super::{Draft, Selection, build, package_add_line};
-use crate::lineage::{self, ShapeAt};
+use super::{Draft, Selection, build};
+use crate::lineage::{self, Access, AddedPackage, ShapeAt};
 use crate::schema::{ApiVersion, Member, Version, path_below};
 use crate::sdk::{ADDED_GO_MODULE, Language, Module, Names};
 use crate::store::{Release, Store};
@@ -103,72 +103,54 @@ fn in_sdk<'a>(
     let Some(number) = release.id().version() else {
         bail!("Azure's catalog has no Pulumi names; choose bicep or azapi, or a release of the provider");
     };
-    let version = version.or(named.explicit_version());
-    let default = release.member(&named.token().unversioned())?;
-    let (member, shape, home, local) = match version {
-        None => (named, named, release, None),
-        Some(version) if number.has_explicit_modules() && language == Language::Java => {
-            let Some(default) = default.filter(|default| default.api_version() == Some(version)) else {
-                bail!(
-                    "before 3.0.0 the Java SDK has only default API versions; leave out {version}, or use release 3.0.0 or later"
-                );
-            };
-            (default, default, release, None)
-        }
-        Some(version) if number.has_explicit_modules() => {
-            let twins = release.twins(named.namespace(), named.name())?;
-            // The sub-module comes first even for the default version, as only it stays at that version.
-            let offered = twins.into_iter().chain(default).collect_vec();
-            let Some(&found) = offered.iter().find(|member| member.api_version() == Some(version)) else {
-                bail!(not_offered(release, named, version, offered.iter().filter_map(|it| it.api_version())));
-            };
-            (found, found, release, None)
-        }
-        Some(version) => match default.filter(|default| default.api_version() == Some(version)) {
-            Some(default) => (default, default, release, None),
-            None => {
-                let Some(line) = package_add_line(release, named, version) else {
-                    bail!(not_offered(release, named, version, named.api_versions()));
-                };
-                remarks.push(format!("Run first: {line}"));
-                if language == Language::Go {
-                    remarks.push(format!("Then replace {ADDED_GO_MODULE} with the import path that it prints."));
-                    if number < SEPARATE_GO_MODULES_SINCE {
-                        remarks.push(format!(
-                            "Before {SEPARATE_GO_MODULES_SINCE}, that package clashes with the published SDK."
-                        ));
-                        remarks.push("A program that uses both fails with \"ambiguous import\".".to_owned());
-                    }
-                }
-                match lineage::shape_at(store, release, named, version)? {
-                    ShapeAt::Known { member: shape, origin, note } if !origin.is_catalog() => {
-                        remarks.extend(note);
-                        (named, shape, origin.release(), Some(version))
-                    }
-                    _ => {
-                        let own = named.api_version().map_or_else(String::new, |own| format!(", {own}"));
-                        remarks.push(format!("Pulumi's shape for {version} is not known here."));
-                        remarks.push(format!("The properties below are those of the default API version{own}."));
-                        (named, named, release, Some(version))
-                    }
-                }
-            }
-        },
+    let target = |member, version, shape, holder| {
+        let names = Names::new(language, number, member, version, Module::members_beside(holder, shape)?);
+        Ok(Target::Sdk { names: Box::new(names), shape })
     };
-    let siblings = Module::members_beside(home, shape)?;
-    let names = Names::new(language, number, member, local.or(member.explicit_version()), siblings);
-    Ok(Target::Sdk { names: Box::new(names), shape })
+    let Some(version) = version.or(named.explicit_version()) else { return target(named, None, named, release) };
+    let name = named.token().unversioned();
+    match lineage::way_to_api_version(release, named, version)? {
+        Access::Module(_) if language == Language::Java => match release.member(&name)? {
+            Some(default) if default.api_version() == Some(version) => target(default, None, default, release),
+            _ => bail!(
+                "before 3.0.0 the Java SDK has only default API versions; leave out {version}, or use release 3.0.0 or later"
+            ),
+        },
+        Access::Module(member) | Access::Default(member) => target(member, member.explicit_version(), member, release),
+        Access::Package(package) => {
+            remarks.extend(how_to_add(&package, language));
+            if let ShapeAt::Known { member: shape, origin, note } = lineage::shape_at(store, release, named, version)?
+                && !origin.is_catalog()
+            {
+                remarks.extend(note);
+                return target(named, Some(version), shape, origin.release());
+            }
+            let own = named.api_version().map_or_else(String::new, |own| format!(", {own}"));
+            remarks.push(format!("Pulumi's shape for {version} is not known here."));
+            remarks.push(format!("The properties below are those of the default API version{own}."));
+            target(named, Some(version), named, release)
+        }
+        Access::NotOffered(offered) if offered.is_empty() => {
+            bail!("{} has no API versions in release {release}", name.short())
+        }
+        Access::NotOffered(offered) => {
+            bail!(
+                "release {release} does not offer {} at {version}; it offers {}",
+                name.short(),
+                offered.iter().join(", ")
+            )
+        }
+    }
 }
 
-fn not_offered(
-    release: &Release,
-    member: Member,
-    version: ApiVersion,
-    offered: impl IntoIterator<Item = ApiVersion>,
-) -> String {
-    let name = member.token().unversioned().short();
-    match offered.into_iter().sorted().dedup().join(", ") {
-        none if none.is_empty() => format!("{name} has no API versions in release {release}"),
-        offered => format!("release {release} does not offer {name} at {version}; it offers {offered}"),
+fn how_to_add(package: &AddedPackage, language: Language) -> Vec<String> {
+    let mut remarks = vec![format!("Run first: {package}")];
+    if language == Language::Go {
+        remarks.push(format!("Then replace {ADDED_GO_MODULE} with the import path that it prints."));
+        if package.release < SEPARATE_GO_MODULES_SINCE {
+            remarks.push(format!("Before {SEPARATE_GO_MODULES_SINCE}, that package clashes with the published SDK."));
+            remarks.push("A program that uses both fails with \"ambiguous import\".".to_owned());
+        }
     }
+    remarks
 }

@@ -150,3 +150,14 @@ fn a_function_belongs_to_the_resource_with_the_longest_name() {
     assert_eq!(family("PotLid"), "PotLid getPotLid");
     assert_eq!(family("getPottery"), "getPottery");
 }
+
+#[test]
+fn a_name_is_followed_across_several_moves() {
+    let store = fixture::store(&[
+        ("3.0.0", "resource galley:Kettle"),
+        ("3.1.0", "resource pantry:Kettle aliases=galley:Kettle"),
+        ("3.2.0", "resource kitchen:Kettle aliases=pantry:Kettle"),
+    ]);
+    let error = Query::new(&store).resolve(store.newest().unwrap(), "galley:Kettle").err().unwrap();
+    assert!(error.to_string().ends_with("it moved to azure-native:kitchen:Kettle"), "{error}");
+}

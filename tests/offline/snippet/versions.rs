@@ -36,7 +36,7 @@ fn in_3_x_an_api_version_is_a_generated_package() {
         ("yaml", "type: azure-native_storage_v20230501:storage:StorageAccount"),
     ] {
         let code = code(&store, "3.29.0", ACCOUNT, &format!("{language}|@2023-05-01"));
-        assert_has(&code, &["pulumi package add azure-native storage v20230501\n", expected]);
+        assert_has(&code, &["pulumi package add azure-native@3.29.0 storage v20230501\n", expected]);
     }
     let warns = |release| code(&store, release, ACCOUNT, "go|@2023-05-01").contains("ambiguous import");
     assert_eq!(["3.27.0", "3.28.0"].map(warns), [true, false]);
