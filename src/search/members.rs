@@ -119,13 +119,16 @@ impl<'a> Ranker<'a> {
             let by_table = self.enter(namespace, &mut scorer);
             let is_spelled_in_full = full_spelling_test(query, namespace);
             for name in names {
-                let own = if is_spelled_in_full(name.name) {
+                let mut best = if is_spelled_in_full(name.name) {
                     Some(Match::sure(SPELLED_IN_FULL, None))
                 } else {
                     scorer.own_name(name.name, name.kind)
                 };
-                let others = by_table.iter().filter(|(entry, _)| known.describes(entry, name.name));
-                let best = own.into_iter().chain(others.map(|(_, found)| found.clone())).min_by_key(|found| found.cost);
+                for (entry, found) in &by_table {
+                    if known.describes(entry, name.name) && best.as_ref().is_none_or(|best| found.cost < best.cost) {
+                        best = Some(found.clone());
+                    }
+                }
                 let Some(mut found) = best.filter(|_| query.admits(namespace, name.name)) else { continue };
                 let rarity = known.rarity(name.name, name.kind);
                 // The table has the ARM types of common resources, so any other type is not one of them.

@@ -157,6 +157,9 @@ impl<'a> WordMatcher<'a> {
     pub fn best_match(&mut self, name: &str, source: NameSource, service: &Service) -> Option<WordMatch> {
         let query = self.query;
         let words = Words::of(name);
+        if self.pass != Pass::Typos && !self.can_start(&words, service) {
+            return None;
+        }
         let untyped_costs: ArrayVec<Cost, MOST_WORDS> = (0..words.count())
             .map(|word| untyped_cost(&words, word, (source == NameSource::Member).then_some(service)))
             .collect();
@@ -172,6 +175,14 @@ impl<'a> WordMatcher<'a> {
             }
         }
         self.best[query.letters.len()].into_iter().chain(self.misspelled(&words)).min_by_key(|matched| matched.cost)
+    }
+
+    /// Whether anything can account for the query's first letter, which for most names nothing can.
+    fn can_start(&self, words: &Words, service: &Service) -> bool {
+        self.query.terms.first().is_none_or(|first| first.omission.is_some())
+            || (0..words.count()).any(|word| words.get(word)[0] == self.query.bytes()[0])
+            || service.segments.iter().any(|segment| segment.start == 0)
+            || self.query.expansions.iter().any(|expansion| expansion.span.start == 0)
     }
 
     /// The whole name with an edit or two, which may fall between its words.

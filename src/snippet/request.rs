@@ -78,7 +78,7 @@ impl<'a> Subject<'a> {
         let map = PropertyMap::new(self.release, self.named, self.shape())?;
         match map.get(Side::Input, Dialect::Pulumi, typed).map(|mapping| (mapping.arm, mapping.basis)) {
             Some((None, Basis::UrlParameter)) => {
-                bail!("{typed} says where the resource goes, and is no property in ARM")
+                bail!("{typed} is part of the URL in ARM, not a property; the resource's own name is \"name\"")
             }
             Some((Some(guess), basis)) if !basis.is_definite() => {
                 bail!("ARM's name for {typed} is not known for certain{}", did_you_mean(&[guess]))

@@ -108,6 +108,6 @@ fn bicep_takes_a_path_as_pulumi_names_it() {
     assert_has(&code(&store, "3.1.0", "kitchen:Kettle", "bicep|kettle_name=tea"), &["name: 'tea'"]);
     assert_has(
         &attempt(&store, "3.1.0", "kitchen:Kettle", "bicep|resourceGroupName").unwrap_err(),
-        &["no property in ARM"],
+        &["part of the URL in ARM"],
     );
 }
