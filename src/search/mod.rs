@@ -32,7 +32,7 @@ pub use highlight::highlights;
 pub use hit::{Hit, OtherVersion, PropertyHit, Reason, Results};
 pub use name_error::{NameError, NameProblem};
 pub use related::related;
-pub use resolve::{Resolved, resolve, resolve_anywhere};
+pub use resolve::{Resolved, resolve};
 
 use crate::store::{Release, Store};
 

@@ -20,12 +20,9 @@ pub struct Resolved<'a> {
     pub member: Member<'a>,
 }
 
+/// The member alone. See [`Searcher::resolve`].
 pub fn resolve<'a>(store: &'a Store, release: &'a Release, name: &str) -> Result<Member<'a>> {
     Ok(Searcher::new(store, release).resolve(name)?.member)
-}
-
-pub fn resolve_anywhere<'a>(store: &'a Store, release: &'a Release, name: &str) -> Result<(&'a Release, Member<'a>)> {
-    Searcher::new(store, release).resolve_anywhere(name).map(|found| (found.release, found.member))
 }
 
 impl<'a> Searcher<'a> {

@@ -1,17 +1,9 @@
-//! Lines to run in a shell.
+//! The line that brings an existing resource into a stack.
 
 use itertools::Itertools;
 
 use super::print::LOGICAL_NAME;
-use crate::lineage::{Access, way_to_api_version};
-use crate::schema::{ApiVersion, Kind, Member};
-use crate::store::Release;
-
-/// The `pulumi package add` line, where that is the way to this API version.
-pub fn package_add_line(release: &Release, member: Member, version: ApiVersion) -> Option<String> {
-    let Ok(Access::Package(package)) = way_to_api_version(release, member, version) else { return None };
-    Some(package.to_string())
-}
+use crate::schema::{Kind, Member};
 
 /// The `pulumi import` line, where the source gave the form of the resource's ID.
 pub fn import_line(member: Member) -> Option<String> {

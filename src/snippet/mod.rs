@@ -17,7 +17,7 @@ mod subject;
 mod value;
 mod variable;
 
-pub use commands::{import_line, package_add_line};
+pub use commands::import_line;
 pub use error::SnippetError;
 pub use examples::examples_code;
 pub use selection::Selection;
