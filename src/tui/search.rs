@@ -1,5 +1,6 @@
 //! The search box and its list.
 
+use std::cell::RefCell;
 use std::ops::Range;
 
 use anyhow::Result;
@@ -22,6 +23,7 @@ use crate::store::Release;
 /// Nobody scrolls further, and the count still covers every match.
 const MAX_HITS: usize = 500;
 
+/// The query, what it has found, and the search that is under way.
 #[derive(Default)]
 pub struct Search {
     field: Field,
@@ -43,6 +45,8 @@ struct Listing {
     answer: SearchAnswer,
     /// The text that the hits answer, which is empty while browsing a namespace.
     query: String,
+    /// The rows of the last frame, with their window and width. Highlighting them is a third of a frame's work.
+    drawn: RefCell<((Range<usize>, usize), Vec<Line<'static>>)>,
 }
 
 #[derive(Default)]
@@ -188,7 +192,7 @@ impl Search {
                 let Some(answer) = pending.poll() else { return };
                 let is_doubtful = answer.as_ref().is_ok_and(SearchAnswer::is_doubtful);
                 let answer = answer.map_err(|error| cx.warn(error)).unwrap_or_default();
-                let listing = Listing { namespaces: Vec::new(), answer, query: self.query().to_owned() };
+                let listing = Listing { answer, query: self.query().to_owned(), ..Listing::default() };
                 self.set_listing(listing, then.clone(), cx);
                 if is_doubtful {
                     let request = self.request(cx.release);
@@ -295,9 +299,14 @@ impl Search {
         }
 
         let width = padded(panes.results).width.into();
-        let rows = self.rows(self.cursor.window(self.row_count(), panes.results.height.into()), width);
+        let window = self.cursor.window(self.row_count(), panes.results.height.into());
+        let (drawn_for, rows) = &mut *self.listing.drawn.borrow_mut();
+        if *drawn_for != (window.clone(), width) {
+            *rows = self.rows(window.clone(), width);
+            *drawn_for = (window, width);
+        }
         if !rows.is_empty() {
-            paint::list(frame, panes.results, rows, Some(self.cursor), attention);
+            paint::list(frame, panes.results, rows.clone(), Some(self.cursor), attention);
         } else if !matches!(self.stage, Stage::Searching(..)) {
             paint::lines(frame, padded(panes.results), self.advice(cx.release, width));
         }
