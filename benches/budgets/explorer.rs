@@ -79,9 +79,11 @@ pub fn run() {
         let (mut pty, _) = start(&sandbox);
         pty.send("storage account\r2");
         pty.settle(LOADED);
-        let (ticks, written) = (cpu_ticks(&pty), pty.raw.len());
+        let ticks_before = cpu_ticks(&pty);
+        pty.raw.clear();
         pty.settle(Duration::from_secs(3));
-        let (ticks, written) = (cpu_ticks(&pty) - ticks, pty.raw.len() - written);
+        let ticks = cpu_ticks(&pty) - ticks_before;
+        let written = pty.raw.len();
         println!(
             "\nFirst frame: {} ms. Idle for 3 s: {ticks} CPU ticks, {written} bytes written.",
             figure(first_frame)

@@ -30,7 +30,8 @@ pub fn completions(args: CompletionsArgs, output: &mut Output) -> Result<Outcome
 pub fn man(output: &mut Output) -> Result<Outcome> {
     let mut command = Cli::command().disable_help_subcommand(true);
     command.build();
-    let (page, mut start) = (Man::new(command.clone()), Vec::new());
+    let page = Man::new(command.clone());
+    let mut start = Vec::new();
     page.render_title(&mut start)?;
     page.render_name_section(&mut start)?;
     page.render_synopsis_section(&mut start)?;

@@ -15,6 +15,7 @@ use super::{
 use crate::render::{Line, layout, style};
 use crate::schema::text;
 
+/// At most one is open, and it is kept in the [`Context`].
 pub enum Overlay<'a> {
     /// With the number of lines scrolled past.
     Pager(Pager, usize),

@@ -25,6 +25,7 @@ impl<'a> From<Description<'a>> for Destination<'a> {
     }
 }
 
+/// A member at one API version, with what each view knows about it.
 pub struct Page<'a> {
     pub at: Description<'a>,
     /// The Properties view's state. The Snippet view shares it, so that the selected row carries over.

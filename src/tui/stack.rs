@@ -18,6 +18,7 @@ use crate::render::{self, Line};
 use crate::schema::ReleaseId;
 use crate::store::Release;
 
+/// The one stack that can be open.
 #[derive(Default)]
 pub enum StackFile {
     #[default]

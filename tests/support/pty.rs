@@ -50,7 +50,8 @@ impl Pty {
     pub fn spawn(command: CommandBuilder, columns: u16, rows: u16) -> Self {
         let pair = portable_pty::native_pty_system().openpty(size(columns, rows)).unwrap();
         let child = pair.slave.spawn_command(command).unwrap();
-        let (mut reader, writer) = (pair.master.try_clone_reader().unwrap(), pair.master.take_writer().unwrap());
+        let mut reader = pair.master.try_clone_reader().unwrap();
+        let writer = pair.master.take_writer().unwrap();
         let (sender, chunks) = mpsc::channel();
         std::thread::spawn(move || {
             let mut buffer = [0; 1 << 16];

@@ -2,7 +2,7 @@
 
 use ratatui::Frame;
 
-use super::App;
+use super::{App, Session};
 use crate::render::{Line, layout};
 use crate::tui::views::Notice;
 use crate::tui::views::namespace::NamespacePane;
@@ -57,7 +57,7 @@ impl App<'_> {
 
     /// What the main pane and the detail pane show.
     pub(super) fn pane(&self) -> Box<dyn Pane + '_> {
-        let (cx, search) = (&self.cx, &self.session.search);
+        let Self { cx, session: Session { search, .. }, .. } = self;
         match (cx.ui.view, &self.page, self.diff.comparison()) {
             (View::Diff, _, Some(comparison)) => Box::new(comparison.pane(cx.ui.size)),
             (_, None, _) => Box::new(NamespacePane::new(cx.release, search.selected_namespace())),

@@ -18,6 +18,7 @@ use crate::tui::{
     paragraph, questions, title,
 };
 
+/// What is ticked, and the code for that.
 #[derive(Default)]
 pub struct SnippetView<'a> {
     pub selection: Selection,

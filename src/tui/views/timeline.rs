@@ -25,6 +25,7 @@ pub struct Subject {
     path: String,
 }
 
+/// A member along one axis, with the selected and the marked point.
 #[derive(Default)]
 pub struct TimelineView<'a> {
     /// Gathered once the user has entered the page, since the other views quote it too.

@@ -89,6 +89,7 @@ impl Item<'_, '_> {
     }
 }
 
+/// A pair, the position in it, and as much of its diff as has been worked out.
 pub struct Comparison<'a> {
     pub pair: Pair<'a>,
     pub(super) scope: DiffScope,

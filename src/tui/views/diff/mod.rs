@@ -18,6 +18,7 @@ use crate::tui::{
 };
 use comparison::Position;
 
+/// The open diff, and the choices that outlast it.
 pub struct DiffView<'a> {
     /// What release diffs cover: everything, or an open stack's resources.
     scope: DiffScope,
