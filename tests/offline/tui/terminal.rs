@@ -112,21 +112,25 @@ fn ctrl_c_and_signals_restore_the_terminal() {
 }
 
 /// There is address space for twelve threads' stacks, so rayon cannot start its pool, and panics on
-/// the thread that searches properties. Keys keep the main thread drawing meanwhile.
+/// the thread that searches properties. While the backtrace is being worked out, a resize asks
+/// the main thread to draw.
 #[test]
 #[cfg(target_os = "linux")]
 fn a_panic_on_a_worker_restores_the_terminal_and_ends_the_process() {
     const STACK_KB: usize = 512 * 1024;
     let sandbox = Sandbox::new();
     let script = format!("ulimit -v {}; exec \"$0\"", 12 * STACK_KB + STACK_KB * 3 / 4);
-    for redraws in [0, 50, 400] {
+    for backtrace in ["0", "1"] {
         let mut command = pty::command(&sandbox, "sh", &["-c", &script, BINARY]);
         command.env("RUST_MIN_STACK", (STACK_KB * 1024).to_string());
         command.env("RAYON_NUM_THREADS", "100");
         command.env("MALLOC_ARENA_MAX", "1");
+        command.env("RUST_BACKTRACE", backtrace);
         let mut pty = Pty::spawn(command, 80, 24);
         pty.wait_for("namespaces");
-        pty.send(&format!("\x14tls{}", "\x0c".repeat(redraws)));
+        pty.send("\x14tls");
+        pty.wait_until("the shell's screen", is_restored);
+        pty.resize(100, 30);
         assert_eq!(pty.wait_for_exit().exit_code(), 101, "{}", pty.screen());
         assert!(is_restored(&pty) && !pty.is_raw());
         let raw = String::from_utf8_lossy(&pty.raw);
