@@ -249,7 +249,9 @@ fn take_name<'p>(path: &'p str, property: Property, spelling: Spelling) -> Optio
     if let Some(deeper) = path.starts_with(name).then(|| split_after(name.len())).flatten() {
         return Some((deeper, 0));
     }
-    if spelling == Spelling::Exact {
+    // No SDK changes the first letter, and comparing it alone spares most of the work.
+    let initial = |text: &str| text.bytes().find(u8::is_ascii_alphanumeric).map(|byte| byte.to_ascii_lowercase());
+    if spelling == Spelling::Exact || initial(path) != initial(name) {
         return None;
     }
     // `odata.type` may be typed with its dot or as `odata_type`, but `sku.name` is never `skuName`.

@@ -61,6 +61,7 @@ pub fn counterpart(trace: &Trace) -> Option<Span<'static>> {
             Some(Span::styled(format!("in {name} perhaps {path} (a guess)"), style::WARNING))
         }
         (.., Some(Basis::UrlParameter)) => Some(Span::raw("a URL parameter")),
+        (.., Some(Basis::Flattened)) => Some(Span::raw("Pulumi flattens this object into its parent")),
         _ => None,
     }
 }

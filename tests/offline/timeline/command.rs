@@ -103,6 +103,12 @@ fn a_path_may_be_in_snake_case_or_be_the_end_of_only_one() {
 }
 
 #[test]
+fn an_object_that_pulumi_flattens_says_so() {
+    let text = sandbox().ok(&["timeline", "kitchen:Kettle", "--path", "properties"]);
+    assert!(text.contains("properties · Pulumi flattens this object"), "{text}");
+}
+
+#[test]
 fn a_row_counts_the_changes_that_it_does_not_name() {
     let release = |count: usize| {
         let values = (0..count).map(|number| format!(" Finish{number}")).collect::<String>();
