@@ -16,16 +16,17 @@ type InVariant = Option<(String, usize)>;
 /// The changes to the property at an exact path and below it, with paths that start below it.
 pub(super) fn changes_at(old: Member, new: Member, side: Side, path: &PropertyPath) -> Vec<Change> {
     let one_sided = |rule, before: Option<Property>, now: Option<Property>| {
-        let [before, now] = [before, now].map(|property| Some(Detail::of(property?.ty())));
+        let [before, now] = [before, now].map(|property| Some(Detail::of_type(property?.ty())));
         let change = Change::new(rule, Some(side), before, now);
         Change { breaking: change.breaking && Dialect::of(new) == Dialect::Pulumi, ..change }
     };
+    let must_be_set = |added: Property| added.is_required() && (side == Side::Output || added.default().is_none());
     let mut found: Vec<(Change, InVariant)> = Vec::new();
     for (before, now, variant) in counterparts(old, new, side, path) {
         let changes = match (before, now) {
             (Some(before), Some(now)) => diff::properties((old, before), (new, now), side),
             (Some(_), None) => vec![one_sided(Rule::PropertyRemoved, before, now)],
-            (None, Some(added)) if added.is_required() => vec![one_sided(Rule::RequiredAdded, before, now)],
+            (None, Some(added)) if must_be_set(added) => vec![one_sided(Rule::RequiredAdded, before, now)],
             (None, Some(_)) => vec![one_sided(Rule::OptionalAdded, before, now)],
             (None, None) => Vec::new(),
         };

@@ -235,3 +235,17 @@ fn a_removed_input_is_never_hidden_by_another_spelling_side_or_variant() {
     assert_eq!((state("eTag").event, state("eTag").shifts), (Some(Event::Removed), respelled("etag")));
     assert_eq!(state("etag").event, None);
 }
+
+#[test]
+fn a_required_input_with_a_default_breaks_nothing_here_either() {
+    let release = |input: &str| format!("resource kitchen:Kettle api=2024-01-01 \n out volume*: integer \n {input}");
+    for (input, breaks) in [("in volume*: integer", true), ("in volume*: integer = 1", false)] {
+        let store = fixture::store(&[("3.0.0", &release("")), ("3.1.0", &release(input))]);
+        let timeline = timeline(&store, "3.1.0", "kitchen:Kettle");
+        let Some(Event::Changed(changes)) = timeline.trace("volume").releases.swap_remove(1).event else { panic!() };
+        assert_eq!(
+            (changes[0].breaking, changes[0].rule),
+            (breaks, timeline.steps(Releases)[1].as_ref().unwrap().changes[0].rule)
+        );
+    }
+}
