@@ -16,7 +16,7 @@ type InVariant = Option<(String, usize)>;
 /// The changes to the property at an exact path and below it, with paths that start below it.
 pub(super) fn changes_at(old: Member, new: Member, side: Side, path: &PropertyPath) -> Vec<Change> {
     let one_sided = |rule, before: Option<Property>, now: Option<Property>| {
-        let [before, now] = [before, now].map(|property| Some(Detail::of_type(property?.ty())));
+        let [before, now] = [before, now].map(|property| Some(Detail::of(property?.ty())));
         let change = Change::new(rule, Some(side), before, now);
         Change { breaking: change.breaking && Dialect::of(new) == Dialect::Pulumi, ..change }
     };

@@ -77,7 +77,7 @@ fn lists(listed: &[Change], change: &Change, path: &str) -> bool {
     let is_property = matches!(change.kind, ChangeKind::PropertyAdded | ChangeKind::PropertyRemoved);
     listed.iter().any(|other| {
         (&*other.path, other.kind) == (path, change.kind)
-            && (is_property || (&other.old, &other.new) == (&change.old, &change.new))
+            && (is_property || details(other) == details(change))
             && (other.breaking || !change.breaking)
     })
 }
@@ -96,9 +96,10 @@ fn check_point(state: &PropertyState, [old, new]: [Member; 2], changes: &[Change
             }
             // A diff names a shared type at one of its paths alone, and a property by its parent if both came or went.
             for change in listed {
-                let is_same =
-                    |other: &Change| (other.kind, &other.old, &other.new) == (change.kind, &change.old, &change.new);
-                let is_shift = change.path.is_empty() && !state.shifts.is_empty() && !changes.is_empty();
+                let is_same = |other: &Change| other.kind == change.kind && details(other) == details(change);
+                let lacks = |shape: Member| change.side.is_some_and(|side| shape.side(side).find(path).is_empty());
+                let came_or_went = lacks(old) != lacks(new) || !state.shifts.is_empty();
+                let is_shift = change.path.is_empty() && came_or_went && !changes.is_empty();
                 assert!(is_shift || changes.iter().any(is_same), "{change:?} is invented: {context}");
             }
         }
@@ -108,4 +109,8 @@ fn check_point(state: &PropertyState, [old, new]: [Member; 2], changes: &[Change
             assert_eq!(old, new, "{context}");
         }
     }
+}
+
+fn details(change: &Change) -> [Option<&str>; 2] {
+    [&change.old, &change.new].map(|detail| detail.as_ref().map(diff::Detail::as_str))
 }
