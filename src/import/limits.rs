@@ -30,9 +30,9 @@ pub const MAX_CATALOG_PROPERTIES: usize = 16_000_000;
 const MAX_MODEL_BYTES: usize = 256 << 20;
 /// The catalog has under 300.
 pub const MAX_NAMESPACES: usize = 5000;
-/// A plugin's schema with every API version has about 500 MB, with its indentation.
+/// A plugin's schema with every API version is estimated at 500 MB, with its indentation.
 pub const MAX_SCHEMA_BYTES: u64 = 2 << 30;
-/// That one takes about 170 MB while it waits to be parsed.
+/// What its declarations take while they wait to be parsed, the later ones compressed.
 pub const MAX_HELD_SCHEMA_BYTES: usize = 288 << 20;
 /// One type, resource or function. The largest, with its examples, has under 1 MB.
 pub const MAX_DECLARATION_BYTES: usize = 4 << 20;

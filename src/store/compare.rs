@@ -15,7 +15,7 @@ const MIN_CATALOG_SIZE: u64 = 1500;
 
 /// Whether a copy that is named as a release is too small to be all of it, going by the built-in
 /// releases around it. For example, 3.8.0 has 4,905 members and 3.10.1 has 4,928, so a 3.9.0 with
-/// fewer than 4,855 is a part.
+/// fewer than 4,856 is a part.
 pub(super) fn is_part(copy: Packed, atlas: &Pack) -> bool {
     let version = match copy.info().id {
         ReleaseId::Provider(version) => version,
@@ -31,7 +31,7 @@ pub(super) fn is_part(copy: Packed, atlas: &Pack) -> bool {
         (Some((other, same)), _) if other == version => return !has_share(copy, same.size(), 99),
         (Some((_, earlier)), Some((other, _))) if other.major == version.major => (earlier, 99),
         (Some((other, earlier)), _) if version.minor <= other.minor + MAX_MINORS_AHEAD => (earlier, 80),
-        // 2.0.0 has two thirds as many members as 2.92.3, and 1.0.0 two fifths.
+        // 2.0.0 has 78% as many members as 2.92.3, and 1.0.0 half.
         (None, Some((other, later))) => (later, if other.major == version.major { 55 } else { 25 }),
         _ => return false,
     };

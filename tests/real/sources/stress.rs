@@ -30,6 +30,8 @@ fn under(sandbox: &Sandbox, launcher: &[&str], args: &[&str]) -> Command {
 /// Imports within the memory budget. `feed` is written to standard input until azx stops reading.
 fn import_measured(sandbox: &Sandbox, args: &[&str], feed: (&[u8], &[u8])) -> Ran {
     let mut command = under(sandbox, &["/usr/bin/time", "-q", "-f", "%M", "-o", "peak"], &[&["import"], args].concat());
+    // Each thread holds a namespace, so the budget is checked as on a machine with many cores.
+    command.env("RAYON_NUM_THREADS", "12");
     let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     let (mut stdin, (start, repeated)) = (child.stdin.take().unwrap(), feed);
     let _ = stdin.write_all(start);
