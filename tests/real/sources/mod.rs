@@ -86,13 +86,13 @@ fn a_schema_and_the_sdk_generated_from_it_diff_as_empty() {
     // One required input less shows that an empty diff is no accident.
     part["resources"]["azure-native:storage:StorageAccount"]["requiredInputs"].as_array_mut().unwrap().pop();
     sandbox.write("changed.json", part.to_string());
-    for (path, release) in [("schema.json", "9.0.0"), ("sdk", "9.1.0"), ("changed.json", "9.2.0")] {
+    for (path, release) in [("schema.json", "2.900.0"), ("sdk", "2.901.0"), ("changed.json", "2.902.0")] {
         sandbox.ok(&["import", path, "--as", release]);
     }
     let changes = |old, new| sandbox.json(&["diff", old, new, "--docs"])["changes"].clone();
-    assert_eq!(changes("9.0.0", "9.1.0"), Value::Array(Vec::new()));
-    assert_eq!(changes("9.1.0", "9.0.0"), Value::Array(Vec::new()));
-    assert_eq!(changes("9.1.0", "9.2.0")[0]["kind"], "now-optional");
+    assert_eq!(changes("2.900.0", "2.901.0"), Value::Array(Vec::new()));
+    assert_eq!(changes("2.901.0", "2.900.0"), Value::Array(Vec::new()));
+    assert_eq!(changes("2.901.0", "2.902.0")[0]["kind"], "now-optional");
 }
 
 /// The real Pulumi, with its home and its state in the sandbox and no reason to use the network.
