@@ -11,20 +11,6 @@ use crate::schema::{self, Member, PathError, PathSearch, Resolved, Side, Spellin
 /// At how many API versions a path is mapped before its counterpart is taken to be unknown.
 const MAPS_TRIED: usize = 4;
 
-/// An input's path as `to` spells it, unless that would be a guess. `from` is the shape of the other
-/// dialect that the path was written for.
-pub fn respell(path: &str, from: Member, to: Member) -> Option<String> {
-    let mapped = match Dialect::of(from) {
-        dialect if dialect == Dialect::of(to) => None,
-        Dialect::Pulumi => PropertyMap::of_shapes(from, to).get(Side::Input, Dialect::Pulumi, path),
-        Dialect::Arm => PropertyMap::of_shapes(to, from).get(Side::Input, Dialect::Arm, path),
-    };
-    match mapped {
-        Some(entry) => Some(entry.path(Dialect::of(to)).filter(|_| entry.basis.is_definite())?.to_string()),
-        None => Some(to.inputs().resolve(path).ok()?.path.to_string()),
-    }
-}
-
 /// A property's path in one dialect, by which it is found in each of that dialect's shapes.
 pub(super) struct Probe<'a> {
     pub path: String,
@@ -82,14 +68,6 @@ pub(super) struct Target<'a> {
     pub is_completed: bool,
 }
 
-impl<'a> Target<'a> {
-    /// A path that no shape is known to have.
-    pub fn unseen(typed: &str) -> Self {
-        let probes = Dialect::BOTH.map(|_| Some(Probe { path: clean_line(typed).into_owned(), model: None }));
-        Self { probes, mapping: None, is_completed: false }
-    }
-}
-
 impl<'a> Timeline<'a> {
     /// Takes a path that some shape has; else one that starts in one dialect and goes on in the
     /// other, or enters a vague type; else the only path that ends so.
@@ -107,7 +85,8 @@ impl<'a> Timeline<'a> {
         let roots = Dialect::BOTH.into_iter().flat_map(|dialect| self.members(dialect)).flat_map(Member::sides);
         let roots = roots.collect_vec();
         if PathSearch::new(&roots, typed, Spelling::Any).enters_vague_type() {
-            return Ok(Target::unseen(typed));
+            let probes = Dialect::BOTH.map(|_| Some(Probe { path: clean_line(typed).into_owned(), model: None }));
+            return Ok(Target { probes, mapping: None, is_completed: false });
         }
         let plain = |path: &str| fold_name(&flatten_path(path));
         let mut nearest = schema::paths_ending_with(&roots, typed);

@@ -15,7 +15,6 @@ use crate::arm::{Dialect, Link};
 use crate::lineage::{Known, Origin, ShapePair, Shapes, Unknown};
 use crate::schema::{ApiVersion, Member};
 use crate::store::{Release, Store};
-pub use locate::respell;
 pub use step::{Step, is_property};
 pub use trace::{Event, Presence, PropertyState, Shift, Trace};
 

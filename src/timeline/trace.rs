@@ -87,27 +87,12 @@ impl Trace {
             Axis::Releases => &self.releases,
         }
     }
-
-    pub fn is_ever_present(&self) -> bool {
-        self.versions.iter().chain(&self.releases).any(|state| state.presence == Presence::Present)
-    }
 }
 
 impl<'a> Timeline<'a> {
     /// Follows a path in any spelling of either dialect, or the only path that ends so.
     pub fn follow(&self, typed: &str) -> Result<Trace, PathError> {
         Ok(Tracer::new(self, self.locate(typed)?).trace())
-    }
-
-    /// As [`Self::follow`], but a path that no shape has is absent everywhere.
-    pub fn trace(&self, typed: &str) -> Trace {
-        self.follow(typed).unwrap_or_else(|_| Tracer::new(self, Target::unseen(typed)).trace())
-    }
-
-    /// A few paths that may have been meant by one that no shape has.
-    pub fn paths_like(&self, typed: &str) -> Vec<String> {
-        let Err(PathError::NoSuchPath { nearest, .. }) = self.locate(typed) else { return Vec::new() };
-        nearest.iter().map(PropertyPath::to_string).collect()
     }
 
     /// One line on how long a property has been there, such as `since 3.16.0 · API 2024-11-01`.

@@ -5,7 +5,6 @@ use azx::lineage::shape_pair;
 use azx::render::timeline::View;
 use azx::store::Store;
 use azx::timeline::Axis::{ApiVersions, Releases};
-use azx::timeline::respell;
 
 use super::{member, strip, timeline};
 use crate::support::fixture;
@@ -93,19 +92,17 @@ fn a_path_is_taken_in_either_spelling() {
         (["cord", "Properties.Cord"], "#-..?", "."),
     ] {
         for path in paths {
-            let trace = timeline.trace(path);
+            let trace = timeline.follow(path).unwrap();
             assert_eq!((&*strip(&trace, ApiVersions), &*strip(&trace, Releases)), (versions, releases), "{path}");
         }
     }
-    assert_eq!(timeline.version_with(&timeline.trace("lidSettings.vent")).unwrap().as_str(), "2024-01-01");
-    let arm = member(&store, "arm", "Microsoft.Kitchen/kettles@2023-01-01").1;
-    assert_eq!(respell("lidSettings.seal", timeline.member(), arm).unwrap(), "properties.cover.seal");
+    assert_eq!(timeline.version_with(&timeline.follow("lidSettings.vent").unwrap()).unwrap().as_str(), "2024-01-01");
 }
 
 #[test]
 fn the_catalog_cannot_deny_what_only_pulumi_has() {
     let store = store();
-    assert_eq!(strip(&timeline(&store, "3.0.0", "kitchen:Kettle").trace("kettleName"), ApiVersions), "?.+??");
+    assert_eq!(strip(&timeline(&store, "3.0.0", "kitchen:Kettle").follow("kettleName").unwrap(), ApiVersions), "?.+??");
 }
 
 #[test]
@@ -113,7 +110,7 @@ fn a_type_of_the_catalog_has_api_versions_and_no_releases() {
     let store = store();
     let timeline = timeline(&store, "arm", "Microsoft.Kitchen/kettles");
     assert!(timeline.releases.is_empty() && timeline.versions[3].is_default);
-    assert_eq!(strip(&timeline.trace("properties.cover"), ApiVersions), "..+~");
+    assert_eq!(strip(&timeline.follow("properties.cover").unwrap(), ApiVersions), "..+~");
     assert_eq!(timeline.since("properties.cover"), "since API 2023-01-01");
 }
 

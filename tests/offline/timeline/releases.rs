@@ -17,7 +17,7 @@ fn token_in(timeline: &Timeline, release: &str) -> Option<String> {
 
 /// The points at which a property was added, removed or changed, as `+3.16.0`.
 fn events(timeline: &Timeline, path: &str, axis: azx::timeline::Axis) -> Vec<String> {
-    let strip = strip(&timeline.trace(path), axis);
+    let strip = strip(&timeline.follow(path).unwrap(), axis);
     let events = strip.char_indices().filter(|(_, symbol)| "+-~".contains(*symbol));
     events.map(|(position, symbol)| format!("{symbol}{}", timeline.label(axis, position))).collect()
 }
@@ -64,7 +64,7 @@ fn a_minor_release_adds_and_removes_a_web_apps_inputs() {
 fn an_enum_that_gains_values_is_a_change_to_its_property() {
     let store = Store::built_in();
     let timeline = timeline(&store, "3.29.0", "dbforpostgresql:Server");
-    let event = timeline.trace("version").releases.swap_remove(position(&timeline, Releases, "3.13.0")).event;
+    let event = timeline.follow("version").unwrap().releases.swap_remove(position(&timeline, Releases, "3.13.0")).event;
     let Some(Event::Changed(changes)) = event else { panic!("{event:?}") };
     let values = changes.iter().filter(|it| it.kind == ChangeKind::EnumValueAdded).filter_map(|it| it.new.clone());
     assert!(values.map(|value| value.to_string()).eq(["17", "18"]));
@@ -116,10 +116,10 @@ fn shapes_come_from_any_release_and_unknown_is_not_absent() {
     let store = fixture::store(&[("2.1.0", OLD), ("3.0.0", NEW)]);
     let timeline = timeline(&store, "3.0.0", "kitchen:Kettle");
     assert!(timeline.versions.iter().map(|point| point.is_offered).eq([false, false, true, true, true]));
-    assert_eq!(strip(&timeline.trace("cord"), ApiVersions), "#~-?.");
+    assert_eq!(strip(&timeline.follow("cord").unwrap(), ApiVersions), "#~-?.");
     // `lid` and `spare` share the changed type, which a diff reports only at `lid`.
-    assert_eq!(strip(&timeline.trace("spare"), ApiVersions), "..+?~");
-    assert_eq!(strip(&timeline.trace("state.boiling"), Releases), ".?");
+    assert_eq!(strip(&timeline.follow("spare").unwrap(), ApiVersions), "..+?~");
+    assert_eq!(strip(&timeline.follow("state.boiling").unwrap(), Releases), ".?");
 
     let (release, kettle) = member(&store, "3.0.0", "kitchen:Kettle");
     let at = |version: &str| shape_at(&store, release, kettle, version.parse().unwrap()).unwrap();
@@ -162,6 +162,7 @@ proptest! {
 
     #[test]
     fn a_trace_and_the_steps_tell_the_same_story(history in prop::collection::vec(any::<bool>(), 1..7)) {
+        prop_assume!(history.contains(&true));
         let releases: Vec<_> = history.iter().enumerate().map(|(minor, has_it)| {
             let whistle = if *has_it { "whistle: boolean" } else { "" };
             let text = format!("resource kitchen:Kettle api=202{minor}-01-01 \n in lid: Lid[] \n object Lid \n inner: Lid \n {whistle}");
@@ -170,7 +171,7 @@ proptest! {
         let store = fixture::store(&releases.iter().map(|(id, text)| (&**id, &**text)).collect::<Vec<_>>());
         let timeline = timeline(&store, "3.0.0", "kitchen:Kettle");
         for axis in [ApiVersions, Releases] {
-            let strip = strip(&timeline.trace("LID.inner.Whistle"), axis);
+            let strip = strip(&timeline.follow("LID.inner.Whistle").unwrap(), axis);
             prop_assert_eq!(&strip.chars().map(|symbol| "+#".contains(symbol)).collect::<Vec<_>>(), &history);
             for (symbol, step) in strip.chars().zip(timeline.steps(axis)) {
                 prop_assert_eq!(usize::from("+-".contains(symbol)), step.map_or(0, |step| step.changes.len()));
@@ -201,9 +202,9 @@ fn a_property_is_compared_with_the_same_point_as_its_resource() {
         enum Preview Matt Gloss"#;
     let store = fixture::store(&[("2.1.0", text)]);
     let timeline = timeline(&store, "2.1.0", "kitchen:Kettle");
-    assert_eq!(strip(&timeline.trace("finish"), ApiVersions), "#~#");
-    assert_eq!(strip(&timeline.trace("whistle"), ApiVersions), ".+.");
-    assert_eq!(timeline.trace("finish").versions[2].since, Some(0));
+    assert_eq!(strip(&timeline.follow("finish").unwrap(), ApiVersions), "#~#");
+    assert_eq!(strip(&timeline.follow("whistle").unwrap(), ApiVersions), ".+.");
+    assert_eq!(timeline.follow("finish").unwrap().versions[2].since, Some(0));
 }
 
 #[test]
@@ -220,7 +221,7 @@ fn a_removed_input_is_never_hidden_by_another_spelling_side_or_variant() {
     let new = release("in baseURI: string \n in etag: string", "");
     let store = fixture::store(&[("3.0.0", &old), ("3.1.0", &new)]);
     let timeline = timeline(&store, "3.1.0", "kitchen:Kettle");
-    let state = |path| timeline.trace(path).releases.swap_remove(1);
+    let state = |path| timeline.follow(path).unwrap().releases.swap_remove(1);
     let respelled = |name| vec![Shift::Respelled([name].into_iter().collect())];
     for (path, shifts, variants) in [
         ("baseUri", respelled("baseURI"), vec![]),
@@ -242,7 +243,9 @@ fn a_required_input_with_a_default_breaks_nothing_here_either() {
     for (input, breaks) in [("in volume*: integer", true), ("in volume*: integer = 1", false)] {
         let store = fixture::store(&[("3.0.0", &release("")), ("3.1.0", &release(input))]);
         let timeline = timeline(&store, "3.1.0", "kitchen:Kettle");
-        let Some(Event::Changed(changes)) = timeline.trace("volume").releases.swap_remove(1).event else { panic!() };
+        let Some(Event::Changed(changes)) = timeline.follow("volume").unwrap().releases.swap_remove(1).event else {
+            panic!()
+        };
         assert_eq!(
             (changes[0].breaking, changes[0].rule),
             (breaks, timeline.steps(Releases)[1].as_ref().unwrap().changes[0].rule)
