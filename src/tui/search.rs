@@ -45,8 +45,15 @@ struct Listing {
     answer: SearchAnswer,
     /// The text that the hits answer, which is empty while browsing a namespace.
     query: String,
-    /// The rows of the last frame, with their window and width. Highlighting them is a third of a frame's work.
-    drawn: RefCell<((Range<usize>, usize), Vec<Line<'static>>)>,
+    drawn: RefCell<DrawnRows>,
+}
+
+/// The last frame's rows. Highlighting them again would take a third of every frame.
+#[derive(Default)]
+struct DrawnRows {
+    window: Range<usize>,
+    width: usize,
+    lines: Vec<Line<'static>>,
 }
 
 #[derive(Default)]
@@ -300,13 +307,12 @@ impl Search {
 
         let width = padded(panes.results).width.into();
         let window = self.cursor.window(self.row_count(), panes.results.height.into());
-        let (drawn_for, rows) = &mut *self.listing.drawn.borrow_mut();
-        if *drawn_for != (window.clone(), width) {
-            *rows = self.rows(window.clone(), width);
-            *drawn_for = (window, width);
+        let mut drawn = self.listing.drawn.borrow_mut();
+        if drawn.window != window || drawn.width != width {
+            *drawn = DrawnRows { lines: self.rows(window.clone(), width), window, width };
         }
-        if !rows.is_empty() {
-            paint::list(frame, panes.results, rows.clone(), Some(self.cursor), attention);
+        if !drawn.lines.is_empty() {
+            paint::list(frame, panes.results, drawn.lines.clone(), Some(self.cursor), attention);
         } else if !matches!(self.stage, Stage::Searching(..)) {
             paint::lines(frame, padded(panes.results), self.advice(cx.release, width));
         }
