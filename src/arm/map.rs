@@ -11,12 +11,12 @@ use itertools::Itertools;
 use serde::Serialize;
 
 use super::pairing::{self, Pairing, Top};
-use super::{getter, url_parameters};
+use super::{function_of, url_parameters};
 use crate::schema::{Member, Object, PathSearch, Property, PropertyPath, Side, Spelling, path_below};
 use crate::store::Release;
 
 /// Whose names a shape has. Shapes of different dialects are never compared with each other.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 pub enum Dialect {
     #[serde(rename = "release")]
     Pulumi,
@@ -99,7 +99,7 @@ impl<'a> PropertyMap<'a> {
     /// `release` holds `resource`, and `arm` is the catalog's shape of the same API version.
     pub fn new(release: &Release, resource: Member<'a>, arm: Member<'a>) -> Result<Self> {
         let Some(in_path) = url_parameters(release, resource)? else { return Ok(Self::of_shapes(resource, arm)) };
-        let getter = getter(release, resource)?;
+        let getter = function_of(release, resource, "get")?;
         let is_argument =
             |input: &Property| getter.is_some_and(|getter| !getter.inputs().find(input.name()).is_empty());
         let in_query = resource.inputs().objects().into_iter().flat_map(Object::properties).filter(is_argument);

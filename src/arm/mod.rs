@@ -7,6 +7,7 @@ mod evidence;
 mod infer;
 mod map;
 mod pairing;
+mod replacement;
 mod stems;
 mod url;
 mod variant;
@@ -19,7 +20,8 @@ use crate::store::{Release, Store};
 pub use infer::Linker;
 pub use map::{Basis, Dialect, Mapping, PropertyMap};
 pub use pairing::API_VERSION_OUTPUT;
-pub use url::*;
+pub use replacement::Replacement;
+pub use url::url_parameters;
 
 /// The ARM type that a resource stands for.
 #[derive(Clone, Debug, PartialEq)]
@@ -64,9 +66,9 @@ pub fn readable_catalog(store: &Store) -> Option<&Release> {
     store.catalog().filter(|catalog| catalog.info().is_ok())
 }
 
-/// The function that reads a resource.
-fn getter<'r>(release: &'r Release, resource: Member) -> Result<Option<Member<'r>>> {
-    release.member(&Token { name: format!("get{}", resource.name()), ..resource.token() })
+/// The function that is named after a resource with this verb, such as `get`.
+fn function_of<'r>(release: &'r Release, resource: Member, verb: &str) -> Result<Option<Member<'r>>> {
+    release.member(&Token { name: format!("{verb}{}", resource.name()), ..resource.token() })
 }
 
 fn is_resource(member: &Member) -> bool {

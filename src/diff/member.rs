@@ -17,12 +17,12 @@ pub fn shapes(old: Member, new: Member, options: Options) -> Vec<Change> {
     Comparer::default().shapes(old, new, options)
 }
 
-/// Every change to one property and below it, with paths that start below it. The two names may
-/// differ. The members only tell what kind of source the properties are from.
-pub fn properties(old: (Member, Property), new: (Member, Property), side: Side) -> Vec<Change> {
+/// Every change to one property and below it, with paths that start below it. Either may be
+/// missing, and their names may differ. The members only tell what kind of source the properties are from.
+pub fn properties(old: (Member, Option<Property>), new: (Member, Option<Property>), side: Side) -> Vec<Change> {
     let rules = CompareRules::new(old.0, new.0, side, Options::default());
-    let (ShallowDiff { mut changes, deeper, .. }, mut comparer) =
-        (ShallowDiff::of_properties(old.1, new.1, rules), Comparer::default());
+    let ShallowDiff { mut changes, deeper, .. } = ShallowDiff::of_properties(old.1, new.1, rules);
+    let mut comparer = Comparer::default();
     if let Some(root) = deeper.first().and_then(|&(_, old, new)| comparer.compare(old, new, rules)) {
         changes.append(&mut paths::changes(&comparer, root));
     }

@@ -5,9 +5,8 @@ use itertools::{EitherOrBoth, Itertools};
 
 use super::types::{core, pair_variants, type_change};
 use super::{Change, Detail, Options, Rule};
-use crate::schema::{
-    Enum, EnumValue, Flags, Kind, Member, Object, Property, Shape, Side, Type, Value, Variant, is_arm_provider,
-};
+use crate::arm::{API_VERSION_OUTPUT, Dialect};
+use crate::schema::{Enum, EnumValue, Flags, Kind, Member, Object, Property, Shape, Side, Type, Value, Variant};
 
 /// What a comparison looks for, and how it judges what it finds.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -15,18 +14,18 @@ pub(crate) struct CompareRules {
     side: Side,
     has_docs: bool,
     has_replacement: bool,
-    is_catalog: bool,
+    dialect: Dialect,
     ignores_version_output: bool,
 }
 
 impl CompareRules {
     pub(crate) fn new(old: Member, new: Member, side: Side, options: Options) -> Self {
-        let is_catalog = is_arm_provider(old.namespace()) || is_arm_provider(new.namespace());
+        let dialect = Dialect::of(new);
         Self {
             side,
             has_docs: compares_docs(old, new, options),
-            has_replacement: side == Side::Input && new.kind() == Kind::Resource && !is_catalog,
-            is_catalog,
+            has_replacement: side == Side::Input && new.kind() == Kind::Resource && dialect == Dialect::Pulumi,
+            dialect,
             ignores_version_output: options.across_api_versions && side == Side::Output,
         }
     }
@@ -85,16 +84,21 @@ impl<'a> ShallowDiff<'a> {
     }
 
     /// The changes to one property, with an empty path.
-    pub fn of_properties(old: Property<'a>, new: Property<'a>, rules: CompareRules) -> Self {
+    pub fn of_properties(old: Option<Property<'a>>, new: Option<Property<'a>>, rules: CompareRules) -> Self {
         let mut found = Self::new(rules);
-        found.properties("", old, new);
+        match (old, new) {
+            (Some(old), Some(new)) => found.properties("", old, new),
+            (Some(old), None) => found.removed("", old),
+            (None, Some(new)) => found.added("", new),
+            (None, None) => {}
+        }
         found
     }
 
     fn report(&mut self, rule: Rule, name: &str, old: Option<Detail>, new: Option<Detail>) -> &mut Change {
         let mut change = Change::new(rule, Some(self.rules.side), old, new);
         change.path = name.to_owned();
-        change.breaking &= !self.rules.is_catalog;
+        change.breaking &= self.rules.dialect == Dialect::Pulumi;
         self.changes.push(change);
         self.changes.last_mut().expect("one was just added")
     }
@@ -103,7 +107,11 @@ impl<'a> ShallowDiff<'a> {
     fn type_names(&mut self, old: (Option<&str>, &str), new: (Option<&str>, &str)) {
         let has_moved = self.rules.side == Side::Input && old.0 != new.0;
         // No program names the catalog's types.
-        if (old.1 != new.1 || has_moved) && !old.1.is_empty() && !new.1.is_empty() && !self.rules.is_catalog {
+        if (old.1 != new.1 || has_moved)
+            && !old.1.is_empty()
+            && !new.1.is_empty()
+            && self.rules.dialect == Dialect::Pulumi
+        {
             let [old, new] = [old, new].map(|(module, name)| match module.filter(|_| has_moved) {
                 Some(module) => Detail::of(format_args!("{module}:{name}")),
                 None => Detail::of(name),
@@ -144,17 +152,21 @@ impl<'a> ShallowDiff<'a> {
                 EitherOrBoth::Both(old, new) if old == new => {}
                 EitherOrBoth::Both(old, new) => self.properties(new.name(), old, new),
                 EitherOrBoth::Left(only) | EitherOrBoth::Right(only)
-                    if self.rules.ignores_version_output && only.name() == "azureApiVersion" => {}
-                EitherOrBoth::Left(old) => {
-                    self.report(Rule::PropertyRemoved, old.name(), Some(Detail::of_type(old.ty())), None);
-                }
-                EitherOrBoth::Right(new) => {
-                    let must_be_set = new.is_required() && !self.is_filled_in(new);
-                    let rule = if must_be_set { Rule::RequiredAdded } else { Rule::OptionalAdded };
-                    self.report(rule, new.name(), None, Some(Detail::of_type(new.ty())));
-                }
+                    if self.rules.ignores_version_output && only.name() == API_VERSION_OUTPUT => {}
+                EitherOrBoth::Left(old) => self.removed(old.name(), old),
+                EitherOrBoth::Right(new) => self.added(new.name(), new),
             }
         }
+    }
+
+    fn removed(&mut self, name: &str, old: Property) {
+        self.report(Rule::PropertyRemoved, name, Some(Detail::of_type(old.ty())), None);
+    }
+
+    fn added(&mut self, name: &str, new: Property) {
+        let must_be_set = new.is_required() && !self.is_filled_in(new);
+        let rule = if must_be_set { Rule::RequiredAdded } else { Rule::OptionalAdded };
+        self.report(rule, name, None, Some(Detail::of_type(new.ty())));
     }
 
     fn properties(&mut self, name: &'a str, old: Property<'a>, new: Property<'a>) {
@@ -164,7 +176,7 @@ impl<'a> ShallowDiff<'a> {
             if old.ty().enums().is_empty() {
                 change.values = new.ty().enum_values().iter().map(|it| Detail::literal(it.value())).collect();
             }
-            if !change.breaking && self.rules.side == Side::Input && !self.rules.is_catalog {
+            if !change.breaking && self.rules.side == Side::Input && self.rules.dialect == Dialect::Pulumi {
                 self.lost_type_names(name, old.ty(), new.ty());
             }
         }
@@ -193,7 +205,7 @@ impl<'a> ShallowDiff<'a> {
             let rule = if does { Rule::NowReplaces } else { Rule::NoLongerReplaces };
             self.report(rule, name, Some(Detail::flag(did)), Some(Detail::flag(does)));
         }
-        if self.rules.is_catalog && old.extras_json() != new.extras_json() {
+        if self.rules.dialect == Dialect::Arm && old.extras_json() != new.extras_json() {
             let [old, new] = [old, new].map(|property| property.extras().constraints);
             if old != new {
                 let [old, new] = [old, new].map(|limits| (!limits.is_empty()).then(|| Detail::of(limits)));

@@ -10,7 +10,7 @@ use super::Change;
 use super::comparer::{Comparer, PairId};
 use super::pair::Step;
 use crate::schema::Variant;
-use crate::schema::tree::join_path;
+use crate::schema::join_path;
 
 /// The variants that something lies in, and how many their union has.
 #[derive(Clone, Default)]

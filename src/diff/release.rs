@@ -10,6 +10,7 @@ use rayon::prelude::*;
 use super::comparer::Comparer;
 use super::report::{Diff, Entry, ModuleDiff, NamespaceDiff};
 use super::{Change, Options, Rule};
+use crate::arm::Dialect;
 use crate::lineage::Moves;
 use crate::schema::{ApiVersion, Kind, Member, Token, Version};
 use crate::store::{Release, Store};
@@ -105,11 +106,10 @@ fn compare<'a>(
         diff.tidy();
         diff
     });
-    let is_catalog = old.is_catalog();
     let mut diff = Diff {
         old: old.to_string(),
         new: new.to_string(),
-        is_catalog,
+        dialect: Dialect::Pulumi,
         is_breaking_only: false,
         options: job.options,
         namespaces: namespaces.collect(),

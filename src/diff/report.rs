@@ -5,17 +5,19 @@ use serde::ser::SerializeStruct;
 use serde::{Serialize, Serializer};
 
 use super::{Change, Counts, Effect, Options, View, shapes};
+use crate::arm::Dialect;
 use crate::schema::text::holds;
 use crate::schema::{ApiVersion, Kind, Member, Side, Token};
+use crate::sdk::words;
 
-/// Serializes as the output of `azx diff --json`.
+/// Serializes as the JSON of a diff.
 #[derive(Clone)]
 pub struct Diff<'a> {
     /// A release or an API version.
     pub old: String,
     pub new: String,
-    /// Whether it compares types of Azure's catalog, of which nothing is called breaking.
-    pub is_catalog: bool,
+    /// Of Azure's own shapes, nothing is called breaking.
+    pub dialect: Dialect,
     /// Whether changes that do not break were left out.
     pub is_breaking_only: bool,
     /// What it was made with, and what its members are to be aligned with.
@@ -144,8 +146,8 @@ impl<'a> NamespaceDiff<'a> {
             .map(|entry| ((entry.token.name.as_str(), entry.token.version), entry))
             .collect();
         let is_echo = |function: &Entry| {
-            let resource =
-                function.token.name.strip_prefix("get").and_then(|it| resources.get(&(it, function.token.version)));
+            let resource = words::resource_read_by(&function.token.name)
+                .and_then(|name| resources.get(&(name, function.token.version)));
             function.changes_to(Side::Input).next().is_none()
                 && function.changes_to(Side::Output).next().is_some()
                 && resource.is_some_and(|it| it.changes_to(Side::Output).eq(function.changes_to(Side::Output)))
@@ -184,7 +186,7 @@ impl<'a> Diff<'a> {
         let mut diff = Self {
             old: old_label,
             new: new_label,
-            is_catalog: old.token().is_arm(),
+            dialect: Dialect::of(old),
             is_breaking_only: false,
             options,
             namespaces,

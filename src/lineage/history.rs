@@ -9,125 +9,112 @@ use crate::schema::{ApiVersion, Kind, Member};
 use crate::store::{Release, Store};
 
 /// What one release has of a resource.
-pub(crate) struct Holding<'a> {
+pub(crate) struct InRelease<'a> {
     pub release: &'a Release,
     /// Its default-version member: several where the aliases leave a move open.
     pub defaults: Vec<Member<'a>>,
     /// Its explicit-version members.
-    pub twins: Vec<Member<'a>>,
+    pub explicit: Vec<Member<'a>>,
 }
 
-impl<'a> Holding<'a> {
+impl<'a> InRelease<'a> {
     /// The default-version member, unless a move is open.
     pub fn default(&self) -> Option<Member<'a>> {
         self.defaults.iter().copied().exactly_one().ok()
     }
 
     pub fn shapes(&self) -> impl Iterator<Item = Member<'a>> {
-        self.default().into_iter().chain(self.twins.iter().copied())
+        self.default().into_iter().chain(self.explicit.iter().copied())
     }
 
     /// The API versions that a program can use with this release.
     pub fn offers(&self) -> Vec<ApiVersion> {
         let named = self.default().map(Member::api_versions).unwrap_or_default();
-        named.into_iter().chain(self.twins.iter().filter_map(|twin| twin.api_version())).collect()
+        named.into_iter().chain(self.explicit.iter().filter_map(|member| member.api_version())).collect()
     }
 }
 
-/// One holding per release of the provider, oldest first. A supplement that is asked about stands
-/// among them. One that does not open is left to the store's list of problems.
-pub(super) fn trace<'a>(store: &'a Store, release: &'a Release, member: Member<'a>) -> Result<Vec<Holding<'a>>> {
+/// One entry per release of the provider, oldest first. A supplement that is asked about stands
+/// among them. A release that is damaged is left out, and shows in the store's list of problems.
+pub(super) fn history<'a>(store: &'a Store, release: &'a Release, member: Member<'a>) -> Result<Vec<InRelease<'a>>> {
     let token = member.token().unversioned();
     // A pack decodes its explicit versions together with all the rest, so asking for them first saves work.
-    let opens = |other: &Release| other.explicit_members(&token.namespace).and(other.members(&token.namespace)).is_ok();
-    let (mut earlier, later): (Vec<_>, Vec<_>) = store
-        .releases()
-        .iter()
-        .filter(|other| *other != release && opens(other))
-        .partition(|it| it.id().version() < release.id().version());
-    let twins = release.twins(&token.namespace, &token.name)?;
-    let own = Holding { release, twins, defaults: Vec::from_iter(release.member(&token)?) };
-    let start = own.default().unwrap_or(member);
-    let claims = Claims::new(release, start)?;
+    let opens = |other: &Release| other.explicit_members(&token.namespace).is_ok();
+    let others = store.releases().iter().filter(|other| *other != release && opens(other));
+    let (mut earlier, later): (Vec<_>, Vec<_>) =
+        others.partition(|other| other.id().version() < release.id().version());
+    let explicit = release.twins(&token.namespace, &token.name)?;
+    let own = InRelease { release, explicit, defaults: Vec::from_iter(release.member(&token)?) };
+    let resource = Claimant::new(release, own.default().unwrap_or(member))?;
     earlier.reverse();
-    let mut holdings = follow(release, start, &earlier, &claims)?;
-    holdings.reverse();
-    holdings.push(own);
-    holdings.extend(follow(release, start, &later, &claims)?);
-    Ok(holdings)
+    let mut history = follow(release, &resource, &earlier);
+    history.reverse();
+    history.push(own);
+    history.extend(follow(release, &resource, &later));
+    Ok(history)
 }
 
-fn follow<'a>(
-    from: &'a Release,
-    start: Member<'a>,
-    releases: &[&'a Release],
-    claims: &Claims,
-) -> Result<Vec<Holding<'a>>> {
+fn follow<'a>(from: &'a Release, resource: &Claimant<'a>, releases: &[&'a Release]) -> Vec<InRelease<'a>> {
+    let start = resource.member;
     let moves = Moves::through(from, releases.iter().copied());
     let mut last_seen = start;
-    let mut holdings = Vec::with_capacity(releases.len());
-    for (&release, found) in releases.iter().zip(moves.along(start)) {
+    let entries = releases.iter().zip(moves.along(start)).map(|(&release, found)| {
         let mut defaults = found?;
         if start.explicit_version().is_some() && defaults.iter().all(|found| found.explicit_version().is_some()) {
             defaults = Vec::from_iter(release.member(&start.token().unversioned())?);
         }
-        let mut holding = Holding { release, defaults, twins: Vec::new() };
-        last_seen = holding.default().unwrap_or(last_seen);
-        holding.twins = claims.twins_in(release, last_seen)?;
-        holdings.push(holding);
-    }
-    Ok(holdings)
+        last_seen = defaults.iter().copied().exactly_one().unwrap_or(last_seen);
+        anyhow::Ok(InRelease { release, defaults, explicit: resource.explicit_members_in(release, last_seen)? })
+    });
+    entries.flatten().collect()
 }
 
-/// Tells which explicit-version members of another release are a resource's own. Neither a name
-/// nor an alias settles it: `dbforpostgresql/v20171201:Server` became `SingleServer`, though
-/// `Server` lists it too.
-struct Claims<'a> {
+/// A resource that claims explicit-version members of other releases as its own. Neither a name nor
+/// an alias settles that: `dbforpostgresql/v20171201:Server` became `SingleServer`, though `Server`
+/// lists it too. It goes to the one that offers its API version.
+struct Claimant<'a> {
     member: Member<'a>,
     offered: Vec<ApiVersion>,
     /// The other resources of its namespace that answer to one of its names.
     rivals: Vec<Member<'a>>,
 }
 
-impl<'a> Claims<'a> {
+impl<'a> Claimant<'a> {
     fn new(release: &'a Release, member: Member<'a>) -> Result<Self> {
-        let names: Vec<_> = names(member).collect();
+        let own_names: Vec<_> = names(member).collect();
         let mut rivals = release.members(member.namespace())?;
-        rivals.retain(|other| other.name() != member.name() && self::names(*other).any(|name| names.contains(&name)));
+        rivals.retain(|&other| other.name() != member.name() && names(other).any(|name| own_names.contains(&name)));
         Ok(Self { member, offered: member.api_versions(), rivals })
     }
 
     /// `local` is the resource under the name that it has in `release`, or last had.
-    fn twins_in<'r>(&self, release: &'r Release, local: Member) -> Result<Vec<Member<'r>>> {
-        let mut twins = release.twins(local.namespace(), local.name())?;
-        twins.retain(|&twin| !self.is_rivals(twin));
+    fn explicit_members_in<'r>(&self, release: &'r Release, local: Member) -> Result<Vec<Member<'r>>> {
+        let mut found = release.twins(local.namespace(), local.name())?;
+        found.retain(|&member| {
+            self.offers(member) || !self.rivals_for(member).any(|rival| offers(rival, member.api_version()))
+        });
         if self.member.kind() == Kind::Function {
-            return Ok(twins);
+            return Ok(found);
         }
         for (namespace, name) in names(self.member).filter(|&name| name != (local.namespace(), local.name())) {
-            for twin in release.twins(namespace, name)? {
-                let is_new = twins.iter().all(|held| held.api_version() != twin.api_version());
-                if is_new
-                    && (self.is_offered(twin) || self.rivals_for(twin).next().is_none())
-                    && self.member.aliases().contains(&twin.token())
+            for member in release.twins(namespace, name)? {
+                if found.iter().all(|known| known.api_version() != member.api_version())
+                    && (self.offers(member) || self.rivals_for(member).next().is_none())
+                    && self.member.aliases().contains(&member.token())
                 {
-                    twins.push(twin);
+                    found.push(member);
                 }
             }
         }
-        Ok(twins)
+        Ok(found)
     }
 
-    fn is_rivals(&self, other: Member) -> bool {
-        !self.is_offered(other) && self.rivals_for(other).any(|rival| offers(rival, other.api_version()))
-    }
-
-    fn is_offered(&self, twin: Member) -> bool {
-        twin.api_version().is_some_and(|version| self.offered.contains(&version))
+    fn offers(&self, other: Member) -> bool {
+        other.api_version().is_some_and(|version| self.offered.contains(&version))
     }
 
     fn rivals_for(&self, other: Member) -> impl Iterator<Item = Member<'a>> {
-        self.rivals.iter().copied().filter(move |rival| names(*rival).any(|it| it == (other.namespace(), other.name())))
+        self.rivals.iter().copied().filter(move |&rival| names(rival).contains(&(other.namespace(), other.name())))
     }
 }
 

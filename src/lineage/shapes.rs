@@ -5,7 +5,7 @@ use std::fmt;
 use anyhow::{Result, anyhow, bail};
 use itertools::Itertools;
 
-use super::history::{self, Holding};
+use super::history::{InRelease, history};
 use crate::arm::{self, Link};
 use crate::schema::{ApiVersion, Kind, Member};
 use crate::store::{Release, Store};
@@ -147,7 +147,7 @@ pub fn shape_pair<'a>(
 pub(crate) struct Shapes<'a> {
     pub release: &'a Release,
     pub member: Member<'a>,
-    pub holdings: Vec<Holding<'a>>,
+    pub releases: Vec<InRelease<'a>>,
     /// By API version, and within one version the best first.
     pub pulumi: Vec<(ApiVersion, Known<'a>)>,
     pub link: Option<Link>,
@@ -159,7 +159,7 @@ pub(crate) struct Shapes<'a> {
 
 impl<'a> Shapes<'a> {
     pub fn gather(store: &'a Store, release: &'a Release, member: Member<'a>) -> Result<Self> {
-        let holdings = if release.is_catalog() { Vec::new() } else { history::trace(store, release, member)? };
+        let releases = if release.is_catalog() { Vec::new() } else { history(store, release, member)? };
         let link = arm::arm_type(store, release, member)?;
         let own_type = release.is_catalog().then(|| member.token().unversioned().to_string());
         let (catalog, gap) = match (arm::readable_catalog(store), own_type.or_else(|| Some(link.clone()?.arm_type))) {
@@ -171,8 +171,8 @@ impl<'a> Shapes<'a> {
                 (dated(versions, Origin::Catalog(catalog)).collect(), Unknown::NotInCatalog)
             }
         };
-        let pulumi = pulumi_shapes(store, release, member, &holdings)?;
-        Ok(Self { release, member, holdings, pulumi, link, catalog, gap })
+        let pulumi = pulumi_shapes(store, release, member, &releases)?;
+        Ok(Self { release, member, releases, pulumi, link, catalog, gap })
     }
 
     pub fn of_pulumi(&self, version: ApiVersion) -> impl Iterator<Item = Known<'a>> + Clone {
@@ -249,21 +249,21 @@ fn pulumi_shapes<'a>(
     store: &'a Store,
     release: &'a Release,
     member: Member<'a>,
-    holdings: &[Holding<'a>],
+    releases: &[InRelease<'a>],
 ) -> Result<Vec<(ApiVersion, Known<'a>)>> {
     if release.is_catalog() {
         return Ok(Vec::new());
     }
-    let own = holdings.iter().position(|holding| holding.release == release);
-    let of_holding = |holding: &Holding<'a>| dated(holding.shapes(), Origin::Release(holding.release)).collect_vec();
+    let own = releases.iter().position(|entry| entry.release == release);
+    let of_release = |entry: &InRelease<'a>| dated(entry.shapes(), Origin::Release(entry.release)).collect_vec();
     let mut shapes: Vec<_> = dated([member], Origin::Release(release)).collect();
-    shapes.extend(own.into_iter().flat_map(|own| of_holding(&holdings[own])));
+    shapes.extend(own.into_iter().flat_map(|own| of_release(&releases[own])));
     for supplement in store.supplements().filter(|it| it.info().is_ok()).collect_vec().into_iter().rev() {
         shapes.extend(dated(supplement.twins(member.namespace(), member.name())?, Origin::Supplement(supplement)));
     }
-    let others = holdings.iter().enumerate().filter(|(position, _)| Some(*position) != own);
-    let nearest_first = others.sorted_by_key(|(position, _)| position.abs_diff(own.unwrap_or(holdings.len())));
-    shapes.extend(nearest_first.flat_map(|(_, holding)| of_holding(holding)));
+    let others = releases.iter().enumerate().filter(|(position, _)| Some(*position) != own);
+    let nearest_first = others.sorted_by_key(|(position, _)| position.abs_diff(own.unwrap_or(releases.len())));
+    shapes.extend(nearest_first.flat_map(|(_, entry)| of_release(entry)));
     shapes.sort_by_key(|(version, _)| *version);
     Ok(shapes)
 }

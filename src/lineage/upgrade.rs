@@ -11,6 +11,7 @@ use itertools::Itertools;
 
 use crate::arm;
 use crate::schema::{ApiVersion, Kind, Member, Object, Token};
+use crate::sdk::{Module, words};
 use crate::store::{Name, Release};
 
 /// The default-version resources that have an alias with this namespace and name.
@@ -185,7 +186,7 @@ fn follow_function<'a>(
     let name = function.name();
     let beside = |resource: Member, name: &str| Token { name: name.to_owned(), ..resource.token() };
     for owner in owners(function, from.release)? {
-        let is_named_after_it_alone = subject(name) == owner.name();
+        let is_named_after_it_alone = words::noun_of(name) == owner.name();
         let mut candidates = Vec::new();
         for resource in follow(owner)? {
             candidates.push(beside(resource, &name.replacen(owner.name(), resource.name(), 1)));
@@ -207,27 +208,18 @@ fn follow_function<'a>(
     to.members(arrivals)
 }
 
-/// A function's name without its verb.
-fn subject(name: &str) -> &str {
-    name.trim_start_matches(|letter: char| letter.is_ascii_lowercase())
-}
-
 /// The resources that a function may be named after, the longest name first.
 fn owners<'a>(function: Member, release: &'a Release) -> Result<Vec<Member<'a>>> {
     let mut resources = resources_beside(function, release)?;
-    resources.retain(|resource| subject(function.name()).starts_with(resource.name()));
+    resources.retain(|resource| words::is_named_after(function.name(), resource.name()));
     resources.reverse();
     Ok(resources)
 }
 
 /// The resources of a member's module, by name.
 fn resources_beside<'a>(member: Member, release: &'a Release) -> Result<Vec<Member<'a>>> {
-    let version = member.explicit_version();
-    let mut members = match version {
-        Some(_) => release.explicit_members(member.namespace())?,
-        None => release.members(member.namespace())?,
-    };
-    members.retain(|other| other.kind() == Kind::Resource && other.explicit_version() == version);
+    let mut members = Module::members_beside(release, member)?;
+    members.retain(|other| other.kind() == Kind::Resource);
     Ok(members)
 }
 

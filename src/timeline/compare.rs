@@ -6,8 +6,7 @@
 use itertools::Itertools;
 
 use super::Shift;
-use crate::arm::Dialect;
-use crate::diff::{self, Change, ChangeKind, Detail, Rule};
+use crate::diff::{self, Change, ChangeKind, Rule};
 use crate::schema::{Member, Property, PropertyPath, Side, path_below};
 
 /// The variant of the nearest union above a property, and how many variants both shapes have there.
@@ -15,30 +14,22 @@ type InVariant = Option<(String, usize)>;
 
 /// The changes to the property at an exact path and below it, with paths that start below it.
 pub(super) fn changes_at(old: Member, new: Member, side: Side, path: &PropertyPath) -> Vec<Change> {
-    let one_sided = |rule, before: Option<Property>, now: Option<Property>| {
-        let [before, now] = [before, now].map(|property| Some(Detail::of(property?.ty())));
-        let change = Change::new(rule, Some(side), before, now);
-        Change { breaking: change.breaking && Dialect::of(new) == Dialect::Pulumi, ..change }
-    };
-    let must_be_set = |added: Property| added.is_required() && (side == Side::Output || added.default().is_none());
+    let compare = |before, now| diff::properties((old, before), (new, now), side);
     let mut found: Vec<(Change, InVariant)> = Vec::new();
     for (before, now, variant) in counterparts(old, new, side, path) {
-        let changes = match (before, now) {
-            (Some(before), Some(now)) => diff::properties((old, before), (new, now), side),
-            (Some(_), None) => vec![one_sided(Rule::PropertyRemoved, before, now)],
-            (None, Some(added)) if must_be_set(added) => vec![one_sided(Rule::RequiredAdded, before, now)],
-            (None, Some(_)) => vec![one_sided(Rule::OptionalAdded, before, now)],
-            (None, None) => Vec::new(),
-        };
-        found.extend(changes.into_iter().map(|change| (change, variant.clone())));
+        found.extend(compare(before, now).into_iter().map(|change| (change, variant.clone())));
     }
     if !found.is_empty() {
         return merge_variants(found);
     }
     // It may have come or gone together with a parent, or with a variant.
     match [old, new].map(|member| member.side(side).find(path).first().copied()) {
-        [before @ Some(_), None] => vec![one_sided(Rule::PropertyRemoved, before, None)],
-        [None, now @ Some(_)] => vec![one_sided(Rule::OptionalAdded, None, now)],
+        [before @ Some(_), None] => compare(before, None),
+        // A program that does not set the new parent need not set what the parent requires.
+        [None, now @ Some(_)] => {
+            let optional = |change| Change { rule: Rule::OptionalAdded, breaking: false, ..change };
+            compare(None, now).into_iter().map(optional).collect()
+        }
         _ => Vec::new(),
     }
 }

@@ -70,15 +70,15 @@ pub struct Timeline<'a> {
 impl<'a> Timeline<'a> {
     pub fn new(store: &'a Store, release: &'a Release, member: Member<'a>) -> Result<Self> {
         let shapes = Shapes::gather(store, release, member)?;
-        let releases = shapes.holdings.iter().map(|holding| match member.explicit_version() {
+        let releases = shapes.releases.iter().map(|entry| match member.explicit_version() {
             None => ReleasePoint {
-                release: holding.release,
-                member: holding.defaults.first().copied(),
-                alternatives: holding.defaults.iter().skip(1).copied().collect(),
+                release: entry.release,
+                member: entry.defaults.first().copied(),
+                alternatives: entry.defaults.iter().skip(1).copied().collect(),
             },
             version => ReleasePoint {
-                release: holding.release,
-                member: holding.twins.iter().copied().find(|twin| twin.api_version() == version),
+                release: entry.release,
+                member: entry.explicit.iter().copied().find(|member| member.api_version() == version),
                 alternatives: Vec::new(),
             },
         });
@@ -178,15 +178,15 @@ impl<'a> Timeline<'a> {
 
 fn version_points<'a>(shapes: &Shapes<'a>) -> Result<Vec<VersionPoint<'a>>> {
     let default = shapes.release.member(&shapes.member.token().unversioned())?.and_then(Member::api_version);
-    let own = shapes.holdings.iter().position(|holding| holding.release == shapes.release);
+    let own = shapes.releases.iter().position(|entry| entry.release == shapes.release);
     let known = shapes.pulumi.iter().chain(&shapes.catalog).map(|(version, _)| *version);
     let mut offered = BTreeMap::from_iter(known.map(|version| (version, own.is_none())));
     if let Some(own) = own {
-        let changed = shapes.holdings[own..].windows(2).filter(|pair| pair[0].defaults != pair[1].defaults);
+        let changed = shapes.releases[own..].windows(2).filter(|pair| pair[0].defaults != pair[1].defaults);
         offered.extend(changed.flat_map(|pair| pair[1].offers()).map(|version| (version, false)));
-        offered.extend(shapes.holdings[own].offers().into_iter().map(|version| (version, true)));
+        offered.extend(shapes.releases[own].offers().into_iter().map(|version| (version, true)));
     }
-    let defaults: Vec<_> = shapes.holdings.iter().map(|holding| holding.default()?.api_version()).collect();
+    let defaults: Vec<_> = shapes.releases.iter().map(|entry| entry.default()?.api_version()).collect();
     let point = |(version, is_offered)| VersionPoint {
         version,
         is_default: Some(version) == default,

@@ -8,6 +8,7 @@ use super::sections::{listed, remarks, sections};
 use super::summary::{breakdown, entry_remarks, module_name, module_remarks, verdict};
 use super::wording::{description_lead, phrase, whereabouts, word_runs};
 use super::words::Run;
+use crate::arm::Dialect;
 use crate::diff::{Change, Diff, Entry, Rule};
 use crate::render::{Span, style};
 use crate::schema::{PACKAGE, text};
@@ -47,7 +48,7 @@ pub fn inline(spans: &[Span]) -> String {
 
 /// The summary, then every member, those with breaking changes first. `note` goes below the summary.
 pub fn markdown(diff: &Diff, note: Option<&str>) -> String {
-    let subject = if diff.is_catalog { "Azure API" } else { PACKAGE };
+    let subject = if diff.dialect == Dialect::Arm { "Azure API" } else { PACKAGE };
     let mut page = format!("## {subject} {} → {}\n\n**{}**\n", escape(&diff.old), escape(&diff.new), verdict(diff).0);
     let rows = breakdown(diff).into_iter().map(|(label, numbers)| format!("- {label}: {numbers}\n")).join("");
     for paragraph in [rows].into_iter().chain(note.map(|note| escape(note) + "\n")).filter(|it| !it.is_empty()) {

@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use super::wording::{Spans, alarm, faint, mark, phrase};
+use crate::arm::Dialect;
 use crate::diff::{Counts, Diff, Effect, Entry, Fate, ModuleDiff, NamespaceDiff, Rule, Tally};
 use crate::render::layout::{count, thousands};
 use crate::render::{Line, Span, style};
@@ -42,7 +43,7 @@ pub(super) fn verdict(diff: &Diff) -> (String, bool) {
         (_, breaking) if diff.is_breaking_only => count(breaking, "breaking change"),
         (0, _) if explicit.total() == 0 => "No changes".to_owned(),
         (0, _) => "No changes to default API versions".to_owned(),
-        _ if diff.is_catalog => total,
+        _ if diff.dialect == Dialect::Arm => total,
         (_, 0) if names > 0 => format!("{total}, no breaking change of shape"),
         (_, 0) => format!("{total}, none breaking"),
         (_, breaking) => format!("{total}, {} breaking", thousands(breaking)),
