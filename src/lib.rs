@@ -2,8 +2,6 @@
 //!
 //! `docs/architecture.md` has the map of its modules, and the order in which they may use each other.
 
-#![forbid(unsafe_code)]
-
 pub mod schema;
 
 pub mod import;

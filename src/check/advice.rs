@@ -3,7 +3,7 @@
 use crate::diff::Detail;
 use crate::lineage::AddedPackage;
 use crate::schema::{ApiVersion, Token};
-use crate::snippet::Language;
+use crate::sdk::Language;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Advice {

@@ -12,29 +12,28 @@ mod value;
 use std::collections::BTreeSet;
 use std::collections::hash_map::Entry;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::Result;
 use foldhash::HashMap;
 use itertools::Itertools;
 
 pub use advice::{Advice, Phrase};
 pub use report::{Affected, Finding, Report, Severity, Unchecked, Why};
 pub use risk::Risk;
-pub use stack::{Resource, Stack};
+pub use stack::{Resource, Stack, StackError};
 
-use crate::schema::{Object, Property, ReleaseId, Version};
+use crate::schema::{Object, Property};
 use crate::store::{Release, Store};
 use inputs::Inspector;
 use plan::{Plan, Planner};
 
-/// `from` overrides the release that the state gives for each resource.
-pub fn run<'s>(store: &Store, stack: &'s Stack, from: Option<&Release>, to: &Release) -> Result<Report<'s>> {
-    let mut origins = BTreeSet::from_iter(from.map(|release| release.id().clone()));
+/// `from` has the release that each resource of the stack starts from.
+pub fn run<'s>(store: &Store, stack: &'s Stack, from: &[&Release], to: &Release) -> Result<Report<'s>> {
+    let mut origins = BTreeSet::new();
     let mut planners = HashMap::default();
     let mut plans = HashMap::default();
     let mut inspector = Inspector::default();
     let mut affected = Vec::new();
-    for resource in stack.resources() {
-        let from = from.map_or_else(|| current_release(store, resource), Ok)?;
+    for (resource, &from) in stack.resources().iter().zip(from) {
         let plan = match plans.entry((from.id(), resource.type_token.as_str())) {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(slot) => {
@@ -67,34 +66,15 @@ pub fn run<'s>(store: &Store, stack: &'s Stack, from: Option<&Release>, to: &Rel
 }
 
 /// Whether a resource shows that the release it is checked from cannot stand in for its own: that
-/// is of another major version, or lacks one of its inputs. Changes between the two would be missed.
+/// is of another major version, or is another release or a part of one and lacks one of its inputs.
 fn is_of_another_release(resource: &Resource, from: &Release, plan: &Plan) -> bool {
     /// The provider adds these to the program's inputs.
     const ADDED: [&str; 3] = ["__createBeforeDelete", "__defaults", "azureApiVersion"];
+    let is_part = from.is_part();
     let from = from.id().version();
-    let Some(route) = plan.routes.first().filter(|_| resource.release != from) else { return false };
+    let Some(route) = plan.routes.first().filter(|_| resource.release != from || is_part) else { return false };
     let declared = route.old.inputs().objects().into_iter().flat_map(Object::properties).map(Property::name);
     let known = declared.chain(ADDED).unique().filter(|name| resource.inputs.get(name).is_some());
     known.count() < resource.inputs.field_count()
         || resource.release.zip(from).is_some_and(|(own, from)| own.major != from.major)
-}
-
-fn current_release<'a>(store: &'a Store, resource: &Resource) -> Result<&'a Release> {
-    let version = resource.release.with_context(|| {
-        format!("the stack does not say which release manages {}; give it with --from", resource.name())
-    })?;
-    store.find(&ReleaseId::Provider(version)).ok_or_else(|| {
-        let nearest = nearest_held(store, version).map(|held| format!(", or take the nearest with --from {held}"));
-        anyhow!(
-            "the stack uses release {version}, which is not held; run `azx fetch {version}`{}",
-            nearest.unwrap_or_default()
-        )
-    })
-}
-
-/// Of the same major version, and an earlier one if there is any, so that no change is missed.
-fn nearest_held(store: &Store, wanted: Version) -> Option<Version> {
-    let held = store.releases().iter().filter_map(|release| release.id().version());
-    let (earlier, later): (Vec<_>, Vec<_>) = held.filter(|it| it.major == wanted.major).partition(|&it| it < wanted);
-    earlier.last().or(later.first()).copied()
 }

@@ -146,7 +146,7 @@ impl<'a> Planner<'a> {
             plan.findings.push(Finding { to: Some(to.clone()), ..finding });
             if is_dropped {
                 match old.map(|old| lineage::shape_at(self.store, self.from, old, version)).transpose()? {
-                    Some(ShapeAt::Known { member, origin, .. }) if !origin.is_catalog() => {
+                    Some(Ok(ShapeAt { member, origin, .. })) if !origin.is_catalog() => {
                         self.follow(plan, (origin.release(), member), new, (to != *token).then_some(to))?;
                     }
                     _ => plan.gap = Some(Why::UnknownShape),

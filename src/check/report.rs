@@ -10,7 +10,7 @@ use serde::{Serialize, Serializer};
 use super::{Advice, Phrase, Resource, Risk};
 use crate::diff::{Change, Rule};
 use crate::schema::{ReleaseId, Token};
-use crate::snippet::Language;
+use crate::sdk::Language;
 
 /// Serializes as the JSON of a check.
 pub struct Report<'s> {

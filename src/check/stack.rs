@@ -5,23 +5,32 @@
 
 use std::borrow::Cow;
 use std::collections::BTreeSet;
-use std::fs::File;
-use std::io::{BufRead, BufReader, Read};
-use std::path::Path;
 
-use anyhow::{Context, Result, anyhow, ensure};
-use encoding_rs_io::DecodeReaderBytesBuilder;
 use foldhash::HashMap;
 use rayon::prelude::*;
 use serde::{Deserialize, Deserializer};
+use serde_json::error::Category;
 use serde_json::value::RawValue;
 
 use super::value::{MAX_DEPTH, RedactedValue};
 use crate::schema::{ApiVersion, PACKAGE, Token, Version};
 
-/// Some ten times the state of 20,000 resources.
-const MAX_BYTES: u64 = 1 << 30;
-const REMEDY: &str = "make one with `pulumi stack export --file stack.json`";
+/// Why a text is no stack export. It never quotes the text.
+#[derive(Debug, thiserror::Error)]
+pub enum StackError {
+    #[error("it is empty")]
+    Empty,
+    #[error("it is cut short")]
+    CutShort,
+    #[error("line {line} is not JSON")]
+    NotJson { line: usize },
+    #[error("line {line} has something unexpected")]
+    Unexpected { line: usize },
+    #[error("it has no deployment")]
+    NoDeployment,
+    #[error("the values of {resource} cannot be read")]
+    Values { resource: String },
+}
 
 /// The `azure-native` resources of one stack. It holds none of their values.
 pub struct Stack {
@@ -66,36 +75,24 @@ fn name_in(urn: &str) -> &str {
 }
 
 impl Stack {
-    pub fn open(path: &Path) -> Result<Self> {
-        let label = path.display().to_string();
-        let file = File::open(path).with_context(|| format!("cannot open {label}"))?;
-        let facts = file.metadata()?;
-        ensure!(!facts.is_dir(), "{label} is a folder, not a stack export; {REMEDY}");
-        ensure!(facts.len() <= MAX_BYTES, too_large(&label));
-        Self::read(file, &label)
-    }
-
-    /// `label` names the source in errors, which never quote it.
-    pub fn read(source: impl Read, label: &str) -> Result<Self> {
-        let text = read_text(source).with_context(|| format!("cannot read {label}"))?;
-        ensure!(text.len() as u64 <= MAX_BYTES, too_large(label));
-        let refuse = |why: &str| anyhow!("{label} is not a Pulumi stack export ({why}); {REMEDY}");
+    /// Reads UTF-8.
+    pub fn parse(json: &[u8]) -> Result<Self, StackError> {
         // The parser's own message can quote a value.
-        let document: Document = serde_json::from_slice(&text).map_err(|error| match error.classify() {
-            _ if text.trim_ascii().is_empty() => refuse("it is empty"),
-            serde_json::error::Category::Eof => refuse("it is cut short"),
-            serde_json::error::Category::Data => refuse(&format!("line {} has something unexpected", error.line())),
-            _ => refuse(&format!("line {} is not JSON", error.line())),
+        let document: Document = serde_json::from_slice(json).map_err(|error| match error.classify() {
+            _ if json.trim_ascii().is_empty() => StackError::Empty,
+            Category::Eof => StackError::CutShort,
+            Category::Data => StackError::Unexpected { line: error.line() },
+            _ => StackError::NotJson { line: error.line() },
         })?;
         let deployment = match (document.deployment, document.checkpoint) {
             (Some(deployment), _) => deployment.unwrap_or_default(),
             (None, Some(checkpoint)) => checkpoint.latest.unwrap_or_default(),
-            (None, None) => return Err(refuse("it has no deployment")),
+            (None, None) => return Err(StackError::NoDeployment),
         };
-        Self::of(deployment.resources.unwrap_or_default()).map_err(|why| refuse(&why))
+        Self::of(deployment.resources.unwrap_or_default())
     }
 
-    fn of(mut entries: Vec<StateEntry>) -> Result<Self, String> {
+    fn of(mut entries: Vec<StateEntry>) -> Result<Self, StackError> {
         let providers = entries.iter().filter(|entry| entry.type_token.starts_with("pulumi:providers:azure-native"));
         let mut releases = HashMap::default();
         for provider in providers {
@@ -129,32 +126,10 @@ impl Stack {
         self.skipped
     }
 
-    pub fn releases(&self) -> BTreeSet<Version> {
-        self.resources.iter().filter_map(|resource| resource.release).collect()
-    }
-
     /// For [`Scope::Members`](crate::diff::Scope::Members).
     pub fn tokens(&self) -> BTreeSet<Token> {
         self.resources.iter().filter_map(|resource| resource.token.clone()).collect()
     }
-}
-
-fn too_large(label: &str) -> String {
-    format!("{label} is over 1 GiB, which is too large for a stack export; {REMEDY}")
-}
-
-/// A local backend can compress its checkpoints.
-fn read_text(source: impl Read) -> std::io::Result<Vec<u8>> {
-    let mut source = BufReader::new(source);
-    let plain: Box<dyn Read> = match source.fill_buf()? {
-        [0x1f, 0x8b, ..] => Box::new(flate2::bufread::GzDecoder::new(source)),
-        [0x28, 0xb5, 0x2f, 0xfd, ..] => Box::new(zstd::Decoder::with_buffer(source)?),
-        _ => Box::new(source),
-    };
-    let mut text = Vec::new();
-    let decoded = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(plain);
-    decoded.take(MAX_BYTES + 1).read_to_end(&mut text)?;
-    Ok(text)
 }
 
 /// Whether a type is of the provider, or of a package generated from it.
@@ -236,15 +211,15 @@ struct ProviderInputs {
 }
 
 impl StateEntry<'_> {
-    fn into_resource(self, release: Option<Version>) -> Result<Resource, String> {
-        let read = |what: &str, json: Option<&RawValue>, depth| {
+    fn into_resource(self, release: Option<Version>) -> Result<Resource, StackError> {
+        let read = |json: Option<&RawValue>, depth| {
             RedactedValue::parse(json.map_or("{}", RawValue::get), depth)
-                .ok_or_else(|| format!("the {what} of {} cannot be read", name_in(&self.urn)))
+                .ok_or_else(|| StackError::Values { resource: name_in(&self.urn).to_owned() })
         };
         let (token, package_version) = parse_type(&self.type_token).unzip();
         Ok(Resource {
-            inputs: read("inputs", self.inputs, MAX_DEPTH)?,
-            outputs: read("outputs", self.outputs, 1)?,
+            inputs: read(self.inputs, MAX_DEPTH)?,
+            outputs: read(self.outputs, 1)?,
             urn: self.urn.into_owned(),
             type_token: self.type_token.into_owned(),
             token,

@@ -7,8 +7,7 @@ use anyhow::{Result, ensure};
 
 use super::diff::{Format, FormatArgs};
 use super::{Context, Outcome, Output};
-use crate::query::Query;
-use crate::query::check::Stack;
+use crate::host::stack;
 use crate::query::release::ReleaseSpec;
 use crate::render::check::{markdown, text};
 use crate::schema::ReleaseId;
@@ -44,11 +43,11 @@ pub fn run(args: Args, context: &Context, output: &mut Output) -> Result<Outcome
     let (from, to) = (args.from.as_ref().map(release).transpose()?, release(&args.to)?);
     let stack = if args.file.as_os_str() == "-" {
         ensure!(!io::stdin().is_terminal(), "nothing is piped in; run `pulumi stack export | azx check - --to {to}`");
-        Stack::read(io::stdin().lock(), "standard input")?
+        stack::read(io::stdin().lock(), "standard input")?
     } else {
-        Stack::open(&args.file)?
+        stack::open(&args.file)?
     };
-    let report = Query::new(&context.store).check(&stack, from, to, context.language())?;
+    let report = context.query().check(&stack, from, to, context.language())?;
     match args.format.chosen() {
         Format::Text => output.lines(text(&report, output.width()))?,
         Format::Markdown => output.verbatim(&markdown(&report))?,

@@ -2,14 +2,14 @@
 
 use std::sync::{Once, OnceLock};
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 
 use super::output;
 use crate::host::project::{self, Detection, Project};
 use crate::query::Query;
-use crate::query::release::{DefaultRelease, NotHeld, Reason, ReleaseSpec, Requirement};
-use crate::schema::{Member, ReleaseId};
-use crate::snippet::Language;
+use crate::query::release::{DefaultRelease, Reason, ReleaseSpec};
+use crate::query::snippet::Language;
+use crate::schema::Requirement;
 use crate::store::{Cache, Locations, Release, Store};
 
 pub struct Context {
@@ -22,11 +22,14 @@ pub struct Context {
 }
 
 impl Context {
-    pub fn new(requested: Option<impl Into<ReleaseSpec>>) -> Self {
+    pub fn new(requested: Option<ReleaseSpec>) -> Self {
         let locations = Locations::from_env();
         let store = Store::open(&locations);
-        let requested = requested.map(Into::into);
         Self { store, locations, requested, detection: OnceLock::new(), explained: Once::new() }
+    }
+
+    pub fn query(&self) -> Query<'_> {
+        Query::new(&self.store)
     }
 
     pub fn cache(&self) -> Result<Cache> {
@@ -50,14 +53,20 @@ impl Context {
         self.project()?.language
     }
 
-    /// The release that a RELEASE argument names, or an error that says how to get it.
+    /// The release that a RELEASE argument names, with a warning if only a part of it is held.
     pub fn resolve(&self, spec: &ReleaseSpec) -> Result<&Release> {
-        Query::new(&self.store).release(spec).map_err(with_remedy)
+        let release = self.query().release(spec)?;
+        if release.is_part() && *spec != release.id().clone().into() {
+            output::warn(&format!(
+                "only a part of {spec} is held, so all else reads as missing; `azx fetch {spec}` gets the whole"
+            ));
+        }
+        Ok(release)
     }
 
     fn default_release(&self) -> Result<DefaultRelease<'_>> {
         let required = self.detection().and_then(|detection| detection.required.as_ref());
-        Query::new(&self.store).default_release(required.map(|required| &required.version)).map_err(with_remedy)
+        self.query().default_release(required.map(|required| &required.version))
     }
 
     /// The release named by `-r`, else the one that suits the project best, else the newest stable one.
@@ -76,28 +85,12 @@ impl Context {
         self.release_or_newest()
     }
 
-    /// The member that NAME means in the chosen release.
-    pub fn member(&self, name: &str) -> Result<(&Release, Member<'_>)> {
-        let release = self.release()?;
-        Ok((release, crate::search::resolve(&self.store, release, name)?))
-    }
-
     /// Warns of damaged packs, except one that the command's own error names.
     pub fn report_problems(&self, error: Option<&anyhow::Error>) {
         let said = error.map(|error| format!("{error:#}")).unwrap_or_default();
         for problem in self.store.problems().iter().filter(|problem| !said.contains(*problem)) {
             output::warn(problem);
         }
-    }
-}
-
-fn with_remedy(error: NotHeld) -> anyhow::Error {
-    match &error.0 {
-        ReleaseSpec::Id(ReleaseId::Supplement(..)) => anyhow!("{error}; `azx list` shows what is"),
-        ReleaseSpec::Id(ReleaseId::Provider(version)) => {
-            anyhow!("{error}; run `azx fetch {version}`, or see `azx list` for those that are")
-        }
-        spec => anyhow!("{error}; run `azx fetch {spec}`"),
     }
 }
 

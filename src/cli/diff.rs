@@ -6,7 +6,9 @@ use clap::ValueEnum;
 use super::{Context, Outcome, Output, output};
 use crate::query::Query;
 use crate::query::diff::{Diff, Options, Scope};
+use crate::query::pair::Pair;
 use crate::query::release::ReleaseSpec;
+use crate::query::search::Resolved;
 use crate::render::diff::{Layout, markdown, text};
 use crate::schema::{ApiVersion, Member, ReleaseId};
 use crate::store::Release;
@@ -118,7 +120,7 @@ fn of_releases<'a>(
     name: Option<&str>,
     options: Options,
 ) -> Result<(Diff<'a>, Option<String>)> {
-    let query = Query::new(&context.store);
+    let query = context.query();
     ensure!(
         ![&old, &new].contains(&&ReleaseId::Arm.into()),
         "Azure's catalog is no release of the provider; compare two of its API versions, as in \
@@ -156,11 +158,11 @@ fn of_api_versions<'a>(
     let name = args.name.as_deref().with_context(|| {
         format!("API versions belong to a resource; name one, as in `azx diff {old} {new} storage:StorageAccount`")
     })?;
-    let (release, member) = context.member(name)?;
-    let pair = Query::new(&context.store).shape_pair(release, member, old, new)?;
+    let Resolved { release, member } = context.query().resolve(context.release()?, name)?;
+    let pair = context.query().shape_pair(release, member, old, new)?;
     // An empty answer would read as "nothing breaks".
     ensure!(
-        !(args.breaking && pair.is_from_catalog()),
+        !args.breaking || Pair::Shapes(pair.clone()).can_tell_what_breaks(),
         "these shapes are from Azure's catalog, which cannot tell what breaks a Pulumi program; leave out --breaking"
     );
     let options = Options { docs: args.docs, ..Options::default() };

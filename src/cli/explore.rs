@@ -6,8 +6,7 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 
 use super::{Context, Outcome, Output};
-use crate::query::Query;
-use crate::query::check::Stack;
+use crate::host::stack;
 use crate::query::release::ReleaseSpec;
 use crate::render::Look;
 use crate::tui::{self, App, Mouse, Setup};
@@ -46,7 +45,7 @@ pub fn run(args: Args, context: &Context, output: &mut Output) -> Result<Outcome
         look: Look::from_env(),
         mouse: if args.no_mouse { Mouse::Free } else { Mouse::Captured },
     };
-    let mut app = App::new(Query::new(&context.store), context.release_or_newest()?, setup, &args.query.join(" "));
+    let mut app = App::new(context.query(), context.release_or_newest()?, setup, &args.query.join(" "));
     if let Some(path) = &args.stack {
         let to = context.resolve(&args.to.unwrap_or(ReleaseSpec::Latest))?;
         let from = args.from.map(|spec| context.resolve(&spec)).transpose()?;
@@ -54,7 +53,7 @@ pub fn run(args: Args, context: &Context, output: &mut Output) -> Result<Outcome
             !to.is_catalog() && from.is_none_or(|from| !from.is_catalog()),
             "--from and --to take releases of the provider, such as 3.29.0"
         );
-        app = app.with_stack(Stack::open(path)?, from, to);
+        app = app.with_stack(stack::open(path)?, from, to);
     }
     let exit = tui::run(app)?;
     if let Some(text) = exit.text {

@@ -8,8 +8,8 @@ use itertools::Itertools;
 
 use super::{Context, Outcome, Output};
 use crate::import::decode::peek;
+use crate::query::release::ReleaseSpec;
 use crate::render::layout::count;
-use crate::schema::ReleaseId;
 use crate::store::pack::Descriptions;
 use crate::store::{PackOrigin, Store, pack, write_atomically};
 
@@ -22,7 +22,7 @@ pub struct Args {
 
     /// [default: everything that was fetched or imported]
     #[arg(value_name = "RELEASE")]
-    releases: Vec<ReleaseId>,
+    releases: Vec<ReleaseSpec>,
 
     /// Leave out descriptions and examples
     #[arg(long)]
@@ -35,7 +35,7 @@ pub struct Args {
 
 pub fn run(args: Args, context: &Context, output: &mut Output) -> Result<Outcome> {
     ensure!(
-        args.file.to_str().and_then(ReleaseId::parse).is_none(),
+        args.file.to_str().is_none_or(|name| name.parse::<ReleaseSpec>().is_err()),
         "{} is a release, and the file to write comes first: azx export FILE [RELEASE]...",
         args.file.display()
     );
@@ -43,7 +43,8 @@ pub fn run(args: Args, context: &Context, output: &mut Output) -> Result<Outcome
     let releases: Vec<_> = if args.releases.is_empty() {
         store.held().iter().filter(|release| !matches!(release.origin(), Ok(PackOrigin::BuiltIn))).collect()
     } else {
-        args.releases.iter().unique().map(|id| store.get(id)).try_collect()?
+        let named: Vec<_> = args.releases.iter().map(|spec| context.resolve(spec)).try_collect()?;
+        named.into_iter().unique_by(|release| release.id()).collect()
     };
     ensure!(
         !releases.is_empty(),

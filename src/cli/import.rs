@@ -62,7 +62,7 @@ pub(super) fn report(verb: &str, saved: &[Saved], output: &mut Output) -> Result
         let counts = format!("{}, {}", count(*resources as usize, "resource"), count(*functions as usize, "function"));
         output.line(match (whole_of(id), id) {
             (Some(whole), _) => format!(
-                "{verb} {id}: {counts}. That is only a part of {whole}, so it does not count as that release; \
+                "{verb} {id}: {counts}. That is only a part of {whole}, so it is used only where you name {whole}; \
                  `azx fetch {whole}` gets the whole"
             ),
             (None, ReleaseId::Supplement(..)) => {

@@ -17,6 +17,7 @@ mod show;
 mod snippet;
 mod timeline;
 
+use std::mem::ManuallyDrop;
 use std::process::ExitCode;
 #[cfg(unix)]
 use std::sync::{Arc, atomic::AtomicBool};
@@ -83,7 +84,7 @@ enum Command {
 #[derive(Clone, Copy, PartialEq)]
 enum Outcome {
     Success,
-    /// No match, a difference under `--exit-code`, or a breaking finding.
+    /// No match, a difference under `--exit-code`, or a check that fails.
     Negative,
     /// The explorer ended, perhaps on a signal.
     Exit(u8),
@@ -97,8 +98,8 @@ pub fn main() -> ExitCode {
     #[cfg(unix)]
     let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Arc::new(AtomicBool::default()));
     let cli = Cli::parse();
-    // It is never freed: that would only delay the exit.
-    let context = Box::leak(Box::new(Context::new(cli.release.clone())));
+    // Freeing what was decoded would only delay the exit.
+    let context = &*ManuallyDrop::new(Context::new(cli.release.clone()));
     let mut output = Output::new();
     let result = run(cli, context, &mut output).and_then(|outcome| output.flush().map(|()| outcome));
     context.report_problems(result.as_ref().err());
@@ -113,7 +114,7 @@ pub fn main() -> ExitCode {
     }
 }
 
-fn run(cli: Cli, context: &'static Context, output: &mut Output) -> Result<Outcome> {
+fn run(cli: Cli, context: &Context, output: &mut Output) -> Result<Outcome> {
     match cli.command {
         None => explore::run(cli.explore, context, output),
         Some(Command::Search(args)) => search::run(args, context, output),

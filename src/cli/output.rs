@@ -134,12 +134,11 @@ fn write_line(to: &mut impl Write, line: &Line, look: Look) -> io::Result<()> {
         if !look.unicode && !content.is_ascii() {
             content = content.chars().map(Look::stand_in).collect();
         }
-        match look.color {
-            true => {
-                let style = ansi_style(line.style.patch(span.style));
-                write!(to, "{style}{content}{style:#}")?;
-            }
-            false => to.write_all(content.as_bytes())?,
+        if look.color {
+            let style = ansi_style(line.style.patch(span.style));
+            write!(to, "{style}{content}{style:#}")?;
+        } else {
+            to.write_all(content.as_bytes())?
         }
     }
     to.write_all(b"\n")

@@ -1,8 +1,14 @@
 //! The command line's next step for each typed error. The errors themselves name no flag or command.
 
+use crate::query::check::UnknownStackRelease;
+use crate::query::member::{ShapeUnknown, Unknown};
 use crate::query::search::{NameError, NameProblem};
 use crate::query::snippet::SnippetError;
+use crate::query::timeline::UnknownPath;
 use crate::schema::ReleaseId;
+use crate::store::NotHeld;
+
+const GET_CATALOG: &str = "; `azx fetch arm` gets Azure's catalog";
 
 /// An error with its causes and, where there is one, the next step.
 pub fn explain(error: &anyhow::Error) -> String {
@@ -11,10 +17,39 @@ pub fn explain(error: &anyhow::Error) -> String {
 
 /// What follows the error's own words, with the punctuation that joins the two.
 fn next_step(error: &anyhow::Error) -> Option<String> {
-    if let Some(error) = error.downcast_ref() {
-        return for_name(error);
+    let for_path = |error: &UnknownPath| {
+        error.needs_catalog.then(|| format!("\nSome API versions have no known shape{GET_CATALOG} of them."))
+    };
+    (error.downcast_ref().and_then(for_name))
+        .or_else(|| error.downcast_ref().and_then(for_path))
+        .or_else(|| error.downcast_ref().and_then(for_snippet))
+        .or_else(|| error.downcast_ref().map(for_release))
+        .or_else(|| error.downcast_ref().map(for_shape))
+        .or_else(|| error.downcast_ref().map(for_stack))
+}
+
+fn for_release(NotHeld(id): &NotHeld) -> String {
+    match id {
+        ReleaseId::Arm => "; run `azx fetch arm`".to_owned(),
+        ReleaseId::Supplement(..) => "; `azx list` shows what is".to_owned(),
+        ReleaseId::Provider(version) => format!("; run `azx fetch {version}`, or see `azx list` for those that are"),
     }
-    error.downcast_ref().and_then(for_snippet)
+}
+
+fn for_shape(error: &ShapeUnknown) -> String {
+    let fetch = (error.why == Unknown::NoCatalog).then(|| format!("{GET_CATALOG} of every API version"));
+    let list = (!error.is_offered).then(|| format!("; `azx timeline {}` lists those known", error.member.short()));
+    fetch.into_iter().chain(list).collect()
+}
+
+fn for_stack(error: &UnknownStackRelease) -> String {
+    match error {
+        UnknownStackRelease::Unnamed { .. } => "; give it with --from".to_owned(),
+        UnknownStackRelease::NotHeld { version, nearest } => {
+            let other_way = nearest.as_ref().map(|held| format!(", or take the nearest with --from {held}"));
+            format!("; run `azx fetch {version}`{}", other_way.unwrap_or_default())
+        }
+    }
 }
 
 fn for_name(error: &NameError) -> Option<String> {

@@ -5,6 +5,7 @@ use itertools::Itertools;
 
 use super::{Context, Outcome, Output};
 use crate::import::part_id;
+use crate::query::release::ReleaseSpec;
 use crate::schema::ReleaseId;
 use crate::store::{PackOrigin, Release};
 
@@ -13,13 +14,14 @@ use crate::store::{PackOrigin, Release};
 #[command(after_help = "Examples:\n  azx remove 2.72.0 arm")]
 pub struct Args {
     #[arg(required = true, value_name = "RELEASE")]
-    releases: Vec<ReleaseId>,
+    releases: Vec<ReleaseSpec>,
 }
 
 pub fn run(args: Args, context: &Context, output: &mut Output) -> Result<Outcome> {
     let cache = context.cache()?;
     let mut own = Vec::new();
-    for id in &args.releases {
+    for spec in &args.releases {
+        let id = if let ReleaseSpec::Id(id) = spec { id } else { context.resolve(spec)?.id() };
         let part = if let ReleaseId::Provider(version) = id { context.store.find(&part_id(*version)) } else { None };
         let held = context.store.find(id);
         let before = own.len();

@@ -5,7 +5,6 @@ use std::num::NonZeroUsize;
 use anyhow::Result;
 
 use super::{Context, Outcome, Output, output};
-use crate::query::Query;
 use crate::query::search::{Mode, SearchRequest};
 use crate::render::layout::thousands;
 use crate::render::search::{self as render, Rows};
@@ -40,7 +39,7 @@ pub fn run(args: Args, context: &Context, output: &mut Output) -> Result<Outcome
     let release = context.release()?;
     let mode = if args.properties { Mode::Properties } else { Mode::Members };
     let request = SearchRequest { release, text: args.query.join(" "), mode, limit: args.limit.get() };
-    let answer = Query::new(&context.store).search(&request)?;
+    let answer = context.query().search(&request)?;
     let results = &answer.results;
     if args.json {
         output.json(&answer)?;

@@ -3,7 +3,6 @@
 use anyhow::Result;
 
 use super::{Context, Outcome, Output, output};
-use crate::query::Query;
 use crate::query::member::Extent;
 use crate::render;
 use crate::render::layout::thousands;
@@ -41,7 +40,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, context: &Context, output: &mut Output) -> Result<Outcome> {
-    let query = Query::new(&context.store);
+    let query = context.query();
     let release = context.release()?;
     let description = query.describe(release, query.resolve(release, &args.name)?, args.api)?;
     let max_properties = match (args.depth, args.json) {

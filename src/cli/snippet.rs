@@ -5,12 +5,11 @@ use itertools::Itertools;
 
 use super::{Context, Outcome, Output};
 use crate::host::clipboard;
-use crate::query::Query;
+use crate::query::snippet::Language;
 use crate::query::snippet::SnippetRequest;
 use crate::render::snippet::pieces;
 use crate::render::{Line, Span};
 use crate::schema::ApiVersion;
-use crate::sdk::Language;
 
 /// Print code that creates a resource or calls a function
 #[derive(clap::Args)]
@@ -58,7 +57,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, context: &Context, output: &mut Output) -> Result<Outcome> {
-    let query = Query::new(&context.store);
+    let query = context.query();
     // The program uses this release, even where a supplement holds the member.
     let release = context.release()?;
     let member = query.resolve(release, &args.name)?.member;

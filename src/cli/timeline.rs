@@ -1,13 +1,11 @@
 //! `azx timeline`
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 
 use super::{Context, Outcome, Output, output};
-use crate::query::Query;
-use crate::query::timeline::{History, Topic, UnknownPath};
+use crate::query::timeline::{Axis, History, Topic};
 use crate::render::timeline::{self, View};
 use crate::render::{Line, Span, layout, style};
-use crate::timeline::Axis;
 
 /// The axis is drawn for this width in a pipe, where rows are not cut.
 const PIPE_WIDTH: usize = 80;
@@ -43,7 +41,7 @@ pub fn run(args: Args, context: &Context, output: &mut Output) -> Result<Outcome
         None if args.json && !args.changes => Topic::Points,
         None => Topic::Changes,
     };
-    let history = Query::new(&context.store).history(asked, &args.name, topic).map_err(with_remedy)?;
+    let history = context.query().history(asked, &args.name, topic)?;
     let (release, member) = (history.timeline.release(), history.timeline.member());
     if release != asked {
         let there =
@@ -61,15 +59,6 @@ pub fn run(args: Args, context: &Context, output: &mut Output) -> Result<Outcome
         text(&history, &args, output)?;
     }
     Ok(Outcome::Success)
-}
-
-fn with_remedy(error: anyhow::Error) -> anyhow::Error {
-    if error.downcast_ref::<UnknownPath>().is_some_and(|unknown| unknown.needs_catalog) {
-        return anyhow!(
-            "{error}\nSome API versions have no known shape; `azx fetch arm` gets Azure's catalog of them."
-        );
-    }
-    error
 }
 
 fn text(History { timeline, trace, steps }: &History, args: &Args, output: &mut Output) -> Result<()> {

@@ -66,9 +66,10 @@ impl fmt::Display for Detail {
 
 impl Serialize for Detail {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        match self.is_json {
-            true => serde_json::from_str::<serde_json::Value>(&self.text).unwrap_or_default().serialize(serializer),
-            false => serializer.serialize_str(&self.text),
+        if self.is_json {
+            serde_json::from_str::<serde_json::Value>(&self.text).unwrap_or_default().serialize(serializer)
+        } else {
+            serializer.serialize_str(&self.text)
         }
     }
 }
@@ -132,7 +133,7 @@ impl Change {
 
     /// Whether it can break a program that names no type or enum constant, such as one in YAML.
     pub fn breaks_shape(&self) -> bool {
-        self.breaking && self.effect() != Effect::Aside
+        self.breaking && self.effect() != Effect::Informational
     }
 
     pub fn effect(&self) -> Effect {
@@ -144,7 +145,7 @@ impl Change {
             }
             ResourceMoved | FunctionMoved | TypeChanged | NowRequired | NowOptional | DefaultChanged
             | ReplacementChanged | ConstraintChanged | ApiVersionChanged | DescriptionChanged => Effect::Changed,
-            TypeRenamed | EnumConstantRenamed | ApiVersionAdded | ApiVersionRemoved => Effect::Aside,
+            TypeRenamed | EnumConstantRenamed | ApiVersionAdded | ApiVersionRemoved => Effect::Informational,
         }
     }
 }
@@ -155,7 +156,7 @@ pub enum Effect {
     Removed,
     Changed,
     /// A renamed type, or another API version on offer: no change to the values that a program writes or reads.
-    Aside,
+    Informational,
 }
 
 /// Numbers of changes by [`Effect`]. Those that break are counted under their effect too.
@@ -168,7 +169,7 @@ pub struct Counts {
     pub added: usize,
     pub removed: usize,
     pub changed: usize,
-    pub aside: usize,
+    pub informational: usize,
 }
 
 impl Counts {
@@ -181,14 +182,14 @@ impl Counts {
                 Effect::Added => &mut counts.added,
                 Effect::Removed => &mut counts.removed,
                 Effect::Changed => &mut counts.changed,
-                Effect::Aside => &mut counts.aside,
+                Effect::Informational => &mut counts.informational,
             } += 1;
         }
         counts
     }
 
     pub fn total(&self) -> usize {
-        self.added + self.removed + self.changed + self.aside
+        self.added + self.removed + self.changed + self.informational
     }
 }
 
@@ -200,7 +201,7 @@ impl Sum for Counts {
             added: sum.added + part.added,
             removed: sum.removed + part.removed,
             changed: sum.changed + part.changed,
-            aside: sum.aside + part.aside,
+            informational: sum.informational + part.informational,
         })
     }
 }

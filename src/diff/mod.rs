@@ -17,7 +17,7 @@ pub(crate) use comparer::Comparer;
 pub(crate) use member::api_version_change;
 pub use member::{members, properties, shapes};
 pub(crate) use pair::{CompareRules, Step};
-pub use release::{Scope, releases};
+pub use release::Scope;
 pub use report::{Diff, Entry, Fate, ModuleDiff, NamespaceDiff, Tally};
 pub use rules::{Breaks, ChangeKind, Rule};
 pub(crate) use types::{VariantPair, pair_variants};

@@ -63,9 +63,12 @@ fn explore<'a>(comparer: &Comparer<'a>, root: PairId) -> (Vec<Visit<'a>>, Vec<Ch
     while at < visits.len() {
         let (pair, outer) = (visits[at].pair, visits[at].within.clone());
         let total = comparer[pair].variant_count;
-        let within = |variants: &[Variant]| match (1..total).contains(&variants.len()) {
-            true => Within { labels: variants.iter().map(Variant::label).collect(), total },
-            false => outer.clone(),
+        let within = |variants: &[Variant]| {
+            if (1..total).contains(&variants.len()) {
+                Within { labels: variants.iter().map(Variant::label).collect(), total }
+            } else {
+                outer.clone()
+            }
         };
         let variants = comparer[pair].links.iter().filter_map(|&(step, part)| match step {
             Step::Variant(variant) => Some((part, Some(variant))),

@@ -56,11 +56,6 @@ impl Scope {
     }
 }
 
-/// As [`Diff::of_releases`], without the releases in between.
-pub fn releases<'a>(old: &'a Release, new: &'a Release, scope: &Scope, options: Options) -> Result<Diff<'a>> {
-    compare([Moves::new(old, new), Moves::new(new, old)], old, new, scope, options)
-}
-
 impl<'a> Diff<'a> {
     /// `old` may be the later release. The others in the store show what moved more than once.
     pub fn of_releases(
@@ -70,52 +65,44 @@ impl<'a> Diff<'a> {
         scope: &Scope,
         options: Options,
     ) -> Result<Self> {
-        compare([Moves::between(store, old, new), Moves::between(store, new, old)], old, new, scope, options)
-    }
-}
+        let lists_versions =
+            |release: &Release| release.id().version().is_none_or(|it| it >= FIRST_TO_LIST_API_VERSIONS);
+        let job = Job {
+            old,
+            new,
+            forward: Moves::between(store, old, new),
+            back: Moves::between(store, new, old),
+            scope,
+            options: Options { docs: options.docs && old.has_descriptions() && new.has_descriptions(), ..options },
+            knows_api_versions: lists_versions(old) && lists_versions(new),
+        };
+        let names = old.namespaces()?.into_iter().chain(new.namespaces()?).filter(|name| scope.touches(name));
+        let names = names.sorted().dedup().collect_vec();
+        // Namespaces differ a thousandfold in size, so each is a task of its own.
+        let mut parts: Vec<Part> =
+            names.par_iter().with_max_len(1).map(|name| job.part(name)).collect::<Result<_>>()?;
+        parts.extend(job.sources_outside(&parts)?);
 
-fn compare<'a>(
-    [forward, back]: [Moves<'a>; 2],
-    old: &'a Release,
-    new: &'a Release,
-    scope: &Scope,
-    options: Options,
-) -> Result<Diff<'a>> {
-    let lists_versions = |release: &Release| release.id().version().is_none_or(|it| it >= FIRST_TO_LIST_API_VERSIONS);
-    let job = Job {
-        old,
-        new,
-        forward,
-        back,
-        scope,
-        options: Options { docs: options.docs && old.has_descriptions() && new.has_descriptions(), ..options },
-        knows_api_versions: lists_versions(old) && lists_versions(new),
-    };
-    let names = old.namespaces()?.into_iter().chain(new.namespaces()?).filter(|name| scope.touches(name));
-    let names = names.sorted().dedup().collect_vec();
-    // Namespaces differ a thousandfold in size, so each is a task of its own.
-    let mut parts: Vec<Part> = names.par_iter().with_max_len(1).map(|name| job.part(name)).collect::<Result<_>>()?;
-    parts.extend(job.sources_outside(&parts)?);
-
-    parts.par_iter_mut().with_max_len(1).try_for_each(|part| job.follow(part))?;
-    let entries = parts.iter().flat_map(|part| &part.diff.entries);
-    let claimed: HashSet<Token> = entries.filter_map(|entry| entry.to.clone()).collect();
-    let namespaces = parts.into_par_iter().map(|Part { mut diff, arrived, .. }| {
-        let added = arrived.into_iter().filter(|member| !claimed.contains(&member.token()));
-        diff.entries.extend(added.map(only_in_new));
+        parts.par_iter_mut().with_max_len(1).try_for_each(|part| job.follow(part))?;
+        let entries = parts.iter().flat_map(|part| &part.diff.entries);
+        let claimed: HashSet<Token> = entries.filter_map(|entry| entry.to.clone()).collect();
+        let namespaces = parts.into_par_iter().map(|Part { mut diff, arrived, .. }| {
+            let added = arrived.into_iter().filter(|member| !claimed.contains(&member.token()));
+            diff.entries.extend(added.map(only_in_new));
+            diff.tidy();
+            diff
+        });
+        let mut diff = Diff {
+            old: old.to_string(),
+            new: new.to_string(),
+            dialect: Dialect::Pulumi,
+            is_breaking_only: false,
+            options: job.options,
+            namespaces: namespaces.collect(),
+        };
         diff.tidy();
-        diff
-    });
-    let mut diff = Diff {
-        old: old.to_string(),
-        new: new.to_string(),
-        dialect: Dialect::Pulumi,
-        is_breaking_only: false,
-        options: job.options,
-        namespaces: namespaces.collect(),
-    };
-    diff.tidy();
-    Ok(diff)
+        Ok(diff)
+    }
 }
 
 struct Job<'a, 's> {

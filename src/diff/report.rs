@@ -63,7 +63,7 @@ pub enum Fate {
     Moved,
     Changed,
     Added,
-    /// Nothing but [`Effect::Aside`] changes.
+    /// Nothing but [`Effect::Informational`] changes.
     Kept,
 }
 
@@ -95,7 +95,7 @@ impl<'a> Entry<'a> {
             (None, _) => Fate::Added,
             (_, None) => Fate::Removed,
             _ if self.to.is_some() => Fate::Moved,
-            _ if self.changes.iter().all(|change| change.effect() == Effect::Aside) => Fate::Kept,
+            _ if self.changes.iter().all(|change| change.effect() == Effect::Informational) => Fate::Kept,
             _ => Fate::Changed,
         }
     }

@@ -53,7 +53,7 @@ pub fn way_to_api_version<'a>(release: &'a Release, member: Member, version: Api
         let package = AddedPackage { release: number, namespace: member.namespace().to_ascii_lowercase(), version };
         return Ok(if offered.contains(&version) { Access::Package(package) } else { Access::NotOffered(offered) });
     }
-    let members = release.twins(member.namespace(), member.name())?.into_iter().chain(default);
+    let members = release.explicit_versions(member.namespace(), member.name())?.into_iter().chain(default);
     let mut offered: Vec<_> = members.filter_map(Member::api_version).collect();
     offered.sort();
     offered.dedup();

@@ -43,7 +43,7 @@ pub(super) fn history<'a>(store: &'a Store, release: &'a Release, member: Member
     let others = store.releases().iter().filter(|other| *other != release && opens(other));
     let (mut earlier, later): (Vec<_>, Vec<_>) =
         others.partition(|other| other.id().version() < release.id().version());
-    let explicit = release.twins(&token.namespace, &token.name)?;
+    let explicit = release.explicit_versions(&token.namespace, &token.name)?;
     let own = InRelease { release, explicit, defaults: Vec::from_iter(release.member(&token)?) };
     let resource = Claimant::new(release, own.default().unwrap_or(member))?;
     earlier.reverse();
@@ -89,7 +89,7 @@ impl<'a> Claimant<'a> {
 
     /// `local` is the resource under the name that it has in `release`, or last had.
     fn explicit_members_in<'r>(&self, release: &'r Release, local: Member) -> Result<Vec<Member<'r>>> {
-        let mut found = release.twins(local.namespace(), local.name())?;
+        let mut found = release.explicit_versions(local.namespace(), local.name())?;
         found.retain(|&member| {
             self.offers(member) || !self.rivals_for(member).any(|rival| offers(rival, member.api_version()))
         });
@@ -97,7 +97,7 @@ impl<'a> Claimant<'a> {
             return Ok(found);
         }
         for (namespace, name) in names(self.member).filter(|&name| name != (local.namespace(), local.name())) {
-            for member in release.twins(namespace, name)? {
+            for member in release.explicit_versions(namespace, name)? {
                 if found.iter().all(|known| known.api_version() != member.api_version())
                     && (self.offers(member) || self.rivals_for(member).next().is_none())
                     && self.member.aliases().contains(&member.token())

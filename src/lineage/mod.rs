@@ -7,6 +7,6 @@ mod shapes;
 mod upgrade;
 
 pub use access::{Access, AddedPackage, way_to_api_version};
-pub use moves::{Moves, counterparts};
+pub use moves::Moves;
 pub(crate) use shapes::Shapes;
-pub use shapes::{Known, Origin, ShapeAt, ShapePair, Unknown, shape_at, shape_pair};
+pub use shapes::{Known, Origin, ShapeAt, ShapePair, ShapeUnknown, Unknown, shape_at, shape_pair};

@@ -8,11 +8,6 @@ use super::upgrade::{Indexed, Upgrade};
 use crate::schema::{Member, Token};
 use crate::store::{Release, Store};
 
-/// As [`Moves::counterparts`], without the releases in between.
-pub fn counterparts<'a>(member: Member, from: &'a Release, to: &'a Release) -> Result<Vec<Member<'a>>> {
-    Moves::new(from, to).counterparts(member)
-}
-
 /// The way from one release to another, forward or back. It answers for any number of members.
 pub struct Moves<'a> {
     /// From the first release to the last, in the order of travel.
@@ -20,11 +15,6 @@ pub struct Moves<'a> {
 }
 
 impl<'a> Moves<'a> {
-    /// Without the releases in between.
-    pub fn new(from: &'a Release, to: &'a Release) -> Self {
-        Self::through(from, [to])
-    }
-
     pub fn between(store: &'a Store, from: &'a Release, to: &'a Release) -> Self {
         let (start, end) = (from.id().version(), to.id().version());
         let is_between = |release: &&Release| {

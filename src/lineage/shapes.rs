@@ -2,12 +2,12 @@
 
 use std::fmt;
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Result, bail};
 use itertools::Itertools;
 
 use super::history::{InRelease, history};
 use crate::arm::{self, Link};
-use crate::schema::{ApiVersion, Kind, Member};
+use crate::schema::{ApiVersion, Kind, Member, Token};
 use crate::store::{Release, Store};
 
 /// Displays as `release 3.12.0` or `Azure's catalog of 2026-08-20`.
@@ -48,7 +48,7 @@ pub struct Known<'a> {
     pub origin: Origin<'a>,
 }
 
-/// Why a shape is unknown. It displays as a phrase that includes any remedy.
+/// Why a shape is unknown.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Unknown {
     NoCatalog,
@@ -61,20 +61,35 @@ pub enum Unknown {
 impl fmt::Display for Unknown {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         formatter.write_str(match self {
-            Self::NoCatalog => "not in any release held; `azx fetch arm` gets Azure's catalog of every API version",
+            Self::NoCatalog | Self::Function => "not in any release held",
             Self::NotInCatalog => "not in the catalog",
             Self::NotLinked => "not in any release held, and no type of Azure's catalog is linked to this resource",
-            Self::Function => "not in any release held",
         })
     }
 }
 
+/// An API version of a member whose shape no source held has.
+#[derive(Debug, thiserror::Error)]
+#[error("{}: it is {why}", if *.is_offered {
+    format!("the shape of {} at API version {} is unknown", .member.short(), .version)
+} else {
+    format!("{} has no known API version {}", .member.short(), .version)
+})]
+pub struct ShapeUnknown {
+    pub member: Token,
+    pub version: ApiVersion,
+    /// Whether the member's release names that API version.
+    pub is_offered: bool,
+    pub why: Unknown,
+}
+
+/// The shape of one API version.
 #[derive(Debug)]
-pub enum ShapeAt<'a> {
-    /// `note` says where the shape is from, unless that is the release that was asked about.
-    Known { member: Member<'a>, origin: Origin<'a>, note: Option<String> },
-    /// `message` is a whole sentence, fit for an error.
-    Unknown { why: Unknown, message: String },
+pub struct ShapeAt<'a> {
+    pub member: Member<'a>,
+    pub origin: Origin<'a>,
+    /// Where the shape is from, unless that is the release that was asked about.
+    pub note: Option<String>,
 }
 
 /// Two shapes that may be compared: both are Pulumi's, or both are the catalog's.
@@ -103,31 +118,27 @@ impl<'a> ShapePair<'a> {
         let known = |member, origin| Known { member, origin };
         Self::new(known(self.new, self.new_origin), known(self.old, self.old_origin), [new, old])
     }
-
-    /// A diff of such shapes says nothing about breaking a Pulumi program or replacing a resource.
-    pub fn is_from_catalog(&self) -> bool {
-        self.new_origin.is_catalog()
-    }
 }
 
 /// The shape of `member` at an API version: Pulumi's own if any held release has it, else the catalog's.
+/// The outer error is a damaged pack.
 pub fn shape_at<'a>(
     store: &'a Store,
     release: &'a Release,
     member: Member<'a>,
     version: ApiVersion,
-) -> Result<ShapeAt<'a>> {
+) -> Result<Result<ShapeAt<'a>, ShapeUnknown>> {
     if member.api_version() == Some(version) {
         let origin = if release.is_catalog() { Origin::Catalog(release) } else { Origin::Release(release) };
-        return Ok(ShapeAt::Known { member, origin, note: None });
+        return Ok(Ok(ShapeAt { member, origin, note: None }));
     }
     let shapes = Shapes::gather(store, release, member)?;
     Ok(match shapes.at(version) {
         Ok(known) => {
             let note = (known.origin.release() != release).then(|| format!("Shape from {}.", shapes.source_of(known)));
-            ShapeAt::Known { member: known.member, origin: known.origin, note }
+            Ok(ShapeAt { member: known.member, origin: known.origin, note })
         }
-        Err(why) => ShapeAt::Unknown { why, message: shapes.explain(version, why) },
+        Err(why) => Err(shapes.explain(version, why)),
     })
 }
 
@@ -200,7 +211,7 @@ impl<'a> Shapes<'a> {
     pub fn pair(&self, old: ApiVersion, new: ApiVersion) -> Result<ShapePair<'a>> {
         let Some((old, new)) = self.comparable(old, new) else {
             for version in [old, new] {
-                self.at(version).map_err(|why| anyhow!(self.explain(version, why)))?;
+                self.at(version).map_err(|why| self.explain(version, why))?;
             }
             let (missing, other) = if self.of_catalog(old).is_none() { (old, new) } else { (new, old) };
             bail!(
@@ -226,14 +237,9 @@ impl<'a> Shapes<'a> {
         }
     }
 
-    fn explain(&self, version: ApiVersion, why: Unknown) -> String {
-        let name = self.member.token().unversioned().short();
-        match self.member.api_versions().contains(&version) {
-            true => format!("the shape of {name} at API version {version} is unknown: it is {why}"),
-            false => {
-                format!("{name} has no known API version {version} (`azx timeline {name}` lists them): it is {why}")
-            }
-        }
+    fn explain(&self, version: ApiVersion, why: Unknown) -> ShapeUnknown {
+        let is_offered = self.member.api_versions().contains(&version);
+        ShapeUnknown { member: self.member.token().unversioned(), version, is_offered, why }
     }
 }
 
@@ -259,7 +265,10 @@ fn pulumi_shapes<'a>(
     let mut shapes: Vec<_> = dated([member], Origin::Release(release)).collect();
     shapes.extend(own.into_iter().flat_map(|own| of_release(&releases[own])));
     for supplement in store.supplements().filter(|it| it.info().is_ok()).collect_vec().into_iter().rev() {
-        shapes.extend(dated(supplement.twins(member.namespace(), member.name())?, Origin::Supplement(supplement)));
+        shapes.extend(dated(
+            supplement.explicit_versions(member.namespace(), member.name())?,
+            Origin::Supplement(supplement),
+        ));
     }
     let others = releases.iter().enumerate().filter(|(position, _)| Some(*position) != own);
     let nearest_first = others.sorted_by_key(|(position, _)| position.abs_diff(own.unwrap_or(releases.len())));

@@ -3,20 +3,54 @@
 use anyhow::Result;
 
 use super::Query;
-use crate::check;
-pub use crate::check::{Report, Stack};
-use crate::snippet::Language;
+use super::release::Reason;
+use crate::check::{self, Resource};
+pub use crate::check::{Report, Stack, StackError};
+use crate::schema::Requirement;
+use crate::schema::{ReleaseId, Version};
+use crate::sdk::Language;
 use crate::store::Release;
 
-impl Query<'_> {
+/// Why the release that a stack starts from has to be named.
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum UnknownStackRelease {
+    #[error("the stack does not say which release manages {resource}")]
+    Unnamed { resource: String },
+    /// `nearest` is of the same major version, and earlier if one is held, so that no change is missed.
+    #[error("the stack uses release {version}, which is not held")]
+    NotHeld { version: Version, nearest: Option<ReleaseId> },
+}
+
+impl<'a> Query<'a> {
     /// `from` overrides the release that the state gives for each resource. Advice is written in `language`.
     pub fn check<'s>(
         self,
         stack: &'s Stack,
-        from: Option<&Release>,
-        to: &Release,
+        from: Option<&'a Release>,
+        to: &'a Release,
         language: Option<Language>,
     ) -> Result<Report<'s>> {
-        Ok(Report { language, ..check::run(self.store, stack, from, to)? })
+        let starts = stack.resources().iter().map(|resource| from.map_or_else(|| self.release_of(resource), Ok));
+        let mut report = check::run(self.store, stack, &starts.collect::<Result<Vec<_>, _>>()?, to)?;
+        if let Some(from) = from {
+            report.from = vec![from.id().clone()];
+        }
+        Ok(Report { language, ..report })
+    }
+
+    /// The oldest release that manages a resource of the stack, if it has any.
+    pub fn stack_release(self, stack: &Stack) -> Result<Option<&'a Release>, UnknownStackRelease> {
+        let releases: Result<Vec<_>, _> = stack.resources().iter().map(|resource| self.release_of(resource)).collect();
+        Ok(releases?.into_iter().min_by_key(|release| release.id().version()))
+    }
+
+    fn release_of(self, resource: &Resource) -> Result<&'a Release, UnknownStackRelease> {
+        let unnamed = || UnknownStackRelease::Unnamed { resource: resource.name().to_owned() };
+        let version = resource.release.ok_or_else(unnamed)?;
+        self.release(&ReleaseId::Provider(version).into()).map_err(|_| {
+            let found = self.default_release(Some(&Requirement::Exact(version))).ok();
+            let nearest = found.filter(|found| found.reason == Reason::Nearest).map(|found| found.release.id().clone());
+            UnknownStackRelease::NotHeld { version, nearest }
+        })
     }
 }

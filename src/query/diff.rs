@@ -1,12 +1,13 @@
 //! What changed between two releases, or two API versions?
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
+use itertools::Itertools;
 
 use super::Query;
-pub use crate::diff::{Diff, Options, Scope};
+pub use crate::diff::{Diff, Entry, ModuleDiff, NamespaceDiff, Options, Scope, View as DiffFilters};
 use crate::lineage::{self, Moves, ShapePair};
-use crate::schema::{ApiVersion, Member, Token};
-use crate::store::Release;
+use crate::schema::{ApiVersion, Member, ReleaseId, Token};
+use crate::store::{NotHeld, Release};
 
 impl<'a> Query<'a> {
     /// `old` may be the later release.
@@ -17,6 +18,13 @@ impl<'a> Query<'a> {
         scope: &Scope,
         options: Options,
     ) -> Result<Diff<'a>> {
+        // Beside a whole release, all that a part lacks would read as added or removed.
+        if let Ok(part) = [old, new].into_iter().filter(|release| release.is_part()).exactly_one() {
+            let is_held = |token| part.member(token).is_ok_and(|member| member.is_some());
+            if !matches!(scope, Scope::Members(tokens) if tokens.iter().all(is_held)) {
+                bail!(NotHeld(part.id().version().map_or(part.id().clone(), ReleaseId::Provider)));
+            }
+        }
         Diff::of_releases(self.store, old, new, scope, options)
     }
 

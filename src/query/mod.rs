@@ -5,6 +5,7 @@
 pub mod check;
 pub mod diff;
 pub mod member;
+pub mod pair;
 pub mod release;
 pub mod search;
 pub mod snippet;

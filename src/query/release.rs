@@ -1,18 +1,15 @@
 //! Which release is meant?
 
-#[path = "../schema/requirement.rs"]
-mod requirement;
-
 use std::cmp::Reverse;
 use std::fmt;
 use std::str::FromStr;
 
-use anyhow::Context;
+use anyhow::{Context, Result};
 
 use super::Query;
-use crate::schema::{ReleaseId, Version};
+use crate::import::part_id;
+use crate::schema::{ReleaseId, Requirement, Version};
 use crate::store::Release;
-pub use requirement::{MissingNumber, Requirement, VersionRange};
 
 /// A release as a user names it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -21,16 +18,6 @@ pub enum ReleaseSpec {
     Latest,
     Id(ReleaseId),
 }
-
-/// The store lacks what was asked for.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{}", match .0 {
-    ReleaseSpec::Latest => "no release is held".to_owned(),
-    ReleaseSpec::Id(ReleaseId::Arm) => "Azure's type catalog is not held".to_owned(),
-    ReleaseSpec::Id(id @ ReleaseId::Supplement(..)) => format!("{id} is not held"),
-    ReleaseSpec::Id(id) => format!("release {id} is not held"),
-})]
-pub struct NotHeld(pub ReleaseSpec);
 
 /// The release to show when the user names none.
 #[derive(Clone, Copy)]
@@ -54,19 +41,19 @@ pub enum Reason {
 }
 
 impl<'a> Query<'a> {
-    pub fn release(self, spec: &ReleaseSpec) -> Result<&'a Release, NotHeld> {
-        let release = match spec {
-            ReleaseSpec::Latest => self.store.newest().ok(),
-            ReleaseSpec::Id(id) => self.store.find(id),
-        };
-        release.ok_or_else(|| NotHeld(spec.clone()))
+    /// Where only a part of the release is held, it is that part. If nothing is, the error is a
+    /// [`NotHeld`](crate::store::NotHeld).
+    pub fn release(self, spec: &ReleaseSpec) -> Result<&'a Release> {
+        let ReleaseSpec::Id(id) = spec else { return self.store.newest() };
+        let part = || if let ReleaseId::Provider(version) = id { self.store.find(&part_id(*version)) } else { None };
+        Ok(self.store.get(id).or_else(|error| part().ok_or(error))?)
     }
 
     /// The held release that suits a project's requirement best.
     ///
     /// With 2.92.3, 3.8.0 and 3.10.1 held, `^3.0.0` gives 3.10.1. 3.9.0 gives 3.8.0, because an earlier
     /// release offers little that the project's SDK lacks. 2.50.0 has no earlier one, and gives 2.92.3.
-    pub fn default_release(self, requirement: Option<&Requirement>) -> Result<DefaultRelease<'a>, NotHeld> {
+    pub fn default_release(self, requirement: Option<&Requirement>) -> Result<DefaultRelease<'a>> {
         let newest = self.release(&ReleaseSpec::Latest)?;
         let Some(requirement) = requirement else {
             return Ok(DefaultRelease { release: newest, reason: Reason::Newest });
@@ -82,8 +69,7 @@ impl<'a> Query<'a> {
             let if_earlier = (version <= wanted).then_some(version);
             (Reverse(version.major.abs_diff(wanted.major)), version.is_stable(), if_earlier, Reverse(version))
         };
-        let (version, release) =
-            held.max_by_key(|(version, _)| closeness(*version)).ok_or(NotHeld(ReleaseSpec::Latest))?;
+        let (version, release) = held.max_by_key(|(version, _)| closeness(*version)).context("no release is held")?;
         let reason = if version.major == wanted.major { Reason::Nearest } else { Reason::MajorNotHeld(wanted.major) };
         Ok(DefaultRelease { release, reason })
     }
@@ -98,7 +84,7 @@ impl From<ReleaseId> for ReleaseSpec {
 impl FromStr for ReleaseSpec {
     type Err = anyhow::Error;
 
-    fn from_str(text: &str) -> anyhow::Result<Self> {
+    fn from_str(text: &str) -> Result<Self> {
         if text.eq_ignore_ascii_case("latest") {
             return Ok(Self::Latest);
         }

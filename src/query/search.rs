@@ -1,6 +1,7 @@
 //! What does this text find, and which member does this name mean?
 
 use anyhow::Result;
+use itertools::Itertools;
 use serde::{Serialize, Serializer};
 
 use super::Query;
@@ -46,6 +47,12 @@ impl SearchAnswer {
     }
 }
 
+/// A namespace with the number of its resources.
+pub struct Namespace {
+    pub name: String,
+    pub resources: usize,
+}
+
 impl<'a> Query<'a> {
     /// The whole answer. A front end that searches at each key takes these steps one by one
     /// instead, so that it can show the hits before the slow look elsewhere ends.
@@ -77,6 +84,23 @@ impl<'a> Query<'a> {
     /// As [`Self::resolve`], but a name that `release` lacks is taken from the newest release that has it.
     pub fn resolve_anywhere(self, release: &'a Release, name: &str) -> Result<Resolved<'a>> {
         Searcher::new(self.store, release).resolve_anywhere(name)
+    }
+
+    pub fn namespaces(self, release: &Release) -> Result<Vec<Namespace>> {
+        let by_namespace = release.names()?.chunk_by(|name| name.namespace);
+        let counted = by_namespace.into_iter().map(|(name, members)| Namespace {
+            name: name.to_owned(),
+            resources: members.filter(|member| member.kind == Kind::Resource).count(),
+        });
+        Ok(counted.collect())
+    }
+
+    /// A namespace's members as hits, resources first.
+    pub fn members_of(self, release: &Release, namespace: &str) -> Result<SearchAnswer> {
+        let names = release.names()?.filter(|name| name.namespace == namespace).sorted_by_key(|name| name.kind);
+        let hits =
+            names.map(|name| Hit { token: name.token(), kind: name.kind, reason: None, property: None }).collect_vec();
+        Ok(SearchAnswer { results: Results { total: hits.len(), hits, ..Results::default() }, elsewhere: None })
     }
 }
 

@@ -48,9 +48,10 @@ impl Look {
 
     /// What an ASCII-only terminal shows for a character.
     pub fn stand_in(c: char) -> char {
-        match c.is_ascii() {
-            true => c,
-            false => STAND_INS.iter().find(|(_, symbols)| symbols.contains(c)).map_or('?', |&(ascii, _)| ascii),
+        if c.is_ascii() {
+            c
+        } else {
+            STAND_INS.iter().find(|(_, symbols)| symbols.contains(c)).map_or('?', |&(ascii, _)| ascii)
         }
     }
 }

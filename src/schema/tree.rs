@@ -4,8 +4,7 @@ use std::collections::VecDeque;
 
 use foldhash::HashMap;
 
-pub use super::join_path;
-use super::{Object, Property, PropertyPath, Type, TypeKey, Variant};
+use super::{Object, Property, PropertyPath, Type, TypeKey, Variant, join_path};
 
 /// The most names that a path can have. No real type is this deep without a cycle.
 pub const MAX_DEPTH: usize = 64;

@@ -24,7 +24,6 @@ pub use selection::Selection;
 pub use subject::Subject;
 
 use crate::schema::Object;
-pub use crate::sdk::Language;
 
 /// The values of one snippet.
 pub struct Draft<'a> {

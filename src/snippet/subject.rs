@@ -119,7 +119,7 @@ fn in_sdk<'a>(
         Access::Module(member) | Access::Default(member) => target(member, member.explicit_version(), member, release),
         Access::Package(package) => {
             remarks.extend(how_to_add(&package, language));
-            if let ShapeAt::Known { member: shape, origin, note } = lineage::shape_at(store, release, named, version)?
+            if let Ok(ShapeAt { member: shape, origin, note }) = lineage::shape_at(store, release, named, version)?
                 && !origin.is_catalog()
             {
                 remarks.extend(note);

@@ -12,7 +12,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result};
 use itertools::Itertools;
 
 pub use cache::{Cache, Saved};
@@ -21,7 +21,7 @@ pub use locations::Locations;
 pub use pack::Name;
 use pack::{Contents, Descriptions, Effort, Pack, Pool};
 use release::StoredCopy;
-pub use release::{PackOrigin, PackOrigin as Origin, Release};
+pub use release::{PackOrigin, Release};
 
 use crate::import::{part_id, whole_of};
 use crate::schema::{ReleaseId, Schema};
@@ -32,6 +32,15 @@ const PACK_EXTENSION: &str = "azx";
 fn atlas() -> Result<Pack> {
     Pack::from_bytes(ATLAS, "built into azx", "install azx again")
 }
+
+/// The store lacks what was asked for.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{} is not held", match .0 {
+    ReleaseId::Arm => "Azure's type catalog".to_owned(),
+    id @ ReleaseId::Supplement(..) => id.to_string(),
+    ReleaseId::Provider(version) => format!("release {version}"),
+})]
+pub struct NotHeld(pub ReleaseId);
 
 /// Opening a store lists folders and reads the atlas's header; cached packs open on first use.
 pub struct Store {
@@ -154,15 +163,9 @@ impl Store {
         self.held.binary_search_by(|release| release.id().cmp(id)).ok().map(|position| &self.held[position])
     }
 
-    /// As [`Self::find`], with an error that says how to get the release.
-    pub fn get(&self, id: &ReleaseId) -> Result<&Release> {
-        self.find(id).ok_or_else(|| match id {
-            ReleaseId::Arm => anyhow!("Azure's type catalog is not held; run `azx fetch arm`"),
-            ReleaseId::Supplement(..) => anyhow!("{id} is not held; `azx list` shows what is"),
-            ReleaseId::Provider(_) => {
-                anyhow!("release {id} is not held; run `azx fetch {id}`, or see `azx list` for those that are")
-            }
-        })
+    /// As [`Self::find`], where a release that is missing is an error.
+    pub fn get(&self, id: &ReleaseId) -> Result<&Release, NotHeld> {
+        self.find(id).ok_or_else(|| NotHeld(id.clone()))
     }
 
     /// The newest stable release, or the newest of any kind if none is stable.

@@ -8,6 +8,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use super::compare;
 use super::pack::{Contents, Name, Pack, Packed, Pool};
+use crate::import::whole_of;
 use crate::schema::{Member, ReleaseId, ReleaseInfo, Token};
 
 /// Whose pack a release is read from.
@@ -85,6 +86,11 @@ impl Release {
         self.id == ReleaseId::Arm
     }
 
+    /// Whether this is only some of a release's members.
+    pub fn is_part(&self) -> bool {
+        whole_of(&self.id).is_some()
+    }
+
     /// Copies that do not open are passed over, and show up in [`Store::problems`](super::Store::problems).
     fn best_copy(&self) -> &StoredCopy {
         let choose = || {
@@ -154,11 +160,6 @@ impl Release {
         let members = self.explicit_members(namespace)?;
         let first = members.partition_point(|member| member.name() < name);
         Ok(members[first..].iter().copied().take_while(|member| member.name() == name).collect())
-    }
-
-    /// The same as [`Self::explicit_versions`].
-    pub fn twins(&self, namespace: &str, name: &str) -> Result<Vec<Member<'_>>> {
-        self.explicit_versions(namespace, name)
     }
 
     /// The member with exactly this token.

@@ -30,7 +30,7 @@ pub fn is_property(change: &Change) -> bool {
 
 /// Leaves out renamed types, and an output's change that repeats an input's.
 pub(super) fn essential(changes: Vec<Change>) -> Vec<Change> {
-    let mut changes: Vec<_> = changes.into_iter().filter(|change| change.effect() != Effect::Aside).collect();
+    let mut changes: Vec<_> = changes.into_iter().filter(|change| change.effect() != Effect::Informational).collect();
     changes.sort_by(|a, b| {
         (&a.path, a.kind as u8, !a.breaking, a.side).cmp(&(&b.path, b.kind as u8, !b.breaking, b.side))
     });

@@ -8,17 +8,16 @@ use std::sync::Arc;
 use ratatui::layout::Size;
 
 use super::jobs::Messages;
-use super::questions::{Language, Pair};
-use super::{
-    Afterwards, Destination, Effect, Job, Lane, Level, Motion, Mouse, Overlay, Panes, Pending, Save, View, questions,
-};
+use super::{Afterwards, Destination, Effect, Job, Lane, Level, Motion, Mouse, Overlay, Panes, Pending, Save, View};
 use crate::host::fetch::Target;
 use crate::host::project::{Detection, Required};
 use crate::query::Query;
 use crate::query::check::Stack;
 use crate::query::diff::Scope as DiffScope;
 use crate::query::member::Description;
+use crate::query::pair::Pair;
 use crate::query::snippet::Selection;
+use crate::query::snippet::{Language, language_for};
 use crate::render::{Line, Look, Span, style};
 use crate::schema::{Version, text};
 use crate::store::{Locations, Release};
@@ -157,6 +156,6 @@ impl<'a> Context<'a> {
 
     /// The language that snippets are written in now.
     pub fn language(&self) -> Language {
-        questions::language_for(self.release, self.ui.language.or(self.project_language()))
+        language_for(self.release, self.ui.language.or(self.project_language()))
     }
 }

@@ -3,7 +3,7 @@
 //! `runtime` owns the terminal and feeds [`Event`]s to [`App::update`], which passes each key to the
 //! part that has the focus: `search`, one of the `views`, or an `overlay`. A part owns its state, its
 //! keys and its drawing. It reaches the rest only through a `Context`, with which it starts `jobs`
-//! and sends `Command`s. Every fact that it shows comes from `Query` or from `questions`.
+//! and sends `Command`s. Every fact that it shows comes from `Query`.
 
 mod app;
 mod chrome;
@@ -17,7 +17,6 @@ mod outbox;
 mod overlay;
 mod page;
 mod panes;
-mod questions;
 mod releases;
 mod runtime;
 mod search;

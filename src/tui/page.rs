@@ -2,14 +2,14 @@
 
 use anyhow::{Context as _, Result};
 
-use super::questions::Language;
 use super::views::properties;
 use super::views::snippet::SnippetView;
 use super::views::timeline::{self, TimelineView};
 use super::widgets::tree::Sides;
-use super::{Action, Context, Direction, Export, Tree, View, questions};
+use super::{Action, Context, Direction, Export, Tree, View};
 use crate::query::Query;
 use crate::query::member::Description;
+use crate::query::snippet::Language;
 use crate::query::snippet::Selection;
 use crate::schema::{ApiVersion, ReleaseId, Side, Token};
 
@@ -74,7 +74,7 @@ impl<'a> Page<'a> {
             View::Timeline => self.timeline.selected_version()?,
             _ => self.at.shape.api_version().context("this has no API version")?,
         };
-        questions::way_to_use(self.at.release, self.at.member, version).map(Export::line)
+        self.at.way_to_use(version).map(Export::line)
     }
 
     /// Code of this member, with a file name for it.
@@ -84,7 +84,7 @@ impl<'a> Page<'a> {
     }
 
     pub fn place(&self) -> Place {
-        let api = questions::other_version(&self.at);
+        let api = self.at.other_version();
         Place { release: self.at.release.id().clone(), token: self.at.member.token(), api, row: self.tree.position() }
     }
 
@@ -104,7 +104,7 @@ pub struct Place {
 impl Place {
     pub fn find<'a>(&self, query: Query<'a>) -> Result<Destination<'a>> {
         let release = query.store().get(&self.release)?;
-        let at = questions::describe(query, release, questions::member(release, &self.token)?, self.api)?;
+        let at = query.describe_token(release, &self.token, self.api)?;
         Ok(Destination { at, row: Some(self.row.clone()) })
     }
 

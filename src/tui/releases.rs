@@ -2,9 +2,10 @@
 
 use super::{Action, Afterwards, Choice, Command, Context, Level, Picker, Scope, key_in};
 use crate::host::fetch::Target;
-use crate::query::release::{Reason, Requirement};
+use crate::query::release::Reason;
 use crate::render::layout::thousands;
 use crate::render::{Line, Span, style};
+use crate::schema::Requirement;
 use crate::store::Release;
 
 /// The provider's releases, newest first.

@@ -8,11 +8,11 @@ use crossterm::event::KeyCode;
 use ratatui::Frame;
 use ratatui::layout::{Position, Rect};
 
-use super::questions::Namespace;
 use super::{
     Action, Attention, Command, Context, Cursor, Destination, Edit, Field, Focus, Key, Lane, Pending, Scope, hint,
-    key_hint, key_in, line_in, padded, paint, paragraph, questions, title, wrap_all,
+    key_hint, key_in, line_in, padded, paint, paragraph, title, wrap_all,
 };
+use crate::query::search::Namespace;
 use crate::query::search::{Elsewhere, Hit, Mode, SearchAnswer, SearchRequest};
 use crate::render::layout::{self, thousands};
 use crate::render::search::Rows;
@@ -181,8 +181,8 @@ impl Search {
         let mut listing = Listing::default();
         let listed = match (self.mode, &self.namespace) {
             (Mode::Properties, _) => Ok(()),
-            (Mode::Members, Some(name)) => questions::members_of(cx.release, name).map(|found| listing.answer = found),
-            (Mode::Members, None) => questions::namespaces(cx.release).map(|found| listing.namespaces = found),
+            (Mode::Members, Some(name)) => cx.query.members_of(cx.release, name).map(|found| listing.answer = found),
+            (Mode::Members, None) => cx.query.namespaces(cx.release).map(|found| listing.namespaces = found),
         };
         listed.unwrap_or_else(|error| cx.warn(error));
         self.set_listing(listing, then, cx);
@@ -258,7 +258,7 @@ impl Search {
 
     fn go_elsewhere(&mut self, cx: &mut Context) {
         let Some(found) = self.listing.answer.elsewhere.take() else { return };
-        match cx.query.store().get(&found.release).and_then(|release| destination(&found.hit, release, cx)) {
+        match cx.query.release(&found.release.clone().into()).and_then(|release| destination(&found.hit, release, cx)) {
             Ok(destination) => cx.send(Command::Enter(destination)),
             Err(error) => cx.warn(error),
         }
@@ -356,5 +356,5 @@ impl Search {
 
 fn destination<'a>(hit: &Hit, release: &'a Release, cx: &Context<'a>) -> Result<Destination<'a>> {
     let row = hit.property.as_ref().map(|property| (property.side, property.path.to_string()));
-    Ok(Destination { at: questions::describe_hit(cx.query, release, hit)?, row })
+    Ok(Destination { at: cx.query.describe_hit(release, hit)?, row })
 }

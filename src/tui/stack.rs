@@ -5,14 +5,13 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::questions::StackRelease;
 use super::{
-    Action, Afterwards, Command, Context, Lane, Level, Pager, Pending, Picker, Prompt, jobs, key_for, questions,
-    releases,
+    Action, Afterwards, Command, Context, Lane, Level, Pager, Pending, Picker, Prompt, jobs, key_for, releases,
 };
+use crate::host;
 use crate::host::fetch::Target;
 use crate::query::Query;
-use crate::query::check::Stack;
+use crate::query::check::{Stack, UnknownStackRelease};
 use crate::query::diff::Scope as DiffScope;
 use crate::render::{self, Line};
 use crate::schema::ReleaseId;
@@ -39,28 +38,30 @@ impl StackFile {
         let stack = Arc::clone(stack);
         let from = from.as_ref().and_then(|id| cx.query.store().find(id));
         let language = cx.project_language();
-        let check = move |query: Query| Ok(render::check::text(&query.check(&stack, from, to, language)?, None));
+        let check = move |query: Query<'a>| Ok(render::check::text(&query.check(&stack, from, to, language)?, None));
         *findings = Some(cx.ask(Lane::Stack, check));
     }
 
     pub fn read(&mut self, path: String, cx: &mut Context) {
-        *self = Self::Reading(cx.perform(Lane::Stack, move |_| Stack::open(Path::new(&path))));
+        *self = Self::Reading(cx.perform(Lane::Stack, move |_| host::stack::open(Path::new(&path))));
     }
 
     /// Opens the stack's diff, or first asks for its release where the file does not settle that.
     pub fn open<'a>(&mut self, stack: Arc<Stack>, from: Option<&'a Release>, to: &'a Release, cx: &mut Context<'a>) {
-        let (title, fetch) = match from.map_or_else(|| questions::stack_release(cx.query, &stack), StackRelease::Held) {
-            StackRelease::Held(old) => {
+        let (title, fetch) = match from.map_or_else(|| cx.query.stack_release(&stack), |from| Ok(Some(from))) {
+            Ok(Some(old)) => {
                 cx.send(Command::NarrowDiffs(DiffScope::Members(stack.tokens())));
                 cx.send(Command::CompareReleases([old, to], Level::Namespaces));
                 *self = Self::Open { stack, from: from.map(|from| from.id().clone()), findings: None };
                 return;
             }
-            StackRelease::NotHeld(version) => (
+            Err(UnknownStackRelease::NotHeld { version, .. }) => (
                 format!("The stack's {version} is not held: fetch it, or take another"),
                 Some(releases::fetch_choice(Target::Release(version), Afterwards::Stay)),
             ),
-            StackRelease::Unnamed => ("Which release does the stack use?".to_owned(), None),
+            Ok(None) | Err(UnknownStackRelease::Unnamed { .. }) => {
+                ("Which release does the stack use?".to_owned(), None)
+            }
         };
         let held = releases::choices(cx, |old| Command::OpenStack { stack: Arc::clone(&stack), from: Some(old), to });
         Picker::new(title, fetch.into_iter().chain(held)).open(cx);

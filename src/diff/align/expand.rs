@@ -6,7 +6,7 @@ use itertools::{EitherOrBoth, Itertools};
 use super::{Alignment, Row, RowKind, Slot, Status};
 use crate::diff::{Change, CompareRules, Effect, Rule, pair_variants, paths};
 use crate::schema::tree::{self, Node};
-use crate::schema::{Type, Variant};
+use crate::schema::{Type, Variant, join_path};
 
 impl<'a> Alignment<'a> {
     /// `row.changes` comes with those that the parent's type knows of.
@@ -35,7 +35,7 @@ impl<'a> Alignment<'a> {
         row.status = match types {
             (None, _) => Status::Added,
             (_, None) => Status::Removed,
-            _ if row.changes.iter().any(|change| change.effect() != Effect::Aside) => Status::Changed,
+            _ if row.changes.iter().any(|change| change.effect() != Effect::Informational) => Status::Changed,
             _ if pair.is_some() => Status::ChangedInside,
             _ => Status::Unchanged,
         };
@@ -70,7 +70,7 @@ impl<'a> Alignment<'a> {
             let known = |name| pair.map_or(&[][..], |pair| self.comparer[pair].changes_to(name));
             match new.or(old) {
                 Some(Node::Property(property)) => {
-                    row.path = tree::join_path(&parent.path, property.name());
+                    row.path = join_path(&parent.path, property.name());
                     row.changes = known(property.name()).to_vec();
                 }
                 Some(Node::Variant(variant)) if old.is_none() || new.is_none() => {

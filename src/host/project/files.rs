@@ -7,7 +7,7 @@ use std::{fmt, fs};
 use anyhow::{Result, ensure};
 
 use super::{Evidence, Required};
-use crate::query::release::{MissingNumber, Requirement};
+use crate::schema::{MissingNumber, Requirement};
 use crate::schema::{Version, text};
 
 /// The lock file of a large monorepo is about 10 MB.

@@ -6,7 +6,7 @@ use anyhow::{Result, bail, ensure};
 
 use super::Required;
 use super::files::Files;
-use crate::query::release::MissingNumber;
+use crate::schema::MissingNumber;
 use crate::schema::Version;
 
 /// Each namespace is a module of its own below the first; 1.x was one module, the second.

@@ -15,9 +15,9 @@ mod variables;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use crate::query::release::Requirement;
+use crate::schema::Requirement;
 use crate::schema::{Version, text};
-use crate::snippet::Language;
+use crate::sdk::Language;
 use files::Files;
 pub use files::{Problem, ProblemKind};
 use pulumi::ProjectFile;
@@ -41,22 +41,18 @@ pub struct Project {
     /// The folder of `Pulumi.yaml`, or else of the manifest.
     pub folder: PathBuf,
     pub language: Option<Language>,
-    /// [`Detection::required`], where that is one release.
-    pub release: Option<ProjectRelease>,
     /// The installed `pulumi_azure_native` package, which can be imported.
     pub python_sdk: Option<PathBuf>,
 }
 
 /// Displays as where the version came from: `installed in venv`, `pinned in requirements.txt`.
 #[derive(Clone, Debug, PartialEq)]
-pub struct ProjectRelease<V = Version> {
-    pub version: V,
+pub struct Required {
+    pub version: Requirement,
     pub evidence: Evidence,
     /// The file that names the version, or the folder that the package is installed in.
     pub file: PathBuf,
 }
-
-pub type Required = ProjectRelease<Requirement>;
 
 /// How a project's release is known.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -74,7 +70,7 @@ impl Required {
     }
 }
 
-impl<V> fmt::Display for ProjectRelease<V> {
+impl fmt::Display for Required {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         let how = match self.evidence {
             Evidence::Installed => "installed",
@@ -120,14 +116,7 @@ pub fn detect(start: &Path, active_environment: Option<PathBuf>) -> Option<Detec
 
     let mut problems = files.into_problems();
     problems.retain(|problem| required.is_none() || matches!(problem.kind, ProblemKind::Unreadable(_)));
-    let release = required.clone().and_then(|Required { version, evidence, file }| {
-        Some(ProjectRelease { version: version.exact()?, evidence, file })
-    });
-    Some(Detection {
-        project: Project { folder: folder.to_owned(), language, release, python_sdk },
-        required,
-        problems,
-    })
+    Some(Detection { project: Project { folder: folder.to_owned(), language, python_sdk }, required, problems })
 }
 
 /// The language of a manifest in this very folder that depends on the SDK, or is broken and seems to.

@@ -11,7 +11,7 @@ use serde_json::Value as Json;
 use super::files::{Files, versions_after};
 use super::pulumi::for_each_scalar;
 use super::{Evidence, Required, fits};
-use crate::query::release::MissingNumber;
+use crate::schema::MissingNumber;
 use crate::schema::Version;
 
 const PACKAGE: &str = "@pulumi/azure-native";

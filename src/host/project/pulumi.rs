@@ -7,9 +7,9 @@ use yaml_rust2::parser::{Event, Parser};
 
 use super::Required;
 use super::files::{Files, entries};
-use crate::query::release::MissingNumber;
+use crate::schema::MissingNumber;
 use crate::schema::{PACKAGE, Version};
-use crate::snippet::Language;
+use crate::sdk::Language;
 
 const FILE_NAMES: [&str; 4] = ["Pulumi.yaml", "Pulumi.yml", "Pulumi.json", "PulumiPlugin.yaml"];
 /// `components.NAME.variables.NAME.fn::invoke.options.version` is the deepest key that matters.

@@ -8,7 +8,7 @@ use serde_json::Value as Json;
 
 use super::files::{self, Files, MOST_INCLUDED_FILES, ProblemKind, entries};
 use super::{Evidence, Required};
-use crate::query::release::MissingNumber;
+use crate::schema::MissingNumber;
 use crate::schema::Version;
 
 const DISTRIBUTION: &str = "pulumi_azure_native";

@@ -8,7 +8,7 @@ use roxmltree::{Document, Node};
 
 use super::Required;
 use super::files::{Files, ProblemKind};
-use crate::query::release::MissingNumber;
+use crate::schema::MissingNumber;
 
 /// Also ends variables that refer to each other.
 const MOST_EXPANSIONS: usize = 8;

@@ -2,14 +2,16 @@
 
 mod json;
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 
 use super::Query;
-use super::search::Resolved;
+use super::search::{Hit, Resolved};
 use crate::arm::{self, Link, Replacement};
-use crate::lineage::{self, ShapeAt};
+use crate::lineage::{self, Access, ShapeAt};
+pub use crate::lineage::{ShapeUnknown, Unknown};
 use crate::schema::tree::{self, Node, Outline};
-use crate::schema::{self, ApiVersion, Member, Property, PropertyPath, Side};
+use crate::schema::{self, ApiVersion, Member, Property, PropertyPath, Side, Token};
+use crate::search;
 use crate::store::Release;
 use crate::timeline::Timeline;
 
@@ -80,8 +82,7 @@ impl<'a> Query<'a> {
         let (shape, shape_release, shape_note) =
             match other_version.map(|version| lineage::shape_at(self.store, release, member, version)).transpose()? {
                 None => (member, holder, (holder != release).then(|| format!("Shape from the imported {holder}."))),
-                Some(ShapeAt::Known { member, origin, note }) => (member, origin.release(), note),
-                Some(ShapeAt::Unknown { message, .. }) => bail!(message),
+                Some(found) => found.map(|ShapeAt { member, origin, note }| (member, origin.release(), note))?,
             };
         let replacement = Replacement::of(shape_release, shape)?;
         Ok(Description { release, member, shape, shape_release, shape_note, replacement })
@@ -111,9 +112,83 @@ impl<'a> Query<'a> {
             property,
         })
     }
+
+    /// As [`Self::describe`], for a member that `release` itself holds.
+    pub fn describe_member(
+        self,
+        release: &'a Release,
+        member: Member<'a>,
+        version: Option<ApiVersion>,
+    ) -> Result<Description<'a>> {
+        self.describe(release, Resolved { release, member }, version)
+    }
+
+    /// As [`Self::describe_member`], by its token.
+    pub fn describe_token(
+        self,
+        release: &'a Release,
+        token: &Token,
+        version: Option<ApiVersion>,
+    ) -> Result<Description<'a>> {
+        let member = release.member(token)?.with_context(|| format!("release {release} has no {token}"))?;
+        self.describe_member(release, member, version)
+    }
+
+    /// A hit's member, at the API version in which its property was found.
+    pub fn describe_hit(self, release: &'a Release, hit: &Hit) -> Result<Description<'a>> {
+        let own = self.describe_token(release, &hit.token, None)?;
+        let Some(other) = hit.other_version() else { return Ok(own) };
+        let source = self.store.get(&other.source)?;
+        let origin = if source.is_catalog() { "Azure's catalog".to_owned() } else { format!("release {source}") };
+        let shape_note = Some(format!("Not in the default API version. Shape from {origin}."));
+        Ok(Description { release, member: own.member, shape_note, ..self.describe_token(source, &other.token, None)? })
+    }
+
+    /// What a member of `from` is in `to`. Either may be the catalog.
+    pub fn same_member_in(
+        self,
+        from: &'a Release,
+        member: Member<'a>,
+        to: &'a Release,
+    ) -> Result<Option<Description<'a>>> {
+        let found = if from.is_catalog() || to.is_catalog() {
+            let link = arm::arm_type(self.store, from, member)?;
+            link.map_or(Ok(Vec::new()), |link| arm::resources_of(self.store, to, &link.arm_type))?
+        } else {
+            self.counterparts(member, from, to)?
+        };
+        found.first().map(|&member| self.describe_member(to, member, None)).transpose()
+    }
+
+    /// The others among a resource and its functions.
+    pub fn related(self, release: &'a Release, member: Member<'a>) -> Result<Vec<Member<'a>>> {
+        Ok(search::related(release, member)?.into_iter().filter(|&other| other != member).collect())
+    }
 }
 
 impl Description<'_> {
+    /// The API version described, unless that is the member's own.
+    pub fn other_version(&self) -> Option<ApiVersion> {
+        self.shape.api_version().filter(|_| self.shape != self.member)
+    }
+
+    /// What a program needs in order to use an API version: a command in 3.x, and otherwise a token.
+    pub fn way_to_use(&self, version: ApiVersion) -> Result<String> {
+        let release = self.release;
+        match lineage::way_to_api_version(release, self.member, version)? {
+            Access::Package(package) => Ok(package.to_string()),
+            Access::Module(explicit) => Ok(explicit.token().to_string()),
+            Access::Default(_) => bail!("{version} is the default of release {release}, so no package has to be added"),
+            Access::NotOffered(_) => bail!("release {release} does not offer API version {version}"),
+        }
+    }
+
+    /// The command that adds the package for the API version described, if a program needs one.
+    pub fn package_to_add(&self) -> Option<String> {
+        let access = lineage::way_to_api_version(self.release, self.member, self.other_version()?).ok()?;
+        if let Access::Package(package) = access { Some(package.to_string()) } else { None }
+    }
+
     /// `trail` leads from the top of a side down to the property.
     pub fn replaces(&self, side: Side, trail: &[Node]) -> Replaces {
         let (Some(replacement), Side::Input, Some(Node::Property(_))) = (&self.replacement, side, trail.last()) else {

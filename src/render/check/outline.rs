@@ -204,7 +204,7 @@ fn unchecked(Unchecked { path, why }: &Unchecked, affected: &Affected) -> Item {
     sentence.words.push(Span::raw(words));
     Item {
         is_breaking: *why != Why::UnknownShape,
-        effect: Effect::Aside,
+        effect: Effect::Informational,
         path: path.clone(),
         sentences: vec![sentence],
     }

@@ -73,7 +73,7 @@ fn cells(row: &Row, width: usize) -> [Line<'static>; 2] {
         Status::Added => Some(Effect::Added),
         Status::Removed => Some(Effect::Removed),
         Status::Changed => Some(Effect::Changed),
-        Status::ChangedInside if !row.is_open => Some(Effect::Aside),
+        Status::ChangedInside if !row.is_open => Some(Effect::Informational),
         Status::ChangedInside | Status::Unchanged => None,
     };
     let is_alarming = row.changes.iter().any(|change| change.breaking) || (row.breaks && !row.is_open);

@@ -57,7 +57,7 @@ pub fn listed<'d>(entry: &'d Entry) -> Vec<Cow<'d, Change>> {
         None => change.rule == Rule::DescriptionChanged,
     };
     let mut changes: Vec<_> = entry.changes.iter().filter(has_line).collect();
-    changes.sort_by_key(|change| (!change.breaking, change.effect() == Effect::Aside));
+    changes.sort_by_key(|change| (!change.breaking, change.effect() == Effect::Informational));
     let share_a_line = |a: &&Change, b: &&Change| {
         matches!(a.kind, ChangeKind::EnumValueAdded | ChangeKind::EnumValueRemoved)
             && (a.rule, a.side, &a.path, &a.variants, a.other_places)

@@ -62,7 +62,7 @@ pub(super) fn verdict(diff: &Diff) -> (String, bool) {
 /// Each kind of thing that changed, with its numbers.
 pub(super) fn breakdown(diff: &Diff) -> Vec<(&'static str, String)> {
     let within: Vec<_> = diff.entries().flat_map(|entry| &entry.changes).filter(|it| it.side.is_some()).collect();
-    let Counts { added, removed, changed, aside, .. } = Counts::of(within);
+    let Counts { added, removed, changed, informational, .. } = Counts::of(within);
     let members =
         |kind| if diff.entries().nth(1).is_some() { tally(Tally::of(diff.entries(), kind)) } else { String::new() };
     let explicit = |kind| tally(Tally::of(diff.modules().flat_map(|module| &module.entries), kind));
@@ -70,7 +70,7 @@ pub(super) fn breakdown(diff: &Diff) -> Vec<(&'static str, String)> {
         ("Resources", members(Kind::Resource)),
         ("Functions", members(Kind::Function)),
         ("Properties and values", enumerate([(added, "added"), (removed, "removed"), (changed, "changed")])),
-        ("Types", enumerate([(aside, "renamed")])),
+        ("Types", enumerate([(informational, "renamed")])),
         ("Explicit-version resources", explicit(Kind::Resource)),
         ("Explicit-version functions", explicit(Kind::Function)),
     ];
@@ -93,7 +93,7 @@ pub(super) fn effect_of(fate: Fate) -> Effect {
         Fate::Added => Effect::Added,
         Fate::Removed => Effect::Removed,
         Fate::Moved | Fate::Changed => Effect::Changed,
-        Fate::Kept => Effect::Aside,
+        Fate::Kept => Effect::Informational,
     }
 }
 
@@ -161,7 +161,8 @@ pub fn namespace_title(namespace: &NamespaceDiff, name_width: usize) -> Line<'st
     ]);
     let mut parts = vec![counts(totals)];
     parts.retain(|part| !part.is_empty());
-    parts.extend((parts.is_empty() && totals.aside > 0).then(|| vec![faint("type names or API versions only")]));
+    parts
+        .extend((parts.is_empty() && totals.informational > 0).then(|| vec![faint("type names or API versions only")]));
     parts.extend(
         (!namespace.modules.is_empty()).then(|| vec![faint(count(namespace.modules.len(), "explicit version"))]),
     );

@@ -94,7 +94,8 @@ pub fn entry_lines(diff: &Diff, entry: &Entry, layout: Layout) -> Vec<Line<'stat
         });
     }
     for remark in remarks(entry) {
-        let line = [Span::raw(INDENT), Span::raw("  "), mark(Effect::Aside)].into_iter().chain(remark).collect();
+        let line =
+            [Span::raw(INDENT), Span::raw("  "), mark(Effect::Informational)].into_iter().chain(remark).collect();
         lines.extend(layout.wrap(line, LEAD_WIDTH));
     }
     if let (true, Layout::Trees(width)) = (has_trees, layout) {
@@ -108,7 +109,7 @@ pub fn entry_lines(diff: &Diff, entry: &Entry, layout: Layout) -> Vec<Line<'stat
 fn lead(change: &Change, path_width: usize) -> Line<'static> {
     let mut line = Line::from_iter(gutter(change));
     if let Some(side) = change.side {
-        let path_style = if change.effect() == Effect::Aside { style::FAINT } else { style::PLAIN };
+        let path_style = if change.effect() == Effect::Informational { style::FAINT } else { style::PLAIN };
         // A span for each segment, so that a long path wraps at its dots.
         let segments = change.path.split_inclusive('.').map(|segment| Span::styled(segment.to_owned(), path_style));
         let padding = layout::blank(path_width.saturating_sub(change.path.len()));

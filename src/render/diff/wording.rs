@@ -23,7 +23,7 @@ pub fn mark(effect: Effect) -> Span<'static> {
         Effect::Added => Span::styled("+ ", style::ADDED),
         Effect::Removed => Span::styled("- ", style::REMOVED),
         Effect::Changed => Span::styled("~ ", style::CHANGED),
-        Effect::Aside => Span::styled("· ", style::FAINT),
+        Effect::Informational => Span::styled("· ", style::FAINT),
     }
 }
 
@@ -101,16 +101,18 @@ pub fn phrase(change: &Change) -> Vec<Span<'static>> {
 
 /// A line that stands for several values has them all in `values`.
 fn the_values(change: &Change, only: Span<'static>) -> Spans {
-    match change.values.is_empty() {
-        true => vec![Span::raw("the value "), only],
-        false => [vec![Span::raw("the values ")], list(change.values.iter(), usize::MAX)].concat(),
+    if change.values.is_empty() {
+        vec![Span::raw("the value "), only]
+    } else {
+        [vec![Span::raw("the values ")], list(change.values.iter(), usize::MAX)].concat()
     }
 }
 
 fn enum_values(change: &Change) -> Spans {
-    match change.values.is_empty() {
-        true => Vec::new(),
-        false => [vec![Span::raw(" (")], list(change.values.iter(), MAX_LISTED), vec![Span::raw(")")]].concat(),
+    if change.values.is_empty() {
+        Vec::new()
+    } else {
+        [vec![Span::raw(" (")], list(change.values.iter(), MAX_LISTED), vec![Span::raw(")")]].concat()
     }
 }
 

@@ -36,8 +36,9 @@ pub fn compare(old: &str, new: &str) -> Vec<(Run, String)> {
 
 fn shorten(words: &[&str], follows_change: bool, precedes_change: bool) -> String {
     let (head, tail) = (CONTEXT * usize::from(follows_change), CONTEXT * usize::from(precedes_change));
-    match words.len() > head + tail + CONTEXT {
-        true => [&words[..head], &["…"], &words[words.len() - tail..]].concat().join(" "),
-        false => words.join(" "),
+    if words.len() > head + tail + CONTEXT {
+        [&words[..head], &["…"], &words[words.len() - tail..]].concat().join(" ")
+    } else {
+        words.join(" ")
     }
 }

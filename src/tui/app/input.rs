@@ -4,7 +4,7 @@ use anyhow::{Context, Result};
 use ratatui::layout::Position;
 
 use super::App;
-use crate::tui::questions::Pair;
+use crate::query::pair::Pair;
 use crate::tui::widgets::step;
 use crate::tui::{
     Action, Edit, Effect, Event, Exit, Export, Focus, Motion, Mouse, Overlay, Page, Pager, Save, Scope, View, chrome,

@@ -12,7 +12,6 @@ use ratatui::layout::Size;
 use super::fetch::Fetcher;
 use super::outbox::Outbox;
 use super::page::History;
-use super::questions::Pair;
 use super::search::{Search, Then};
 use super::stack::StackFile;
 use super::views::diff::{self, DiffView};
@@ -21,6 +20,7 @@ use super::{
 };
 use crate::query::Query;
 use crate::query::check::Stack;
+use crate::query::pair::Pair;
 use crate::schema::ReleaseId;
 use crate::store::Release;
 

@@ -7,7 +7,7 @@ use crate::query::member::Description;
 use crate::render::{Line, style};
 use crate::store::Release;
 use crate::tui::search::Then;
-use crate::tui::{Choice, Command, Destination, Direction, Focus, Page, Picker, View, questions};
+use crate::tui::{Choice, Command, Destination, Direction, Focus, Page, Picker, View};
 
 impl<'a> App<'a> {
     pub(super) fn set_page(&mut self, page: Option<Page<'a>>) {
@@ -50,8 +50,8 @@ impl<'a> App<'a> {
     pub(super) fn pick_related(&mut self) -> Result<()> {
         let Some(&Description { release, member, .. }) = self.page.as_ref().map(|page| &page.at) else { return Ok(()) };
         let mut choices = Vec::new();
-        for other in questions::related(release, member)? {
-            let enter = Command::Enter(questions::describe(self.cx.query, release, other, None)?.into());
+        for other in self.cx.query.related(release, member)? {
+            let enter = Command::Enter(self.cx.query.describe_member(release, other, None)?.into());
             choices.push(Choice::new(other.name(), Line::styled(other.kind().to_string(), style::FAINT), enter));
         }
         match choices.len() {
@@ -67,7 +67,7 @@ impl<'a> App<'a> {
         self.session.search.namespace = None;
         if let Some(page) = self.page.as_ref().filter(|_| self.cx.ui.focus == Focus::View) {
             let token = page.at.member.token();
-            match questions::same_member_in(self.cx.query, page.at.release, page.at.member, to) {
+            match self.cx.query.same_member_in(page.at.release, page.at.member, to) {
                 Ok(Some(at)) => {
                     if at.member.token() != token {
                         self.cx.say(format!("In {to}, {} is {}.", token.short(), at.member.token().short()));

@@ -8,8 +8,8 @@ use crate::render::property::Marked;
 use crate::render::{self, Line, Span, layout, member, property, style};
 use crate::schema::tree::Node;
 use crate::tui::{
-    Action, Context, Cursor, Detail, Focus, Page, Pane, Prompt, Tree, Viewport, hint, key_for, paragraph, questions,
-    title, wrap_all,
+    Action, Context, Cursor, Detail, Focus, Page, Pane, Prompt, Tree, Viewport, hint, key_for, paragraph, title,
+    wrap_all,
 };
 
 /// Narrower than this, types have no column of their own.
@@ -52,10 +52,8 @@ impl Pane for PropertiesPane<'_, '_> {
     fn head(&self, width: usize) -> Vec<Line<'static>> {
         let at = &self.page.at;
         let note = at.shape_note.iter().flat_map(|note| paragraph(note, width)).map(|line| line.style(style::CHANGED));
-        note.chain(
-            questions::package_to_add(at).map(|line| hint(Action::CopyPackageAdd, format_args!("copies: {line}"))),
-        )
-        .collect()
+        note.chain(at.package_to_add().map(|line| hint(Action::CopyPackageAdd, format_args!("copies: {line}"))))
+            .collect()
     }
 
     fn row_count(&self) -> usize {

@@ -6,16 +6,16 @@ use anyhow::{Result, anyhow, bail, ensure};
 use itertools::Itertools;
 
 use crate::query::member::Description;
-use crate::query::snippet::{Selection, SnippetError};
+use crate::query::snippet::{Language, Snippet};
+use crate::query::snippet::{Selection, SnippetError, language_after, values_to_choose, with_ticked};
 use crate::render::snippet::highlight;
 use crate::render::{Line, Span, layout, markdown, style};
 use crate::schema::Member;
 use crate::schema::tree::Node;
-use crate::tui::questions::{Language, Snippet};
 use crate::tui::views::properties::{self, tree_rows, tree_title};
 use crate::tui::{
     Action, Choice, Command, Context, Cursor, Detail, Load, Page, Pane, Picker, Tree, View, Viewport, hint, key_for,
-    paragraph, questions, title,
+    paragraph, title,
 };
 
 /// What is ticked, and the code for that.
@@ -35,7 +35,7 @@ impl<'a> SnippetView<'a> {
             Action::TickAll => self.tick_all(cx),
             Action::UntickAll => cx.send(Command::Select(Selection::default())),
             Action::NextLanguage => {
-                cx.ui.language = Some(questions::language_after(at.release, cx.language()));
+                cx.ui.language = Some(language_after(at.release, cx.language()));
                 cx.ui.detail_scroll = 0;
                 self.write(at, cx);
             }
@@ -57,7 +57,7 @@ impl<'a> SnippetView<'a> {
     }
 
     fn write(&mut self, at: &Description<'a>, cx: &Context<'a>) {
-        self.snippet = questions::snippet(cx.query, at, cx.language(), &self.selection).into();
+        self.snippet = cx.query.draft_snippet(at, cx.language(), &self.selection).into();
     }
 
     /// Writes the code for another selection, and scrolls to the first line that this changes.
@@ -82,9 +82,7 @@ impl<'a> SnippetView<'a> {
         let trail = tree.trail(tree.cursor.row);
         match trail.last() {
             None => self.tick_all(cx),
-            Some(_) if !self.includes(&trail) => {
-                cx.send(Command::Select(questions::with_ticked(&self.selection, &trail)))
-            }
+            Some(_) if !self.includes(&trail) => cx.send(Command::Select(with_ticked(&self.selection, &trail))),
             Some(Node::Property(property)) if property.is_required() => {
                 cx.say(format!("{} is required, so it stays.", property.name()))
             }
@@ -98,7 +96,7 @@ impl<'a> SnippetView<'a> {
 
     /// Offers a property's values or variants. A row that has neither is unfolded or ticked instead.
     fn pick_value(&self, tree: &mut Tree, cx: &mut Context) {
-        let values = questions::values_to_choose(&self.selection, &tree.trail(tree.cursor.row));
+        let values = values_to_choose(&self.selection, &tree.trail(tree.cursor.row));
         if values.is_empty() {
             let is_object = matches!(tree.selected().node, Some(node @ Node::Property(_)) if node.has_children());
             return if is_object { tree.toggle() } else { self.tick(tree, cx) };
@@ -139,7 +137,7 @@ impl<'a> SnippetView<'a> {
     pub fn property_code(&self, tree: &Tree) -> Result<String> {
         let path = tree.selected_path();
         ensure!(!path.is_empty(), "select a property first");
-        self.written()?.subject.property(&questions::with_ticked(&self.selection, &tree.trail(tree.cursor.row)), &path)
+        self.written()?.subject.property(&with_ticked(&self.selection, &tree.trail(tree.cursor.row)), &path)
     }
 }
 

@@ -9,12 +9,13 @@ use itertools::Itertools;
 use super::Notice;
 use crate::query::Query;
 use crate::query::member::Description;
+use crate::query::pair::Pair;
+use crate::query::timeline::{Axis, Chart, Timeline};
 use crate::render::{self, Line, layout};
 use crate::schema::ApiVersion;
-use crate::tui::questions::{Axis, Chart, Timeline};
 use crate::tui::{
     Action, Command, Context, Cursor, Destination, Detail, Focus, Lane, Level, Load, Pane, Prompt, Scope, View,
-    Viewport, hint, key_for, key_in, questions, title, wrap_all,
+    Viewport, hint, key_for, key_in, title, wrap_all,
 };
 
 /// What the user has chosen to see.
@@ -106,7 +107,7 @@ impl<'a> TimelineView<'a> {
     }
 
     fn compare(&mut self, timeline: &Timeline<'a>, points: [usize; 2], cx: &mut Context<'a>) {
-        match questions::pair_of_points(timeline, self.subject.axis, points) {
+        match Pair::of_points(timeline, self.subject.axis, points) {
             Ok((pair, token)) => {
                 self.mark = None;
                 cx.send(Command::Compare(pair, Level::member(token)));
@@ -116,7 +117,7 @@ impl<'a> TimelineView<'a> {
     }
 
     fn open_point(&self, timeline: &Timeline<'a>, position: usize, cx: &mut Context<'a>) {
-        match questions::describe_point(cx.query, timeline, self.subject.axis, position) {
+        match cx.query.describe_point(timeline, self.subject.axis, position) {
             Ok(at) => {
                 let row = self.chart.ready().and_then(|chart| chart.spelling_at(position));
                 cx.send(Command::Enter(Destination { at, row }));
@@ -141,15 +142,13 @@ impl<'a> TimelineView<'a> {
             }
             (Load::Ready(timeline), Load::NotStarted) if cx.ui.view == View::Timeline => {
                 let Subject { axis, path } = self.subject.clone();
-                let shown =
-                    timeline.versions.iter().position(|point| Some(point.version) == questions::other_version(at));
+                let shown = timeline.versions.iter().position(|point| Some(point.version) == at.other_version());
                 let start = shown.filter(|_| axis == Axis::ApiVersions).or(timeline.current(axis));
                 self.cursor.get_or_insert(Cursor::at(start.unwrap_or(0)));
                 let timeline = Arc::clone(timeline);
 
-                self.chart = Load::Running(
-                    cx.ask(Lane::Timeline, move |query| Ok(questions::chart(query, &timeline, axis, &path))),
-                );
+                self.chart =
+                    Load::Running(cx.ask(Lane::Timeline, move |query| Ok(query.chart(&timeline, axis, &path))));
             }
             _ => {}
         }

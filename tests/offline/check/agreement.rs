@@ -86,7 +86,7 @@ fn timeline_diff_and_check_agree() {
             }
             assert_eq!(by_check, by_diff, "{context}");
 
-            let ([entry], Some(new)) = (&entries[..], point.member) else { continue };
+            let ([entry], Some(_)) = (&entries[..], point.member) else { continue };
             let is_removal = |rule, side| rule == Rule::PropertyRemoved && side == Some(Side::Input);
             let removed = entry
                 .changes
@@ -106,7 +106,10 @@ fn timeline_diff_and_check_agree() {
                 let is_covered =
                     found.iter().any(|finding| finding["kind"] == "type-changed" && finding["breaking"] == true);
                 assert!(found.iter().any(is_it) == by_diff || is_covered, "{path} of {context}: {found:#?}");
-                assert_eq!(new.inputs().find(path).is_empty(), by_diff, "{path} of {context}");
+                let trace = Query::new(&store).trace(&timeline, path).unwrap();
+                let there = &trace.releases[timeline.releases.iter().position(|point| point.release == to).unwrap()];
+                let is_input = there.sides.contains(&Side::Input) && there.spelling.as_deref() == Some(path);
+                assert_eq!(is_input, !by_diff, "{path} of {context}: {there:?}");
                 *if by_diff { &mut removals } else { &mut kept } += 1;
             }
         }

@@ -40,7 +40,7 @@ fn export(release: &str, resources: &[Value]) -> Value {
 }
 
 fn report(store: &Store, export: &Value, to: &str) -> Value {
-    let stack = Stack::read(export.to_string().as_bytes(), "the stack").unwrap();
+    let stack = Stack::parse(export.to_string().as_bytes()).unwrap();
     serde_json::to_value(Query::new(store).check(&stack, None, store.get(&to.parse().unwrap()).unwrap(), None).unwrap())
         .unwrap()
 }

@@ -92,6 +92,6 @@ fn a_value_of_a_nameless_enum_is_listed_once() {
         builder.member(&MemberSpec { name: "taps", inputs, ..Default::default() });
         builder.finish().unwrap()
     });
-    let alignment = azx::diff::align(graphs[0].members().next(), graphs[1].members().next(), DOCS);
+    let alignment = diff::align(graphs[0].members().next(), graphs[1].members().next(), DOCS);
     assert_eq!(alignment.rows().map(|row| row.changes.len()).sum::<usize>(), 1);
 }

@@ -89,7 +89,7 @@ fn one_property_can_be_compared_on_its_own() {
         pair(&schema.replace("EXTRA", ""), &schema.replace("EXTRA", "knob: string").replace("spare:", "spare*:"));
     let [old, new] = ["3.1", "3.2"].map(|name| {
         let member = release(&store, name).member(&token("kitchen:Kettle")).unwrap().unwrap();
-        (member, member.find("spare").unwrap().1)
+        (member, Some(member.find("spare").unwrap().1))
     });
     let found: Vec<_> = diff::properties(old, new, Side::Input).iter().map(brief).collect();
     assert_eq!(found, ["! input now-required", "input knob property-added >string"]);

@@ -1,5 +1,7 @@
 //! The manual says what the program does. `AZX_UPDATE_DOCS=1 cargo test manual` rewrites its generated pages.
 
+mod layers;
+
 use std::fmt::Write;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -115,31 +117,6 @@ fn links_between_pages_lead_somewhere() {
                 let target = page.parent().unwrap().join(dest_url.split('#').next().unwrap());
                 assert!(target.exists(), "{} links to {dest_url}", page.display());
             }
-        }
-    }
-}
-
-#[test]
-fn a_module_uses_only_those_above_it_in_the_architecture_page() {
-    let page = read("docs/architecture.md");
-    let order = page.lines().filter_map(|line| Some(line.strip_prefix("| `")?.split_once('`')?.0)).collect_vec();
-    for file in
-        walkdir::WalkDir::new(in_project("src")).into_iter().flatten().filter(|entry| entry.file_type().is_file())
-    {
-        let top = file.path().strip_prefix(in_project("src")).unwrap().iter().next().unwrap().to_str().unwrap();
-        let module = top.trim_end_matches(".rs");
-        if matches!(module, "lib" | "main") {
-            continue;
-        }
-        let position =
-            order.iter().position(|listed| *listed == module).unwrap_or_else(|| panic!("{module} is not listed"));
-        let source = fs::read_to_string(file.path()).unwrap();
-        for rest in source.split("crate::").skip(1) {
-            let names = rest
-                .strip_prefix('{')
-                .map_or(rest.split(|c: char| !c.is_alphanumeric()).next(), |group| group.split('}').next());
-            let later = names.unwrap().split(',').find(|name| order[position + 1..].contains(&name.trim()));
-            assert_eq!(later, None, "{}", file.path().display());
         }
     }
 }

@@ -104,11 +104,11 @@ fn damage_anywhere_in_one_release_leaves_the_timeline_of_the_others() {
         "resource storage:StorageAccount\n in size: integer",
     )]);
     let path = sandbox.cache().join("9.0.0.azx");
-    let whole = std::fs::read(&path).unwrap();
+    let whole = fs::read(&path).unwrap();
     let warnings = (20..whole.len()).step_by(15).filter(|&position| {
         let mut bytes = whole.clone();
         bytes[position] ^= 1;
-        std::fs::write(&path, bytes).unwrap();
+        fs::write(&path, bytes).unwrap();
         let ran = sandbox.run(&["timeline", "-r", "3.29.0", "storage:StorageAccount", "--json"]);
         assert!(ran.code == 0 && ran.stdout.contains("3.29.0"), "{}", ran.stderr);
         assert_eq!(ran.stdout.contains(r#""release":"9.0.0""#), ran.stderr.is_empty());

@@ -189,6 +189,15 @@ fn a_part_of_a_release_that_is_not_held_does_not_pass_for_it() {
         assert_eq!(sandbox.store().newest().unwrap().to_string(), "3.29.0");
         let part = format!("{release}_part");
         assert_says(&sandbox.ok(&["show", "-r", &part, "storage:StorageAccount"]), "kind");
+        let named = sandbox.run(&["diff", release, "3.29.0", "storage:StorageAccount"]);
+        assert_says(&named.stderr, &format!("only a part of {release} is held"));
+        assert_says(&named.stdout, "accountName");
+        for (name, inputs) in [("web:WebApp", "{}"), ("storage:StorageAccount", r#"{"accountName": "a"}"#)] {
+            let resource = format!(r#"{{"urn": "r", "type": "azure-native:{name}", "inputs": {inputs}}}"#);
+            sandbox.write("stack.json", format!(r#"{{"deployment": {{"resources": [{resource}]}}}}"#));
+            let checked = sandbox.run(&["check", "stack.json", "--from", release, "--to", "3.29.0"]);
+            assert!(checked.code == 1 && checked.stdout.contains("could not be checked"), "{}", checked.stdout);
+        }
         assert_eq!(sandbox.ok(&["remove", release]), format!("Removed {part}\n"));
     }
 }

@@ -1,8 +1,9 @@
 //! Which held release a requirement leads to, and what the command line says about it.
 
 use azx::query::Query;
-use azx::query::release::{MissingNumber, NotHeld, Reason, ReleaseSpec, Requirement};
+use azx::query::release::{Reason, ReleaseSpec};
 use azx::schema::Version;
+use azx::schema::{MissingNumber, Requirement};
 use azx::store::Store;
 
 use crate::support::command::Sandbox;
@@ -76,7 +77,7 @@ fn latest_is_the_newest_stable_release_held() {
     let resolve = |text: &str| Query::new(&store).release(&text.parse().unwrap()).map(ToString::to_string);
     assert_eq!(resolve("Latest").unwrap(), "3.20.0");
     assert_eq!(resolve("v3.15").unwrap(), "3.15.0");
-    assert_eq!(resolve("3.16.0"), Err(NotHeld("3.16.0".parse().unwrap())));
+    assert_eq!(resolve("3.16.0").unwrap_err().to_string(), "release 3.16.0 is not held");
     assert!("newest".parse::<ReleaseSpec>().is_err());
 }
 

@@ -3,7 +3,7 @@
 mod choice;
 
 use azx::host::project::{Detection, detect};
-use azx::snippet::Language;
+use azx::sdk::Language;
 
 use crate::support::command::Sandbox;
 

@@ -22,7 +22,7 @@ fn every_entry_names_a_real_token() {
 #[test]
 fn every_entry_knows_its_token_in_version_2() {
     let (new, old) = (release("3.29.0"), release("2.92.3"));
-    let moves = Moves::new(new, old);
+    let moves = Moves::between(&ATLAS, new, old);
     let mut wrong = Vec::new();
     for (section, entry) in entries() {
         let member = new.member(&Token::new(section.namespace, entry.name, None)).unwrap().unwrap();

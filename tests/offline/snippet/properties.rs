@@ -1,8 +1,8 @@
 //! What holds for any member and any selection.
 
 use azx::render::snippet::highlight;
+use azx::schema::join_path;
 use azx::schema::text;
-use azx::schema::tree::join_path;
 use azx::sdk::Language;
 use azx::snippet::{Selection, Subject};
 use azx::store::Store;

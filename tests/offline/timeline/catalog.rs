@@ -71,7 +71,7 @@ fn a_pair_is_of_one_source_or_is_refused() {
     let store = store();
     let (release, kettle) = member(&store, "3.0.0", "kitchen:Kettle");
     let pair = |old: &str, new: &str| shape_pair(&store, release, kettle, old.parse().unwrap(), new.parse().unwrap());
-    assert!(!pair("2022-01-01", "2023-01-01").unwrap().is_from_catalog());
+    assert!(!pair("2022-01-01", "2023-01-01").unwrap().new_origin.is_catalog());
     let from_catalog = pair("2023-01-01", "2024-01-01").unwrap();
     assert!(from_catalog.old.token().is_arm() && from_catalog.new.token().is_arm());
     assert_eq!(

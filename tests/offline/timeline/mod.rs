@@ -16,7 +16,7 @@ fn member<'a>(store: &'a Store, release: &str, name: &str) -> (&'a Release, Memb
 }
 
 fn timeline<'a>(store: &'a Store, release: &str, name: &str) -> Timeline<'a> {
-    let (release, member) = self::member(store, release, name);
+    let (release, member) = member(store, release, name);
     Timeline::new(store, release, member).unwrap()
 }
 

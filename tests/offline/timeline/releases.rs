@@ -122,11 +122,11 @@ fn shapes_come_from_any_release_and_unknown_is_not_absent() {
     assert_eq!(strip(&timeline.follow("state.boiling").unwrap(), Releases), ".?");
 
     let (release, kettle) = member(&store, "3.0.0", "kitchen:Kettle");
-    let at = |version: &str| shape_at(&store, release, kettle, version.parse().unwrap()).unwrap();
-    assert!(matches!(at("2021-01-01"), ShapeAt::Known { origin: Origin::Release(old), .. } if old != release));
-    assert!(
-        matches!(at("2023-01-01"), ShapeAt::Unknown { why: Unknown::NoCatalog, message } if message.contains("azx fetch arm"))
-    );
+    let at = |version: &str| {
+        shape_at(&store, release, kettle, version.parse().unwrap()).unwrap().map_err(|unknown| unknown.why)
+    };
+    assert!(matches!(at("2021-01-01"), Ok(ShapeAt { origin: Origin::Release(old), .. }) if old != release));
+    assert!(matches!(at("2023-01-01"), Err(Unknown::NoCatalog)));
 }
 
 #[test]

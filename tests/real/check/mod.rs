@@ -65,7 +65,7 @@ fn on_every_token_of_2_92_3_a_check_agrees_with_the_diff_and_the_sdks_aliases() 
         }
     }
     let export = json!({"deployment": {"resources": resources}}).to_string();
-    let stack = Stack::read(export.as_bytes(), "the stack").unwrap();
+    let stack = Stack::parse(export.as_bytes()).unwrap();
     let report = Query::new(&store).check(&stack, Some(from), to, None).unwrap();
     assert_eq!(report.checked, 2_103 + 9_779);
 

@@ -31,7 +31,7 @@ fn least_inputs(object: Object) -> Value {
 fn stack_of<'a>(members: impl Iterator<Item = Member<'a>>) -> Stack {
     let entry = |member: Member| json!({"urn": "urn:pulumi:a::b::c::d", "type": member.token(), "inputs": least_inputs(member.inputs().objects()[0])});
     let export = json!({"deployment": {"resources": members.map(entry).collect::<Vec<_>>()}});
-    Stack::read(export.to_string().as_bytes(), "the stack").unwrap()
+    Stack::parse(export.to_string().as_bytes()).unwrap()
 }
 
 /// The provider replaces on every URL parameter. Its schema marks them too, except where the body

@@ -21,7 +21,7 @@ impl Pair {
 
     fn diff(&self, options: Options) -> Diff<'_> {
         let [old, new] = self.stores.each_ref().map(|store| &store.releases()[0]);
-        diff::releases(old, new, &Scope::All, options).unwrap()
+        Diff::of_releases(&self.stores[0], old, new, &Scope::All, options).unwrap()
     }
 
     fn member(&self, side: usize, token: &str) -> Option<Member<'_>> {
@@ -127,7 +127,7 @@ fn a_build_of_2_71_0_and_2_72_0() {
     // The upgrade question of which API versions let AKS set its node OS channel.
     let release = &pair.stores[1].releases()[0];
     let default = pair.member(1, "containerservice:ManagedCluster").unwrap();
-    for twin in release.twins("containerservice", "ManagedCluster").unwrap() {
+    for twin in release.explicit_versions("containerservice", "ManagedCluster").unwrap() {
         let changes = diff::shapes(default, twin, Options::default());
         let gains = changes
             .iter()
@@ -210,7 +210,7 @@ fn added_and_removed_properties_agree_with_a_list_of_all_paths() {
     }
     let store = Store::built_in();
     let (old, new) = (&store.releases()[0], store.newest().unwrap());
-    let diff = diff::releases(old, new, &Scope::All, Options::default()).unwrap();
+    let diff = Diff::of_releases(&store, old, new, &Scope::All, Options::default()).unwrap();
     let mut checked = 0;
     for (entry, side) in diff.entries().cartesian_product(Side::BOTH) {
         let Some((old, new)) = entry.old.zip(entry.new) else { continue };

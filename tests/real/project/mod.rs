@@ -2,8 +2,8 @@
 
 use std::process::Command;
 
-use azx::query::release::{MissingNumber, Requirement};
 use azx::schema::Version;
+use azx::schema::{MissingNumber, Requirement};
 use itertools::{Itertools, iproduct};
 
 const BOUNDS: [&str; 6] = ["2", "2.0", "2.1", "2.1.0", "2.1.1", "3.0.0"];

@@ -4,14 +4,14 @@ use std::sync::Arc;
 
 use anyhow::{Context as _, Result};
 
+use crate::query::Query;
 use crate::query::diff::{Diff, Options, Scope as DiffScope};
+use crate::query::diff::{DiffFilters, Entry, ModuleDiff, NamespaceDiff};
+use crate::query::pair::{MemberDiff, Pair};
 use crate::render::{self, Line};
 use crate::schema::text::holds;
 use crate::schema::{ApiVersion, Token};
-use crate::tui::questions::{DiffFilters, Entry, MemberDiff, ModuleDiff, NamespaceDiff, Pair};
-use crate::tui::{
-    Action, Command, Context, Cursor, Direction, Export, Lane, Load, Pending, Prompt, jobs, key_for, questions,
-};
+use crate::tui::{Action, Command, Context, Cursor, Direction, Export, Lane, Load, Pending, Prompt, jobs, key_for};
 
 /// How far the user has drilled down.
 #[derive(Clone, PartialEq)]
@@ -241,7 +241,7 @@ impl<'a> Comparison<'a> {
     fn go_down(&mut self, cx: &mut Context<'a>) {
         let Some(&item) = self.items().get(self.position.cursor.row) else { return };
         if let Item::Entry(entry) = item {
-            cx.send(Command::Accompany(questions::entry_in(cx.query, entry, self.pair.sources(), cx.release)));
+            cx.send(Command::Accompany(cx.query.entry_in(entry, self.pair.sources(), cx.release)));
         }
         self.go_to(item.level());
     }
@@ -280,7 +280,7 @@ impl<'a> Comparison<'a> {
             (Level::Member(token, to), _) if matches!(self.member, Load::NotStarted) => {
                 let pair = self.pair.clone();
                 let filters = self.member_filters();
-                let compare = move |query| questions::member_diff(query, &pair, token, to, options, filters);
+                let compare = move |query: Query<'a>| query.member_diff(&pair, token, to, options, filters);
                 self.member = Load::Running(cx.ask(Lane::Diff, compare));
             }
             (Level::Member(..), _) => {}

@@ -10,12 +10,10 @@ pub use comparison::{Comparison, Level};
 
 use crate::query::Query;
 use crate::query::diff::Scope as DiffScope;
+use crate::query::pair::{Pair, PairName};
 use crate::render::{Line, style};
 use crate::schema::ReleaseId;
-use crate::tui::questions::{Pair, PairName};
-use crate::tui::{
-    Action, Choice, Command, Context, Cursor, Focus, Lane, Page, Pending, Picker, View, questions, releases,
-};
+use crate::tui::{Action, Choice, Command, Context, Cursor, Focus, Lane, Page, Pending, Picker, View, releases};
 use comparison::Position;
 
 /// The open diff, and the choices that outlast it.
@@ -101,8 +99,7 @@ impl<'a> DiffView<'a> {
             (Stage::Closed, Some(at)) => {
                 let at = at.clone();
                 let baseline = self.baseline.clone();
-                self.stage =
-                    Stage::Choosing(cx.ask(Lane::Diff, move |query| questions::first_pair(query, &at, baseline)));
+                self.stage = Stage::Choosing(cx.ask(Lane::Diff, move |query| query.first_pair(&at, baseline)));
             }
             (Stage::Choosing(pending), Some(at)) => match pending.poll() {
                 Some(Ok(pair)) => self.start(pair, Position::at(Level::member(at.member.token()))),
@@ -139,7 +136,7 @@ fn pick_old<'a>(comparison: &Comparison<'a>, page: Option<&Page<'a>>, cx: &mut C
     releases.retain(|choice| !new.is_catalog() && choice.name != new.to_string());
     let mut versions = Vec::new();
     if let Some(timeline) = page.and_then(|page| page.timeline.gathered()) {
-        versions.extend(questions::other_versions(timeline).map(|(version, shapes)| {
+        versions.extend(cx.query.other_versions(timeline).map(|(version, shapes)| {
             let remark = Line::styled(format!("API version, from {}", shapes.old_origin), style::FAINT);
             let level = Level::member(timeline.member().token());
             Choice::new(version, remark, Command::Compare(Pair::Shapes(shapes), level))

@@ -4,10 +4,11 @@ use std::ops::Range;
 
 use ratatui::layout::Size;
 
+use crate::query::diff::Entry;
 use crate::query::diff::{Diff, Scope as DiffScope};
+use crate::query::pair::MemberDiff;
 use crate::render::diff::{self as render, Layout};
 use crate::render::{Line, Span, layout, property, style};
-use crate::tui::questions::{Entry, MemberDiff};
 use crate::tui::views::diff::comparison::{Comparison, Item, Overview, Position};
 use crate::tui::{Action, Cursor, Detail, Level, Load, Pane, Viewport, hint, paragraph, title, wrap_all};
 

@@ -1,73 +1,12 @@
-//! Which API versions and releases have this?
+//! A timeline as JSON.
 
-use anyhow::Result;
 use serde::{Serialize, Serializer};
 
-use super::Query;
+use super::History;
 use crate::arm::{Basis, Dialect};
 use crate::diff::Change;
-use crate::schema::{ApiVersion, Member, PathError, PropertyPath, ReleaseId, Side, Token};
-use crate::store::Release;
-use crate::timeline::{Axis, Event, Presence, Shift, Step, Timeline, Trace};
-
-/// What to work out about each point.
-#[derive(Clone, Copy, Debug)]
-pub enum Topic<'p> {
-    /// Nothing, which compares no shapes.
-    Points,
-    /// What changed anywhere in the member.
-    Changes,
-    /// What became of one property.
-    Path(&'p str),
-}
-
-/// A timeline with what was asked about its points. It serializes as the JSON of `timeline`.
-pub struct History<'a> {
-    pub timeline: Timeline<'a>,
-    pub trace: Option<Trace>,
-    /// By axis, and empty unless the topic is the changes.
-    pub steps: [Vec<Option<Step>>; 2],
-}
-
-/// A path that leads to no property in any known shape of a member.
-#[derive(Debug, thiserror::Error)]
-#[error("in the known shapes of {name}, {cause}")]
-pub struct UnknownPath {
-    /// The member's short token.
-    pub name: String,
-    pub cause: PathError,
-    /// Whether Azure's catalog, which is not held, would give more shapes to look in.
-    pub needs_catalog: bool,
-}
-
-impl<'a> Query<'a> {
-    /// A member along its API versions and along the releases held.
-    pub fn timeline(self, release: &'a Release, member: Member<'a>) -> Result<Timeline<'a>> {
-        Timeline::new(self.store, release, member)
-    }
-
-    /// One property along a timeline. The path may be in any spelling, or be the end of only one path.
-    pub fn trace(self, timeline: &Timeline<'a>, path: &str) -> Result<Trace, UnknownPath> {
-        timeline.follow(path).map_err(|cause| UnknownPath {
-            name: timeline.member().token().short(),
-            needs_catalog: cause != PathError::TooLong && timeline.needs_catalog(),
-            cause,
-        })
-    }
-
-    /// One topic along the timeline of a name, which is as of another release if this one lacks the
-    /// name. A bad path is an [`UnknownPath`].
-    pub fn history(self, release: &'a Release, name: &str, topic: Topic) -> Result<History<'a>> {
-        let found = self.resolve_anywhere(release, name)?;
-        let timeline = self.timeline(found.release, found.member)?;
-        let (trace, steps) = match topic {
-            Topic::Points => Default::default(),
-            Topic::Changes => (None, Axis::BOTH.map(|axis| timeline.steps(axis))),
-            Topic::Path(path) => (Some(self.trace(&timeline, path)?), Default::default()),
-        };
-        Ok(History { timeline, trace, steps })
-    }
-}
+use crate::schema::{ApiVersion, Member, PropertyPath, ReleaseId, Side, Token};
+use crate::timeline::{Axis, Event, Presence, Shift};
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -119,7 +58,7 @@ struct ReleaseJson<'t> {
     findings: Findings<'t>,
 }
 
-/// What a [`Topic`] adds to a point.
+/// What a [`Topic`](super::Topic) adds to a point.
 #[derive(Default, Serialize)]
 #[serde(rename_all = "camelCase")]
 struct Findings<'t> {

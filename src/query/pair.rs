@@ -1,0 +1,171 @@
+//! What is this to be compared with?
+
+use anyhow::{Result, bail};
+use itertools::Itertools;
+
+use super::Query;
+use super::member::Description;
+use crate::diff::{self, Diff, Entry, Options, Scope, View as DiffFilters};
+use crate::lineage::ShapePair;
+use crate::schema::{ApiVersion, ReleaseId, Token};
+use crate::store::Release;
+use crate::timeline::{Axis, Timeline};
+
+/// The old and the new side of a diff.
+#[derive(Clone)]
+pub enum Pair<'a> {
+    Releases(&'a Release, &'a Release),
+    /// Two API versions of one resource.
+    Shapes(ShapePair<'a>),
+}
+
+/// A [`Pair`] by names that mean the same in any store.
+pub enum PairName {
+    Releases(ReleaseId, ReleaseId),
+    Versions(Option<ApiVersion>, Option<ApiVersion>),
+}
+
+/// One member's changes, with both of its trees.
+pub struct MemberDiff<'a> {
+    /// Of this member alone, and empty if nothing changed.
+    pub diff: Diff<'a>,
+    pub alignment: diff::Alignment<'a>,
+}
+
+impl<'a> Pair<'a> {
+    /// The pair for two points of a timeline, and the member's token in it.
+    pub fn of_points(timeline: &Timeline<'a>, axis: Axis, [old, new]: [usize; 2]) -> Result<(Self, Token)> {
+        if axis == Axis::ApiVersions {
+            return Ok((Self::Shapes(timeline.pair(axis, old, new)?), timeline.member().token()));
+        }
+        let [old, new] = [old, new].map(|position| &timeline.releases[position]);
+        Ok((Self::Releases(old.release, new.release), new.member.or(old.member).unwrap_or(timeline.member()).token()))
+    }
+
+    pub fn labels(&self) -> [String; 2] {
+        match self {
+            Self::Releases(old, new) => [old, new].map(ToString::to_string),
+            Self::Shapes(pair) => [pair.old, pair.new].map(|member| member.api_version().iter().join("")),
+        }
+    }
+
+    /// The releases that the two sides are read from.
+    pub fn sources(&self) -> [&'a Release; 2] {
+        match self {
+            Self::Releases(old, new) => [old, new],
+            Self::Shapes(pair) => [pair.old_origin.release(), pair.new_origin.release()],
+        }
+    }
+
+    /// Where the shapes of two API versions are from.
+    pub fn note(&self) -> Option<&str> {
+        if let Self::Shapes(pair) = self { Some(&pair.note) } else { None }
+    }
+
+    pub fn can_tell_what_breaks(&self) -> bool {
+        !self.sources()[1].is_catalog()
+    }
+
+    pub fn swapped(&self) -> Self {
+        match self {
+            Self::Releases(old, new) => Self::Releases(new, old),
+            Self::Shapes(pair) => Self::Shapes(pair.swapped()),
+        }
+    }
+
+    pub fn name(&self) -> PairName {
+        match self {
+            Self::Releases(old, new) => PairName::Releases(old.id().clone(), new.id().clone()),
+            Self::Shapes(pair) => PairName::Versions(pair.old.api_version(), pair.new.api_version()),
+        }
+    }
+}
+
+impl PairName {
+    /// API versions are taken for those of `owner`.
+    pub fn find<'a>(&self, query: Query<'a>, owner: Option<&Description<'a>>) -> Option<Pair<'a>> {
+        match self {
+            Self::Releases(old, new) => Some(Pair::Releases(query.store().find(old)?, query.store().find(new)?)),
+            &Self::Versions(old, new) => {
+                query.shape_pair(owner?.release, owner?.member, old?, new?).ok().map(Pair::Shapes)
+            }
+        }
+    }
+}
+
+impl<'a> Query<'a> {
+    /// Each API version that the member's own can be compared with, newest first.
+    pub fn other_versions(self, timeline: &Timeline<'a>) -> impl Iterator<Item = (ApiVersion, ShapePair<'a>)> {
+        let own = timeline.current(Axis::ApiVersions);
+        timeline.versions.iter().enumerate().rev().filter_map(move |(old, point)| {
+            Some((point.version, timeline.pair(Axis::ApiVersions, old, own.filter(|&own| own != old)?).ok()?))
+        })
+    }
+
+    /// What to compare a member with when the user has not said: the API version in sight with its own,
+    /// else the baseline release, else the member as it was before it last changed.
+    pub fn first_pair(self, at: &Description<'a>, baseline: Option<ReleaseId>) -> Result<Pair<'a>> {
+        let Description { release, member, .. } = *at;
+        if let Some((shown, own)) = at.other_version().zip(member.api_version()) {
+            return self.shape_pair(release, member, shown.min(own), shown.max(own)).map(Pair::Shapes);
+        }
+        match baseline.and_then(|id| self.store.find(&id)).filter(|&old| old != release && !release.is_catalog()) {
+            Some(old) => Ok(Pair::Releases(old, release)),
+            None => latest_change(&self.timeline(release, member)?),
+        }
+    }
+
+    /// The member that an entry of a release diff is about, as `release` has it.
+    pub fn entry_in(
+        self,
+        entry: &Entry<'a>,
+        [old, new]: [&'a Release; 2],
+        release: &'a Release,
+    ) -> Option<Description<'a>> {
+        let (member, home) = entry.new.map(|member| (member, new)).or(entry.old.map(|member| (member, old)))?;
+        self.same_member_in(home, member, release).ok().flatten()
+    }
+
+    /// `to` picks one successor of a member that may have become either of two.
+    pub fn member_diff(
+        self,
+        pair: &Pair<'a>,
+        token: Token,
+        to: Option<Token>,
+        options: Options,
+        filters: DiffFilters,
+    ) -> Result<MemberDiff<'a>> {
+        let (diff, [old, new]) = match pair {
+            Pair::Shapes(pair) => {
+                (Diff::of_shapes(token.unversioned(), pair.old, pair.new, options), [Some(pair.old), Some(pair.new)])
+            }
+            Pair::Releases(old, new) => {
+                let mut diff = self.diff_releases(old, new, &Scope::member(token.clone()), options)?;
+                for namespace in &mut diff.namespaces {
+                    namespace.entries.retain(|entry| to.is_none() || entry.to == to);
+                }
+                let members = match diff.entries().next() {
+                    Some(entry) => [entry.old, entry.new],
+                    None => [old.member(&token)?, new.member(&token)?],
+                };
+                (diff, members)
+            }
+        };
+        let mut alignment = diff::align(old, new, diff.options);
+        alignment.set_view(filters, 0);
+        Ok(MemberDiff { diff, alignment })
+    }
+}
+
+fn latest_change<'a>(timeline: &Timeline<'a>) -> Result<Pair<'a>> {
+    let axis = if timeline.releases.is_empty() { Axis::ApiVersions } else { Axis::Releases };
+    let here = timeline.current(axis).unwrap_or(0);
+    let so_far = timeline.steps(axis).into_iter().take(here + 1).flatten().collect_vec();
+    let points = match so_far.iter().rfind(|step| !step.changes.is_empty()).or(so_far.first()) {
+        Some(step) => [step.since, here],
+        None if here > 0 => [here - 1, here],
+        None if timeline.point_count(axis) > 1 => [here, timeline.point_count(axis) - 1],
+        None => bail!("there is only one version of this, so there is nothing to compare it with"),
+    };
+    Ok(Pair::of_points(timeline, axis, points)?.0)
+}
