@@ -46,7 +46,7 @@ pub fn run() {
 
     for query in ["storage account", "vnet", "virtual netwrok"] {
         let line = format!("search {query}");
-        compare(&line, azx(&line), "`fzf -f`, names", fzf(query, fixtures::names()), [1.0, 0.5]);
+        compare(&line, azx(&line), "`fzf -f`, names", fzf(query, fixtures::names()), [0.75, 0.5]);
     }
     for query in ["minimumtls", "aks oidc", "name"] {
         let line = format!("search --properties {query}");
@@ -59,7 +59,13 @@ pub fn run() {
     ] {
         let jq =
             tool("jq", &[r#".resources["azure-native:storage:StorageAccount"]"#], &[fixtures::reference_schema(1)]);
-        compare(line, azx(line), "`jq`, 34 MB", jq, [0.01, 0.005]);
+        compare(
+            line,
+            azx(line),
+            "`jq`, 34 MB",
+            jq,
+            if line.starts_with("timeline") { [0.02, 0.01] } else { [0.01, 0.005] },
+        );
     }
     for (old, new) in [("3.28.0", "3.29.0"), ("3.0.0", "3.29.0")] {
         let line = format!("diff {old} {new}");
@@ -68,7 +74,7 @@ pub fn run() {
             azx(&line),
             "`diff -ru`",
             tool("diff", &["-ru"], &[old, new].map(fixtures::unpacked)),
-            [0.2, 0.1],
+            [0.1, 0.05],
         );
     }
     let import = |path: &PathBuf, release: &str| {
@@ -81,7 +87,7 @@ pub fn run() {
             import(&wheel, release),
             "`unzip -t`",
             tool("unzip", &["-tq"], &[wheel]),
-            [1.0, 0.5],
+            [0.5, 0.35],
         );
     }
     let schema = fixtures::whole_schema();

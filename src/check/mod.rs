@@ -19,7 +19,7 @@ use itertools::Itertools;
 pub use advice::{Advice, Phrase};
 pub use report::{Affected, Finding, Report, Severity, Unchecked, Why};
 pub use risk::Risk;
-pub use stack::{Resource, Stack, StackError};
+pub use stack::{Resource, Stack};
 
 use crate::schema::{Object, Property};
 use crate::store::{Release, Store};

@@ -171,7 +171,8 @@ fn of_api_versions<'a>(
 }
 
 fn warn_of_missing_docs(options: Options, releases: [&Release; 2]) {
-    let mut bare: Vec<_> = releases.iter().filter(|it| !it.has_descriptions()).map(ToString::to_string).collect();
+    let mut bare: Vec<_> =
+        releases.iter().filter(|release| !release.has_descriptions()).map(ToString::to_string).collect();
     bare.dedup();
     if options.docs && !bare.is_empty() {
         output::warn(&format!("descriptions are not compared until you run `azx fetch {}`", bare.join(" ")));

@@ -7,11 +7,6 @@ use super::pair::{CompareRules, ShallowDiff, compares_docs, descriptions_differ}
 use super::{Change, Detail, Options, Rule, paths};
 use crate::schema::{Member, Property, Side};
 
-/// Every change: to the API versions that a default-version member names, then [`shapes`].
-pub fn members(old: Member, new: Member, options: Options) -> Vec<Change> {
-    Comparer::default().members(old, new, options)
-}
-
 /// The changes to the description, the inputs and the outputs, each side by path.
 pub fn shapes(old: Member, new: Member, options: Options) -> Vec<Change> {
     Comparer::default().shapes(old, new, options)
@@ -30,6 +25,7 @@ pub fn properties(old: (Member, Option<Property>), new: (Member, Option<Property
 }
 
 impl<'a> Comparer<'a> {
+    /// Every change: to the API versions that a default-version member names, then [`shapes`].
     pub(super) fn members(&mut self, old: Member<'a>, new: Member<'a>, options: Options) -> Vec<Change> {
         if old == new {
             return Vec::new();

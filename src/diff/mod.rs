@@ -15,7 +15,7 @@ pub use align::{Alignment, Row, RowKind, Status, View, align};
 pub use change::{Change, Counts, Detail, Effect};
 pub(crate) use comparer::Comparer;
 pub(crate) use member::api_version_change;
-pub use member::{members, properties, shapes};
+pub use member::{properties, shapes};
 pub(crate) use pair::{CompareRules, Step};
 pub use release::Scope;
 pub use report::{Diff, Entry, Fate, ModuleDiff, NamespaceDiff, Tally};

@@ -174,7 +174,7 @@ impl<'a> ShallowDiff<'a> {
         if let Some(rule) = type_change(old, new) {
             let change = self.report(rule, name, Some(Detail::of_type(old.ty())), Some(Detail::of_type(new.ty())));
             if old.ty().enums().is_empty() {
-                change.values = new.ty().enum_values().iter().map(|it| Detail::literal(it.value())).collect();
+                change.values = new.ty().enum_values().iter().map(|known| Detail::literal(known.value())).collect();
             }
             if !change.breaking && self.rules.side == Side::Input && self.rules.dialect == Dialect::Pulumi {
                 self.lost_type_names(name, old.ty(), new.ty());
@@ -241,7 +241,8 @@ impl<'a> ShallowDiff<'a> {
             }
             _ => {}
         }
-        let [old, new] = [old, new].map(|ty| ty.enum_values().into_iter().sorted_by_key(|it| it.value()).collect_vec());
+        let [old, new] =
+            [old, new].map(|ty| ty.enum_values().into_iter().sorted_by_key(|known| known.value()).collect_vec());
         let folded = |value: Value| value.as_json().to_lowercase();
         let mut new_folded: Option<foldhash::HashMap<String, EnumValue>> = None;
         for pair in old.iter().merge_join_by(&new, |old, new| old.value().cmp(&new.value())) {

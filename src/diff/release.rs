@@ -66,7 +66,7 @@ impl<'a> Diff<'a> {
         options: Options,
     ) -> Result<Self> {
         let lists_versions =
-            |release: &Release| release.id().version().is_none_or(|it| it >= FIRST_TO_LIST_API_VERSIONS);
+            |release: &Release| release.id().version().is_none_or(|version| version >= FIRST_TO_LIST_API_VERSIONS);
         let job = Job {
             old,
             new,

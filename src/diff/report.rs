@@ -150,7 +150,7 @@ impl<'a> NamespaceDiff<'a> {
                 .and_then(|name| resources.get(&(name, function.token.version)));
             function.changes_to(Side::Input).next().is_none()
                 && function.changes_to(Side::Output).next().is_some()
-                && resource.is_some_and(|it| it.changes_to(Side::Output).eq(function.changes_to(Side::Output)))
+                && resource.is_some_and(|entry| entry.changes_to(Side::Output).eq(function.changes_to(Side::Output)))
         };
         let echoes = self.entries.iter().map(is_echo).collect_vec();
         self.entries.iter_mut().zip(echoes).for_each(|(entry, is_echo)| entry.echoes_resource = is_echo);
@@ -178,8 +178,8 @@ impl<'a> NamespaceDiff<'a> {
 impl<'a> Diff<'a> {
     /// Two API versions of the resource or function that `token` names.
     pub fn of_shapes(token: Token, old: Member<'a>, new: Member<'a>, options: Options) -> Self {
-        let [old_label, new_label] =
-            [old, new].map(|member| member.api_version().map_or("unversioned".to_owned(), |it| it.to_string()));
+        let [old_label, new_label] = [old, new]
+            .map(|member| member.api_version().map_or("unversioned".to_owned(), |version| version.to_string()));
         let (name, options) = (token.namespace.clone(), Options { across_api_versions: true, ..options });
         let entry = Entry { token, new: Some(new), ..Entry::of(old, shapes(old, new, options)) };
         let namespaces = vec![NamespaceDiff { name, entries: vec![entry], modules: Vec::new() }];

@@ -4,7 +4,7 @@ use anyhow::Result;
 use itertools::Itertools;
 
 use super::Moves;
-use super::upgrade::offers;
+use super::upgrade::{names, offers};
 use crate::schema::{ApiVersion, Kind, Member};
 use crate::store::{Release, Store};
 
@@ -38,7 +38,6 @@ impl<'a> InRelease<'a> {
 /// among them. A release that is damaged is left out, and shows in the store's list of problems.
 pub(super) fn history<'a>(store: &'a Store, release: &'a Release, member: Member<'a>) -> Result<Vec<InRelease<'a>>> {
     let token = member.token().unversioned();
-    // A pack decodes its explicit versions together with all the rest, so asking for them first saves work.
     let opens = |other: &Release| other.explicit_members(&token.namespace).is_ok();
     let others = store.releases().iter().filter(|other| *other != release && opens(other));
     let (mut earlier, later): (Vec<_>, Vec<_>) =
@@ -116,8 +115,4 @@ impl<'a> Claimant<'a> {
     fn rivals_for(&self, other: Member) -> impl Iterator<Item = Member<'a>> {
         self.rivals.iter().copied().filter(move |&rival| names(rival).contains(&(other.namespace(), other.name())))
     }
-}
-
-fn names(member: Member<'_>) -> impl Iterator<Item = (&str, &str)> {
-    [(member.namespace(), member.name())].into_iter().chain(member.other_names())
 }

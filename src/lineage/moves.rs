@@ -1,10 +1,12 @@
 //! Follows a resource or function from one release to another, across any number of moves.
 
 use std::iter;
+use std::sync::OnceLock;
 
 use anyhow::Result;
+use foldhash::HashSet;
 
-use super::upgrade::{Indexed, Upgrade};
+use super::upgrade::{Indexed, Upgrade, names, resources_followed};
 use crate::schema::{Member, Token};
 use crate::store::{Release, Store};
 
@@ -12,6 +14,8 @@ use crate::store::{Release, Store};
 pub struct Moves<'a> {
     /// From the first release to the last, in the order of travel.
     releases: Vec<Indexed<'a>>,
+    /// The namespace and name at either end of each alias that only a release in between has.
+    passing_names: OnceLock<HashSet<(&'a str, &'a str)>>,
 }
 
 impl<'a> Moves<'a> {
@@ -29,14 +33,14 @@ impl<'a> Moves<'a> {
     }
 
     pub(super) fn through(from: &'a Release, onward: impl IntoIterator<Item = &'a Release>) -> Self {
-        Self { releases: iter::once(from).chain(onward).map(Indexed::new).collect() }
+        Self { releases: iter::once(from).chain(onward).map(Indexed::new).collect(), passing_names: OnceLock::new() }
     }
 
     /// What a member of the first release is in the last: nothing if it is gone, and several
     /// members where the aliases leave it open.
     pub fn counterparts(&self, member: Member) -> Result<Vec<Member<'a>>> {
         let direct = step(member, self.first(), self.last())?;
-        if !direct.is_empty() || self.releases.len() == 2 {
+        if !direct.is_empty() || self.releases.len() == 2 || !self.may_move_in_between(member)? {
             return Ok(direct);
         }
         self.along(member).last().unwrap_or(Ok(direct))
@@ -71,6 +75,23 @@ impl<'a> Moves<'a> {
             }
             Ok(found)
         })
+    }
+
+    /// Whether the releases in between know of an alias that could lead the member further. Most
+    /// members that are gone have none, and following each through every release would be slow.
+    fn may_move_in_between(&self, member: Member) -> Result<bool> {
+        let passing = self.passing_names.get_or_init(|| {
+            let aliases = |indexed: &Indexed<'a>| {
+                let members = indexed.release.names().into_iter().flatten();
+                members.flat_map(|name| name.other_names().map(move |other| [(name.namespace, name.name), other]))
+            };
+            let later = std::cmp::max_by_key(self.first(), self.last(), |end| end.release.id().version());
+            let lasting: HashSet<_> = aliases(later).collect();
+            let between = self.releases[1..self.releases.len() - 1].iter().flat_map(aliases);
+            between.filter(|alias| !lasting.contains(alias)).flatten().collect()
+        });
+        let resources = resources_followed(member, self.first().release)?;
+        Ok(resources.into_iter().flat_map(names).any(|name| passing.contains(&name)))
     }
 
     fn first(&self) -> &Indexed<'a> {

@@ -264,7 +264,8 @@ fn pulumi_shapes<'a>(
     let of_release = |entry: &InRelease<'a>| dated(entry.shapes(), Origin::Release(entry.release)).collect_vec();
     let mut shapes: Vec<_> = dated([member], Origin::Release(release)).collect();
     shapes.extend(own.into_iter().flat_map(|own| of_release(&releases[own])));
-    for supplement in store.supplements().filter(|it| it.info().is_ok()).collect_vec().into_iter().rev() {
+    for supplement in store.supplements().filter(|supplement| supplement.info().is_ok()).collect_vec().into_iter().rev()
+    {
         shapes.extend(dated(
             supplement.explicit_versions(member.namespace(), member.name())?,
             Origin::Supplement(supplement),

@@ -208,6 +208,17 @@ fn follow_function<'a>(
     to.members(arrivals)
 }
 
+/// The resources whose moves decide where a member goes.
+pub(super) fn resources_followed<'a>(member: Member<'a>, release: &'a Release) -> Result<Vec<Member<'a>>> {
+    let found = if member.kind() == Kind::Resource { vec![member] } else { owners(member, release)? };
+    if found.is_empty() { resources_beside(member, release) } else { Ok(found) }
+}
+
+/// A member's own namespace and name, and those of its aliases.
+pub(super) fn names(member: Member<'_>) -> impl Iterator<Item = (&str, &str)> {
+    [(member.namespace(), member.name())].into_iter().chain(member.other_names())
+}
+
 /// The resources that a function may be named after, the longest name first.
 fn owners<'a>(function: Member, release: &'a Release) -> Result<Vec<Member<'a>>> {
     let mut resources = resources_beside(function, release)?;

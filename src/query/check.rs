@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::Query;
 use super::release::Reason;
 use crate::check::{self, Resource};
-pub use crate::check::{Report, Stack, StackError};
+pub use crate::check::{Report, Stack};
 use crate::schema::Requirement;
 use crate::schema::{ReleaseId, Version};
 use crate::sdk::Language;

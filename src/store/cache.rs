@@ -46,10 +46,6 @@ impl Cache {
         Ok(Self { folder, locations: locations.clone() })
     }
 
-    pub fn folder(&self) -> &Path {
-        &self.folder
-    }
-
     /// A folder in the cache for a download.
     pub fn scratch(&self) -> Result<Scratch> {
         Scratch::new(&self.folder)

@@ -119,7 +119,7 @@ impl Model {
 /// From packs of their own, so that no shortcut for identical records applies.
 fn compare(old: &Model, new: &Model) -> Vec<Change> {
     let [old, new] = [old, new].map(|model| fixture::schema("3.1.0", &model.text()));
-    diff::members(old.graphs[0].members().next().unwrap(), new.graphs[0].members().next().unwrap(), DOCS)
+    diff::shapes(old.graphs[0].members().next().unwrap(), new.graphs[0].members().next().unwrap(), DOCS)
 }
 
 #[test]

@@ -150,7 +150,7 @@ fn the_catalog_has_constraints_and_nothing_breaks_in_it() {
     let graph = builder.finish().unwrap();
     let [old, new] = graph.members().collect::<Vec<_>>()[..] else { panic!("two members") };
     assert_eq!(
-        diff::members(old, new, DOCS).iter().map(brief).collect::<Vec<_>>(),
+        diff::shapes(old, new, DOCS).iter().map(brief).collect::<Vec<_>>(),
         ["input name now-required", "input name constraint-changed length at most 24>length at most 12"]
     );
 }
