@@ -10,23 +10,29 @@ use crate::store::Release;
 /// cannot tell.
 ///
 /// No source marks them. They are the inputs that the function which reads the resource requires
-/// too: `getX`, or `listX` where Azure has no GET for it.
+/// too: `getX`, or `listX` where Azure has no GET for it. Without either, they are the names that a
+/// schema.json marks as forcing a replacement.
 pub fn url_parameters<'a>(release: &Release, resource: Member<'a>) -> Result<Option<Vec<Property<'a>>>> {
     let reader = match function_of(release, resource, "get")? {
         None => function_of(release, resource, "list")?,
         getter => getter,
     };
-    let Some(reader) = reader else { return Ok(None) };
+    let Some(reader) = reader else {
+        let is_name = |input: &Property| input.name() == "name" || input.name().ends_with("Name");
+        let flags_are_known = inputs(resource).any(|input| input.replaces().is_some());
+        return Ok(flags_are_known
+            .then(|| inputs(resource).filter(is_name).filter(|input| input.replaces() == Some(true)).collect()));
+    };
     let arguments: Vec<_> = inputs(reader).collect();
     if arguments.iter().any(|argument| argument.flags().contains(Flags::REQUIRED_UNKNOWN)) {
         return Ok(None);
     }
     let is_required = |name| arguments.iter().any(|argument| argument.is_required() && argument.name() == name);
-    // A schema.json shows the rare required argument that is a query parameter by not marking it. It
+    // The API version is a query parameter, and a schema.json shows any other by not marking it. It
     // also leaves the mark off a URL parameter that the body repeats, but the body is in the outputs.
     let is_in_query = |input: &Property| {
         let is_output = resource.outputs().objects().iter().any(|object| object.property(input.name()).is_some());
-        input.replaces() == Some(false) && !is_output
+        input.name() == "apiVersion" || (input.replaces() == Some(false) && !is_output)
     };
     Ok(Some(inputs(resource).filter(|input| is_required(input.name()) && !is_in_query(input)).collect()))
 }

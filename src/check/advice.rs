@@ -13,6 +13,8 @@ pub enum Advice {
     AddAlias(String),
     /// The old token is still there, but names another Azure resource.
     TokenReused,
+    /// Nothing shows that the token names the same Azure resource in both releases.
+    MayBeAnother,
     /// The resource has to leave the program, which would delete it.
     Retain,
     /// The resource's explicit API version is the default of the new release.
@@ -58,6 +60,9 @@ impl Advice {
                 Phrase::Code(aliases_option(type_token, language)),
             ],
             Self::TokenReused => vec![text("the old name now means another Azure resource, so do not keep it")],
+            Self::MayBeAnother => vec![text(
+                "the new resource has no trace of the old API version, so it may be another Azure resource: compare their resource IDs",
+            )],
             Self::Retain => vec![
                 text("to keep it in Azure, deploy it with the option "),
                 name(&"retainOnDelete"),

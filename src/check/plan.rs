@@ -85,7 +85,7 @@ impl<'a> Planner<'a> {
             plan.gap = Some(Why::WrongRelease);
         }
         if successors.is_empty() {
-            let advice = token.version.map(Advice::NoLongerOffered);
+            let advice = token.version.map(Advice::NoLongerOffered).or(namesake.map(|_| Advice::TokenReused));
             plan.findings.push(Finding { advice: Vec::from_iter(advice), ..whole(Rule::ResourceRemoved) });
         }
         for new in successors {
@@ -168,7 +168,13 @@ impl<'a> Planner<'a> {
             let version = old.api_version().filter(|_| old.explicit_version().is_none());
             let advice = version.map(|version| self.way_to_keep(version, new)).transpose()?;
             let advice = advice.filter(|advice| matches!(advice, Advice::AddPackage(_) | Advice::UseModule(_)));
-            plan.findings.push(Finding::new(change, to.clone(), advice));
+            let mut finding = Finding::new(change, to.clone(), advice);
+            let major = |release: &Release| release.id().version().map(|version| version.major);
+            if major(home) < major(self.to) && !knows_api_version(new, version) {
+                finding = finding.at_risk(Risk::MayReplace);
+                finding.advice.insert(0, Advice::MayBeAnother);
+            }
+            plan.findings.push(finding);
         }
         let Some(replacement) = Replacement::of(self.to, new)? else { return Ok(()) };
         let only_parameter_missing_from = |other: Member, parameters: Option<Vec<Property<'a>>>| {
@@ -222,6 +228,13 @@ impl Plan<'_> {
             unchecked: Vec::from_iter(self.gap.map(|why| Unchecked { path: String::new(), why })),
         }
     }
+}
+
+/// A major release can give a token to another Azure resource, and drop every trace of the old one.
+/// Where it is one resource, the new one still offers the old API version or has an alias for it.
+fn knows_api_version(new: Member, version: Option<ApiVersion>) -> bool {
+    version.is_none_or(|version| new.api_versions().contains(&version))
+        || new.aliases().iter().any(|alias| alias.version == version)
 }
 
 /// A finding about the resource as a whole.

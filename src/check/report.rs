@@ -154,7 +154,7 @@ impl Affected<'_> {
         // Staying on the old API version is worth the trouble only if the new one breaks an input.
         if !self.findings.iter().any(|finding| finding.fails() && finding.change.side.is_some()) {
             let changes = self.findings.iter_mut().filter(|finding| finding.change.rule == Rule::ApiVersionChanged);
-            changes.for_each(|finding| finding.advice.clear());
+            changes.for_each(|finding| finding.advice.retain(|advice| *advice == Advice::MayBeAnother));
         }
     }
 

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 
 use super::diff::{Format, FormatArgs};
-use super::{Context, Outcome, Output};
+use super::{Context, Outcome, Output, output};
 use crate::host::stack;
 use crate::query::release::ReleaseSpec;
 use crate::render::check::{markdown, text};
@@ -36,9 +36,10 @@ pub struct Args {
 
 pub fn run(args: Args, context: &Context, output: &mut Output) -> Result<Outcome> {
     let release = |spec: &ReleaseSpec| {
-        let is_release = matches!(spec, ReleaseSpec::Latest | ReleaseSpec::Id(ReleaseId::Provider(_)));
+        let release = context.resolve(spec)?;
+        let is_release = matches!(release.id(), ReleaseId::Provider(_)) || release.is_part();
         ensure!(is_release, "{spec} is not a release of the provider; name one like 3.29.0");
-        context.resolve(spec)
+        Ok(release)
     };
     let (from, to) = (args.from.as_ref().map(release).transpose()?, release(&args.to)?);
     let stack = if args.file.as_os_str() == "-" {
@@ -47,6 +48,13 @@ pub fn run(args: Args, context: &Context, output: &mut Output) -> Result<Outcome
     } else {
         stack::open(&args.file)?
     };
+    if let (Some(from), Ok(Some(own))) = (from, context.query().stack_release(&stack))
+        && own != from
+    {
+        output::warn(&format!(
+            "the stack itself uses {own}, which is held; with --from, changes since then may be missed"
+        ));
+    }
     let report = context.query().check(&stack, from, to, context.language())?;
     match args.format.chosen() {
         Format::Text => output.lines(text(&report, output.width()))?,

@@ -72,7 +72,7 @@ pub(super) fn report(verb: &str, saved: &[Saved], output: &mut Output) -> Result
                 format!("{verb} {id}: {counts}. That is only a part of the catalog; `azx fetch arm` adds the rest")
             }
             _ if *kept_existing => format!(
-                "Kept the {id} already held, which is more complete or newer, and added only what it lacked: {counts}"
+                "Kept the {id} already held, which is more complete or newer, and added only the members, descriptions and flags that it lacked; shapes that differ were not taken: {counts}"
             ),
             _ => format!("{verb} {id}: {counts}"),
         })?;

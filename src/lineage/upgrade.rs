@@ -61,8 +61,7 @@ impl<'a> Upgrade<'_, 'a> {
     pub fn successors(self, member: Member) -> Result<Vec<Member<'a>>> {
         let token = member.token();
         if let Some(same_token) = self.new.release.member(&token)? {
-            let elsewhere = self.displaced_by(member, same_token)?;
-            return Ok(if elsewhere.is_empty() { vec![same_token] } else { elsewhere });
+            return Ok(self.displaced_by(member, same_token)?.unwrap_or_else(|| vec![same_token]));
         }
         match member.kind() {
             Kind::Function => self.function_successors(member),
@@ -101,7 +100,16 @@ impl<'a> Upgrade<'_, 'a> {
     pub fn token_successors(self, token: &Token, member: Option<Member>) -> Result<Vec<Member<'a>>> {
         let mut claimants = self.new.renamed_from(token)?;
         claimants.extend(self.new.release.member(&token.unversioned())?);
-        claimants.retain(|claimant| claimant.aliases().contains(token));
+        let version = member.and_then(Member::api_version).or(token.version);
+        let explicit = Token { version, ..token.clone() };
+        let lists = |claimant: &Member, token: &Token| claimant.aliases().contains(token);
+        if claimants.iter().any(|claimant| lists(claimant, token)) {
+            // The token may have named another resource in between, whose alias that is.
+            claimants.retain(|claimant| lists(claimant, token) || lists(claimant, &explicit));
+            prefer(&mut claimants, |claimant| lists(claimant, &explicit));
+        } else {
+            claimants.clear();
+        }
         if claimants.is_empty() && token.version.is_some() {
             // Nothing lists the explicit version, so its state does not carry over. Its code still
             // goes where the default version went.
@@ -111,7 +119,6 @@ impl<'a> Upgrade<'_, 'a> {
             };
         }
         // Aliases are generous. API versions and URLs tell claimants apart better than names do.
-        let version = member.and_then(Member::api_version).or(token.version);
         prefer(&mut claimants, |&claimant| offers(claimant, version));
         if let Some(member) = member.filter(|_| claimants.len() > 1) {
             let url = url_of(self.old.release, member)?;
@@ -121,47 +128,60 @@ impl<'a> Upgrade<'_, 'a> {
         Ok(claimants)
     }
 
-    /// Where a member went if its token now names another Azure resource, and otherwise nothing.
-    ///
-    /// `netapp:Backup` of 2.x lies below a volume. In 3.x that token has other URL parameters, and
-    /// `netapp:CapacityPoolBackup` has the old ones and the alias. `dbforpostgresql:Server` of 1.x
-    /// kept its URL parameters, but only the new `SingleServer` offers its API version.
-    fn displaced_by(self, member: Member, same_token: Member) -> Result<Vec<Member<'a>>> {
+    /// Where a member went, which may be nowhere, if its token now names another Azure resource.
+    fn displaced_by(self, member: Member, same_token: Member) -> Result<Option<Vec<Member<'a>>>> {
         if member == same_token || member.explicit_version().is_some() {
-            return Ok(Vec::new());
-        }
-        let version = member.api_version();
-        // Before 3.0.0, the modules of one Azure resource all list each other.
-        if member.kind() == Kind::Resource
-            && version != same_token.api_version()
-            && let Some(explicit) = self.new.release.member(&Token { version, ..member.token() })?
-            && explicit != same_token
-            && !same_token.aliases().contains(&explicit.token())
-        {
-            return Ok(vec![explicit]);
+            return Ok(None);
         }
         let url = url_of(self.old.release, member)?;
         let has_other_url = url.is_some() && url != url_of(self.new.release, same_token)?;
-        let lost_version = version.is_some() && !offers(same_token, version);
+        let version = member.api_version();
         if !has_other_url && version == same_token.api_version() {
-            return Ok(Vec::new());
+            return Ok(None);
         }
         if member.kind() == Kind::Function {
-            let Some(owner) = owners(member, self.old.release)?.into_iter().next() else { return Ok(Vec::new()) };
-            let Some(namesake) = self.new.release.member(&owner.token())? else { return Ok(Vec::new()) };
-            let is_displaced = !self.displaced_by(owner, namesake)?.is_empty();
-            return if is_displaced { self.function_successors(member) } else { Ok(Vec::new()) };
+            let Some(owner) = owners(member, self.old.release)?.into_iter().next() else { return Ok(None) };
+            let Some(namesake) = self.new.release.member(&owner.token())? else { return Ok(None) };
+            return self.displaced_by(owner, namesake)?.map(|_| self.function_successors(member)).transpose();
         }
-        if !has_other_url && !lost_version {
-            return Ok(Vec::new());
+        // Before 3.0.0, the modules of one Azure resource all list each other.
+        let unlisted_module = |release: &'a Release, default: Member, version: Option<ApiVersion>| {
+            let explicit = release.member(&Token { version, ..default.token() })?.filter(|_| version.is_some());
+            anyhow::Ok(explicit.filter(|explicit| !default.aliases().contains(&explicit.token())))
+        };
+        if let Some(explicit) = unlisted_module(self.new.release, same_token, version)? {
+            return Ok(Some(vec![explicit]));
+        }
+        let found = self.claimants_in_place_of(member, same_token, url.filter(|_| has_other_url))?;
+        let has_modules = self.new.release.id().version().is_some_and(|release| release.has_explicit_modules());
+        let is_another = !found.is_empty()
+            || (has_modules && unlisted_module(self.old.release, member, same_token.api_version())?.is_some());
+        Ok(is_another.then_some(found))
+    }
+
+    /// The resources with a member's alias that fit it better than the one with its token does.
+    ///
+    /// `netapp:Backup` of 2.x lies below a volume. In 3.x that token has other URL parameters, and
+    /// `netapp:CapacityPoolBackup` has the `lost_url`. `dbforpostgresql:Server` of 1.x kept its URL
+    /// parameters, but only the new `SingleServer` offers its API version.
+    fn claimants_in_place_of(
+        self,
+        member: Member,
+        same_token: Member,
+        lost_url: Option<Vec<&str>>,
+    ) -> Result<Vec<Member<'a>>> {
+        let version = member.api_version();
+        let lost_version = version.filter(|_| !offers(same_token, version));
+        let mut found = Vec::new();
+        if lost_url.is_none() && lost_version.is_none() {
+            return Ok(found);
         }
         let tokens = [member.token(), Token { version, ..member.token() }];
-        let mut found = Vec::new();
         for claimant in self.new.renamed_from(&member.token())? {
             // Variants of one ARM type list each other. One that was there before is such a sibling.
             let is_new = self.old.release.member(&claimant.token())?.is_none();
-            let fits = (has_other_url && url_of(self.new.release, claimant)? == url)
-                || (lost_version && is_new && offers(claimant, version));
+            let fits = (lost_url.is_some() && url_of(self.new.release, claimant)? == lost_url)
+                || (is_new && offers(claimant, lost_version));
             if fits && claimant.aliases().iter().any(|alias| tokens.contains(alias)) {
                 found.push(claimant);
             }

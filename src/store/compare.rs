@@ -1,12 +1,12 @@
 //! Compares copies of one release: which is whole, which is newer, and which says more.
 //!
-//! All of it works from the packs' headers, so that choosing a copy decodes nothing.
+//! Choosing a copy works from the packs' headers, and decodes nothing.
 
 use std::cmp::Reverse;
 
 use super::pack::{Pack, Packed};
 use crate::import::whole_of;
-use crate::schema::ReleaseId;
+use crate::schema::{Member, Object, Property, ReleaseId};
 
 /// A number further past the newest built-in release is taken for a label of the user's own.
 const MAX_MINORS_AHEAD: u32 = 20;
@@ -79,14 +79,27 @@ pub(super) fn merge_has_descriptions(copies: &[Packed]) -> bool {
     copies.iter().any(|&copy| copy.info().has_descriptions && has_share(copy, largest(copies), percent(copy)))
 }
 
-/// Whether `new` has all that `old` has, as far as their headers tell.
+/// Whether `new` has all that `old` has, going by their sizes and sources.
 pub(super) fn covers(new: Packed, old: Packed) -> bool {
     let (new_info, old_info) = (new.info(), old.info());
     new.size() >= old.size()
         && new.explicit_namespaces().count() >= old.explicit_namespaces().count()
         && new_info.has_descriptions >= old_info.has_descriptions
+        && describes(new) >= describes(old)
         && new_info.source >= old_info.source
         && catalog_age(new, &[new, old]) >= catalog_age(old, &[new, old])
+}
+
+/// Whether any member has a description, as after the import of a part. It decodes the release.
+fn describes(copy: Packed) -> bool {
+    let mut members = copy.namespaces().flat_map(|namespace| copy.members(namespace, false).unwrap_or_default());
+    copy.info().has_descriptions
+        || members
+            .any(|member| member.description().is_some() || inputs(member).any(|input| input.description().is_some()))
+}
+
+fn inputs(member: Member<'_>) -> impl Iterator<Item = Property<'_>> {
+    member.inputs().objects().into_iter().flat_map(Object::properties)
 }
 
 /// Greater for a newer catalog. One from a folder has no date, so then its size decides. A release

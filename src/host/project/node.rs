@@ -45,11 +45,17 @@ pub fn declared(files: &Files, folders: &[&Path]) -> Option<Required> {
         let file = folder.join("package.json");
         let range = files.read(&file, |text| {
             let manifest: Json = serde_json::from_str(text)?;
-            Ok(SECTIONS.iter().find_map(|section| manifest[section][PACKAGE].as_str()).map(str::to_owned))
+            // An alias, such as `"azure": "npm:@pulumi/azure-native@2"`, installs it under another name.
+            let entries = SECTIONS.iter().filter_map(|section| manifest[section].as_object()).flatten();
+            let ranges = entries.filter_map(|(name, range)| {
+                let aliased = range.as_str()?.strip_prefix(&format!("npm:{PACKAGE}@"));
+                Some((name != PACKAGE, aliased.or(range.as_str().filter(|_| name == PACKAGE))?))
+            });
+            Ok(ranges.min_by_key(|&(is_alias, _)| is_alias).map(|(_, range)| range.to_owned()))
         })?;
         Some((file, range))
     })?;
-    files.declared(&file, range.trim_start_matches(&format!("npm:{PACKAGE}@")), MissingNumber::Any)
+    files.declared(&file, &range, MissingNumber::Any)
 }
 
 /// A workspace's lock file holds every member's version, and one that the manifest rules out is stale.

@@ -143,3 +143,27 @@ fn the_state_follows_two_moves_only_with_an_alias_to_the_first_token() {
     other["retainOnDelete"] = json!(true);
     assert_eq!(first(other, "3.3.0")["risk"], Value::Null);
 }
+
+#[test]
+fn without_a_function_the_marked_names_are_the_url() {
+    let renamed = findings(
+        "in kettleName: string +replaces",
+        "in name: string +replaces",
+        "3.29.0",
+        set(json!({"kettleName": "k"})),
+    );
+    assert_eq!(renamed, "! kettleName property-removed replace");
+}
+
+#[test]
+fn a_major_release_without_a_trace_of_the_api_version_may_mean_another_resource() {
+    let first = |to, new: &str| {
+        let store = fixture::store(&[
+            ("3.1.0", "resource a:Thing api=2018-01-01"),
+            (to, &format!("resource a:Thing api=2024-01-01 {new}")),
+        ]);
+        briefs(&report(&store, &export("3.1.0", &[resource("t", "azure-native:a:Thing", json!({}))]), to)).join("; ")
+    };
+    assert_eq!(first("4.0.0", ""), "t api-version-changed may-replace");
+    assert_eq!([first("4.0.0", "aliases=a/v20180101:Thing"), first("3.2.0", "")], ["t api-version-changed"; 2]);
+}

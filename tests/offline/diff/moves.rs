@@ -116,3 +116,18 @@ fn a_token_has_moved_if_only_a_new_resource_offers_its_api_version() {
     let [forward, _] = both_ways(&format!("{old}\nresource kitchen:OldPan api=2017-01-01"), new);
     assert!(forward.iter().all(|line| line.starts_with("api-version")), "{forward:?}");
 }
+
+#[test]
+fn before_3_0_a_module_that_the_default_does_not_list_is_another_resource() {
+    let old = "resource a:Pan api=2017-01-01\nresource a/v20220101:Pan";
+    let between = |new: &str| {
+        let store = fixture::store(&[("1.9.0", old), ("2.1.0", &format!("resource a/v20220101:Pan\n{new}"))]);
+        let scope = Scope::member(token("a:Pan"));
+        fates(&Diff::of_releases(&store, release(&store, "1.9"), release(&store, "2.1"), &scope, DOCS).unwrap())
+    };
+    assert_eq!(between("resource a:Pan api=2022-01-01"), ["resource-added a:Pan", "resource-removed a:Pan"]);
+    assert_eq!(
+        between("resource a:Pan api=2022-01-01\nresource a/v20170101:Pan"),
+        ["resource-added a:Pan", "resource-moved a:Pan a/v20170101:Pan"]
+    );
+}

@@ -241,3 +241,12 @@ fn a_source_is_not_held_under_another_name() {
     sandbox.ok(&["import", "built.json", "--as", "9.1.0"]);
     sandbox.ok(&["import", "a.whl", "--as", "9.0.0"]);
 }
+
+#[test]
+fn an_export_keeps_the_descriptions_of_a_part() {
+    let sandbox = Sandbox::new();
+    sandbox.write("one.json", one_resource("3.15.0"));
+    sandbox.ok(&["import", "one.json"]);
+    sandbox.ok(&["export", "out.azx", "3.15.0"]);
+    assert_says(&sandbox.error(&["export", "out.azx", "3.15.0", "--no-descriptions"]), "would lose");
+}

@@ -269,6 +269,12 @@ fn a_yaml_program_has_many_places_for_a_version() {
 }
 
 #[test]
+fn a_node_alias_is_the_sdk() {
+    let manifest = r#"{"dependencies": {"azure": "npm:@pulumi/azure-native@2.92.3"}}"#;
+    assert_eq!(release("nodejs", &[("package.json", manifest)]), "2.92.3 pinned in package.json");
+}
+
+#[test]
 fn node_installs_locks_and_pins() {
     for (name, text, expected) in [
         (
