@@ -80,7 +80,7 @@ fn bicep_takes_its_shape_from_the_catalog() {
     assert_has(&error, &["choose bicep or azapi"]);
     assert_has(
         &attempt(&fixture::store(&[pulumi]), "3.1.0", "kitchen:Kettle", "bicep").unwrap_err(),
-        &["azx fetch arm"],
+        &["catalog is not held"],
     );
 }
 

@@ -203,7 +203,7 @@ fn an_explicit_version_module_is_emptied() {
 fn added_and_removed_properties_agree_with_a_list_of_all_paths() {
     fn paths(ty: azx::schema::Type, prefix: &str, depth: usize, found: &mut BTreeSet<String>) {
         for property in ty.objects().into_iter().flat_map(|object| object.properties()).filter(|_| depth > 0) {
-            let path = azx::schema::tree::join_path(prefix, property.name());
+            let path = azx::schema::join_path(prefix, property.name());
             paths(property.ty(), &path, depth - 1, found);
             found.insert(path);
         }

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::collections::VecDeque;
 
-use azx::schema::tree::join_path;
+use azx::schema::join_path;
 use azx::schema::{Kind, Member, Object, TypeKey};
 use azx::snippet::Selection;
 use azx::store::Release;
