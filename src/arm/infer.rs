@@ -4,17 +4,17 @@ use anyhow::Result;
 use foldhash::HashMap;
 use itertools::Itertools;
 
-use super::evidence::{Evidence, ResourceProfile, TypeProfile, last_segment, likely_url_parameters};
 use super::stems::Stems;
+use super::type_fit::{ResourceProfile, TypeFit, TypeProfile, last_segment, likely_url_parameters};
 use super::{Dialect, Link, is_resource, readable_catalog, url_parameters};
-use crate::schema::{Kind, Member, Source, Token};
+use crate::schema::{Kind, Member, Source, Token, without_microsoft};
 use crate::store::{Release, Store};
 
 /// How many candidates get their shapes compared.
 const SHORTLIST: usize = 16;
 
 /// Links the resources of one release, and keeps what it has read of the catalog.
-pub struct Linker<'a> {
+pub struct TypeLinker<'a> {
     catalog: Option<&'a Release>,
     release: &'a Release,
     types: HashMap<&'a str, Vec<TypeProfile<'a>>>,
@@ -22,7 +22,7 @@ pub struct Linker<'a> {
     providers: HashMap<String, Vec<(&'a str, f32)>>,
 }
 
-impl<'a> Linker<'a> {
+impl<'a> TypeLinker<'a> {
     pub fn new(store: &'a Store, release: &'a Release) -> Self {
         Self { catalog: readable_catalog(store), release, types: HashMap::default(), providers: HashMap::default() }
     }
@@ -91,7 +91,7 @@ impl<'a> Linker<'a> {
         Ok(None)
     }
 
-    fn rank(&mut self, member: Member) -> Result<Vec<(Member<'a>, Evidence)>> {
+    fn rank(&mut self, member: Member) -> Result<Vec<(Member<'a>, TypeFit)>> {
         let parameters = url_parameters(self.release, member)?.unwrap_or_else(|| likely_url_parameters(member));
         let resource = ResourceProfile::new(member, &parameters, self.parent_of(member)?);
         let mut providers = self.providers_of(member.namespace())?;
@@ -116,22 +116,22 @@ impl<'a> Linker<'a> {
         &mut self,
         resource: &ResourceProfile,
         providers: &[(&'a str, f32)],
-    ) -> Result<Vec<(Member<'a>, Evidence)>> {
+    ) -> Result<Vec<(Member<'a>, TypeFit)>> {
         for (catalog, &(provider, _)) in self.catalog.iter().cartesian_product(providers) {
             if !self.types.contains_key(provider) {
                 let types = catalog.members(provider)?.into_iter().filter(is_resource).collect_vec();
                 self.types.insert(provider, types.iter().map(|&member| TypeProfile::new(member, &types)).collect());
             }
         }
-        let best_first = |a: &(_, Evidence), b: &(_, Evidence)| b.1.score().total_cmp(&a.1.score());
+        let best_first = |a: &(_, TypeFit), b: &(_, TypeFit)| b.1.score().total_cmp(&a.1.score());
         let candidates = providers.iter().flat_map(|&(provider, likeness)| {
             self.types[provider]
                 .iter()
-                .map(move |candidate| (candidate, Evidence::of_names(resource, candidate, likeness)))
+                .map(move |candidate| (candidate, TypeFit::of_names(resource, candidate, likeness)))
         });
         let shortlist = candidates.k_smallest_by(SHORTLIST, best_first);
-        let ranked = shortlist.map(|(candidate, evidence)| (candidate, evidence.with_shapes(resource, candidate)));
-        Ok(ranked.sorted_by(best_first).map(|(candidate, evidence)| (candidate.member, evidence)).collect())
+        let ranked = shortlist.map(|(candidate, fit)| (candidate, fit.with_shapes(resource, candidate)));
+        Ok(ranked.sorted_by(best_first).map(|(candidate, fit)| (candidate.member, fit)).collect())
     }
 
     /// Those that are named like the namespace, or like one that its resources have moved from.
@@ -164,11 +164,8 @@ impl<'a> Linker<'a> {
                 let could_be = is_related
                     || (name.name.to_ascii_lowercase().contains(start) && Stems::of(name.name).ends(&segment));
                 if could_be || states_types {
-                    possible_resources.extend(
-                        self.release
-                            .member(&name.token())?
-                            .filter(|found| could_be || found.extras().arm_type.is_some()),
-                    );
+                    let member = self.release.member(&name.token())?;
+                    possible_resources.extend(member.filter(|found| could_be || found.extras().arm_type.is_some()));
                 }
             }
         }
@@ -178,18 +175,15 @@ impl<'a> Linker<'a> {
 
 /// From 0 to 1. `Microsoft.Storage` is `storage`, and `MongoDB.Atlas` is `mongodbatlas`.
 fn resemblance(provider: &str, modules: &[&str]) -> f32 {
-    let provider = provider.to_ascii_lowercase();
-    let provider = provider.strip_prefix("microsoft.").unwrap_or(&provider);
+    let provider = without_microsoft(provider).to_ascii_lowercase();
     let joined = provider.replace('.', "");
+    let is_partly = |module: &str| {
+        joined.starts_with(module) || provider.split('.').any(|part| part.len() > 4 && module.contains(part))
+    };
     let rate = |module: &&str| match *module {
         module if module == joined => 1.0,
         module if provider.split('.').any(|part| part == module) => 0.8,
-        module
-            if provider.split('.').any(|part| part.len() > 4 && module.contains(part))
-                || joined.starts_with(module) =>
-        {
-            0.4
-        }
+        module if is_partly(module) => 0.4,
         _ => 0.0,
     };
     modules.iter().map(rate).fold(0.0, f32::max)

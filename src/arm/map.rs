@@ -12,29 +12,8 @@ use serde::Serialize;
 
 use super::pairing::{self, Pairing, Top};
 use super::{function_of, url_parameters};
-use crate::schema::{Member, Object, PathSearch, Property, PropertyPath, Side, Spelling, path_below};
+use crate::schema::{Dialect, Member, Object, PathSearch, Property, PropertyPath, Side, Spelling, path_below};
 use crate::store::Release;
-
-/// Whose names a shape has. Shapes of different dialects are never compared with each other.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
-pub enum Dialect {
-    #[serde(rename = "release")]
-    Pulumi,
-    #[serde(rename = "arm")]
-    Arm,
-}
-
-impl Dialect {
-    pub const BOTH: [Self; 2] = [Self::Pulumi, Self::Arm];
-
-    pub fn of(member: Member) -> Self {
-        if crate::schema::is_arm_provider(member.namespace()) { Self::Arm } else { Self::Pulumi }
-    }
-
-    pub fn other(self) -> Self {
-        Self::BOTH[1 - self as usize]
-    }
-}
 
 /// How an entry of the map is known, the surest first. A path has the weakest basis of its names.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -102,14 +81,14 @@ impl<'a> PropertyMap<'a> {
         let getter = function_of(release, resource, "get")?;
         let is_argument =
             |input: &Property| getter.is_some_and(|getter| !getter.inputs().find(input.name()).is_empty());
-        let in_query = resource.inputs().objects().into_iter().flat_map(Object::properties).filter(is_argument);
+        let in_query = resource.inputs().properties().filter(is_argument);
         let url_inputs = in_path.iter().copied().chain(in_query).collect();
         Ok(Self { pulumi: resource, arm, url_inputs, name_input: name_input(&in_path) })
     }
 
     /// For a resource without a `get` function, whose URL parameters show only in their names.
     pub fn of_shapes(resource: Member<'a>, arm: Member<'a>) -> Self {
-        let url_inputs = super::evidence::likely_url_parameters(resource);
+        let url_inputs = super::type_fit::likely_url_parameters(resource);
         Self { pulumi: resource, arm, name_input: name_input(&url_inputs), url_inputs }
     }
 
@@ -191,7 +170,7 @@ impl Place<'_> {
 
 /// The provider makes up a name where none is given, so that parameter alone is optional.
 fn name_input<'a>(parameters: &[Property<'a>]) -> Option<Property<'a>> {
-    let below_scope = || parameters.iter().copied().filter(|input| !super::evidence::SCOPES.contains(&input.name()));
+    let below_scope = || parameters.iter().copied().filter(|input| !super::type_fit::SCOPES.contains(&input.name()));
     let optional = below_scope().filter(|input| !input.is_required()).exactly_one().ok();
     optional.or_else(|| below_scope().find(|input| input.name() == "name"))
 }

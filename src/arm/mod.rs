@@ -3,22 +3,23 @@
 //! A schema.json states the type. For any other source it is inferred from the held catalog, one
 //! resource at a time, and left out when in doubt.
 
-mod evidence;
 mod infer;
 mod map;
 mod pairing;
 mod replacement;
 mod stems;
+mod type_fit;
 mod url;
 mod variant;
 
 use anyhow::Result;
 use itertools::Itertools;
 
+pub use crate::schema::Dialect;
 use crate::schema::{Kind, Member, Token};
 use crate::store::{Release, Store};
-pub use infer::Linker;
-pub use map::{Basis, Dialect, Mapping, PropertyMap};
+pub use infer::TypeLinker;
+pub use map::{Basis, Mapping, PropertyMap};
 pub use pairing::API_VERSION_OUTPUT;
 pub use replacement::Replacement;
 pub use url::url_parameters;
@@ -34,14 +35,14 @@ pub struct Link {
 
 /// The ARM type of a resource, or `None` when in doubt. A type of the catalog is linked to itself.
 ///
-/// For many resources, a [`Linker`] saves work.
+/// For many resources, a [`TypeLinker`] saves work.
 pub fn arm_type(store: &Store, release: &Release, member: Member) -> Result<Option<Link>> {
-    Linker::new(store, release).link(member)
+    TypeLinker::new(store, release).link(member)
 }
 
 /// The default-version resources of a release that are linked to an ARM type, in any letter case.
 pub fn resources_of<'a>(store: &'a Store, release: &'a Release, arm_type: &str) -> Result<Vec<Member<'a>>> {
-    let mut linker = Linker::new(store, release);
+    let mut linker = TypeLinker::new(store, release);
     let mut found = Vec::new();
     for member in linker.possible_resources(arm_type)? {
         if linker.link(member)?.is_some_and(|link| link.arm_type.eq_ignore_ascii_case(arm_type)) {

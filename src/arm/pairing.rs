@@ -9,10 +9,10 @@
 //! `{name, kind, properties: {networkAcls}}`, `properties` is found to be flattened, `kind` pairs by
 //! name, `accountName` is the URL's, and the two that are left pair by having the same type.
 
-use heck::ToSnakeCase;
 use itertools::Itertools;
 
 use super::Basis;
+use super::stems::Stems;
 use crate::schema::text::{fold_name, is_same_name};
 use crate::schema::{ENVELOPE, Member, Object, Property, PropertyPath, Shape, Side, Type};
 
@@ -179,7 +179,7 @@ impl<'a> Pairer<'_, 'a> {
             wanted.contains(name) && fits(property, field.property) && (*name == field.folded_name || !is_child(name))
         });
         let shared_children = |(rival, _): (&Property, &String)| {
-            let inner = rival.ty().objects().into_iter().flat_map(Object::properties).map(Property::name);
+            let inner = rival.ty().properties().map(Property::name);
             inner.unique().filter(|name| is_child(name)).count() + usize::from(rival.is_vague())
         };
         let rival = rivals.map(shared_children).max().unwrap_or(0);
@@ -368,8 +368,7 @@ impl Likeness {
             let names = objects.iter().flat_map(|object| object.flattened()).map(|child| fold_name(child.name()));
             names.chain(ty.enum_values().into_iter().map(|value| value.value().to_string())).unique().collect_vec()
         };
-        let words =
-            |property: Property| property.name().to_snake_case().split('_').map(super::stems::stem).collect_vec();
+        let words = |property: Property| Stems::of(property.name()).0;
         let share = |a: Vec<String>, b: Vec<String>| {
             2.0 * a.iter().filter(|item| b.contains(item)).count() as f32 / (a.len() + b.len()).max(1) as f32
         };

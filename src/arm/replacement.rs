@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::url_parameters;
-use crate::schema::{Kind, Member, Property, Shape};
+use crate::schema::{Dialect, Kind, Member, Property, Shape};
 use crate::store::Release;
 
 /// Which inputs of one resource make the provider replace it when they change.
@@ -15,7 +15,7 @@ pub struct Replacement<'a> {
 impl<'a> Replacement<'a> {
     /// `None` for what Pulumi never replaces: a function, or a type of Azure's catalog.
     pub fn of(release: &Release, member: Member<'a>) -> Result<Option<Self>> {
-        if member.kind() == Kind::Function || release.is_catalog() {
+        if member.kind() == Kind::Function || Dialect::of(member) == Dialect::Arm {
             return Ok(None);
         }
         Ok(Some(Self { url_parameters: url_parameters(release, member)?.unwrap_or_default() }))

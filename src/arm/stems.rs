@@ -1,5 +1,6 @@
 //! Compares Pulumi's names, which are in camel case and singular, with ARM's, which are plural and
-//! may have lost their capitals.
+//! may have lost their capitals. A plural inside `policyrules` cannot be found word by word, as
+//! `sdk::words` would, so both sides lose every letter that an ending may have.
 
 use heck::ToSnakeCase;
 
@@ -17,7 +18,7 @@ pub(super) fn stem(word: &str) -> String {
 }
 
 /// A name as the stems of its words: `DatabasePolicies` is `databa` and `polic`.
-pub(super) struct Stems(Vec<String>);
+pub(super) struct Stems(pub Vec<String>);
 
 impl Stems {
     pub fn of(name: &str) -> Self {

@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::function_of;
-use crate::schema::{Flags, Member, Object, Property};
+use crate::schema::{Flags, Member, Property};
 use crate::store::Release;
 
 /// The inputs of a resource that are parameters of its URL, by name, or `None` where the release
@@ -17,13 +17,15 @@ pub fn url_parameters<'a>(release: &Release, resource: Member<'a>) -> Result<Opt
         None => function_of(release, resource, "list")?,
         getter => getter,
     };
+    let inputs = || resource.inputs().properties();
     let Some(reader) = reader else {
         let is_name = |input: &Property| input.name() == "name" || input.name().ends_with("Name");
-        let flags_are_known = inputs(resource).any(|input| input.replaces().is_some());
-        return Ok(flags_are_known
-            .then(|| inputs(resource).filter(is_name).filter(|input| input.replaces() == Some(true)).collect()));
+        let flags_are_known = inputs().any(|input| input.replaces().is_some());
+        return Ok(
+            flags_are_known.then(|| inputs().filter(is_name).filter(|input| input.replaces() == Some(true)).collect())
+        );
     };
-    let arguments: Vec<_> = inputs(reader).collect();
+    let arguments: Vec<_> = reader.inputs().properties().collect();
     if arguments.iter().any(|argument| argument.flags().contains(Flags::REQUIRED_UNKNOWN)) {
         return Ok(None);
     }
@@ -31,12 +33,8 @@ pub fn url_parameters<'a>(release: &Release, resource: Member<'a>) -> Result<Opt
     // The API version is a query parameter, and a schema.json shows any other by not marking it. It
     // also leaves the mark off a URL parameter that the body repeats, but the body is in the outputs.
     let is_in_query = |input: &Property| {
-        let is_output = resource.outputs().objects().iter().any(|object| object.property(input.name()).is_some());
+        let is_output = resource.outputs().properties().any(|output| output.name() == input.name());
         input.name() == "apiVersion" || (input.replaces() == Some(false) && !is_output)
     };
-    Ok(Some(inputs(resource).filter(|input| is_required(input.name()) && !is_in_query(input)).collect()))
-}
-
-fn inputs(member: Member<'_>) -> impl Iterator<Item = Property<'_>> {
-    member.inputs().objects().into_iter().flat_map(Object::properties)
+    Ok(Some(inputs().filter(|input| is_required(input.name()) && !is_in_query(input)).collect()))
 }

@@ -4,8 +4,8 @@
 
 use itertools::Itertools;
 
-use super::evidence::{names_in, overlap, property_names};
 use super::stems::{Stems, stem};
+use super::type_fit::{names_in, overlap, property_names};
 use crate::schema::{Member, Object, Side, Variant};
 
 /// How much better than any other a variant must fit.

@@ -30,7 +30,8 @@ pub struct SearchAnswer {
 impl SearchAnswer {
     /// Whether another release may answer better, so that [`Query::look_elsewhere`] is worth its time.
     pub fn is_doubtful(&self) -> bool {
-        self.results.is_doubtful()
+        let Results { hits, total, is_loose } = &self.results;
+        *total == 0 || *is_loose || hits.first().is_some_and(|hit| hit.other_version().is_some())
     }
 
     /// Adds what [`Query::look_elsewhere`] found, and says whether that displaced the hits.

@@ -21,13 +21,42 @@ pub struct MemberExtras {
     pub deprecated: Option<String>,
     /// The default API version in the previous major release.
     pub prior_api_version: Option<String>,
-    /// Where a catalog type can be deployed: 1 tenant, 2 management group, 4 subscription,
-    /// 8 resource group, 16 extension. Zero for a read-only type.
+    /// Where a catalog type can be deployed, as the sum of its [`Scope`]s. Zero for a read-only type.
     pub writable_scopes: Option<u8>,
     /// Where a read-only catalog type can be read, in the same bits.
     pub readable_scopes: Option<u8>,
     /// The namespace as C# spells it.
     pub csharp_namespace: Option<String>,
+}
+
+/// Where a resource is deployed. Its number is the catalog's bit for it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Scope {
+    Tenant = 1,
+    ManagementGroup = 2,
+    Subscription = 4,
+    ResourceGroup = 8,
+    /// It is attached to another resource.
+    Extension = 16,
+}
+
+impl Scope {
+    /// The most usual first.
+    pub const ALL: [Self; 5] =
+        [Self::ResourceGroup, Self::Subscription, Self::ManagementGroup, Self::Tenant, Self::Extension];
+}
+
+impl MemberExtras {
+    /// Such a type can be looked up but not created.
+    pub fn is_read_only(&self) -> bool {
+        self.writable_scopes == Some(0)
+    }
+
+    /// Whether it can be written there or, if it is read-only, read. Where the catalog does not say, it can.
+    pub fn has_scope(&self, scope: Scope) -> bool {
+        let bits = self.writable_scopes.filter(|_| !self.is_read_only()).or(self.readable_scopes);
+        bits.is_none_or(|bits| bits & scope as u8 != 0)
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -6,10 +6,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::tables::{AliasRecord, MemberRecord};
-use super::{
-    ApiVersion, Graph, MemberExtras, PathError, PathSearch, Property, Resolved, Spelling, Token, Type, TypeId, extras,
-    path_below,
-};
+use super::{ApiVersion, Graph, MemberExtras, PathSearch, Property, Spelling, Token, Type, TypeId, extras, path_below};
 
 /// What a member is.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
@@ -154,13 +151,6 @@ impl<'a> Member<'a> {
     /// The inputs, then the outputs.
     pub fn sides(self) -> [Type<'a>; 2] {
         Side::BOTH.map(|side| self.side(side))
-    }
-
-    /// What a path names, in the wire's spelling, any SDK's or ARM's, and the first side that has it.
-    pub fn resolve(self, typed: &str) -> Result<(Side, Resolved<'a>), PathError> {
-        let resolved = super::resolve(&self.sides(), &self.undo_csharp_escape(typed))?;
-        let side = if resolved.root().key() == self.inputs().key() { Side::Input } else { Side::Output };
-        Ok((side, resolved))
     }
 
     /// C# lets no property be named like its class, so the output `prefix` of a `Prefix` is

@@ -22,7 +22,7 @@ mod value;
 
 pub use api_version::ApiVersion;
 pub use builder::{EnumValueSpec, GraphBuilder, MemberSpec, Naming, PropertySpec};
-pub use extras::{Constraints, MemberExtras, PropertyExtras};
+pub use extras::{Constraints, MemberExtras, PropertyExtras, Scope};
 pub use graph::Graph;
 pub(crate) use graph::{Family, Prose, prose};
 pub use member::{Kind, Member, Side};
@@ -30,10 +30,12 @@ pub use path::{ENVELOPE, PropertyPath, flatten_path, join_path, path_below};
 pub use property::{Flags, Property};
 pub use release::{ReleaseId, ReleaseInfo, Source, Version};
 pub use requirement::{MissingNumber, Requirement, VersionRange};
-pub use resolve::{PathError, PathSearch, Resolved, Spelling, check_length, did_you_mean, paths_ending_with, resolve};
+pub use resolve::{
+    PathError, PathSearch, ResolvedPath, Spelling, check_length, did_you_mean, paths_ending_with, resolve,
+};
 pub use tables::{PropertyId, TypeId};
 pub(crate) use token::is_token_part;
-pub use token::{PACKAGE, Token, is_arm_provider};
+pub use token::{Dialect, PACKAGE, Token, added_package_version, without_microsoft};
 pub use types::{Enum, EnumValue, Object, Shape, Type, TypeKey, Union, Variant};
 pub use value::Value;
 

@@ -39,10 +39,6 @@ impl PropertyPath {
     pub fn prefixes(&self) -> impl DoubleEndedIterator<Item = &str> {
         self.name_ends.iter().map(|&end| &self.dotted[..end])
     }
-
-    pub fn as_str(&self) -> &str {
-        &self.dotted
-    }
 }
 
 /// The dotted path of a property below `parent`, which is empty at the top.

@@ -67,11 +67,7 @@ impl<'a> Property<'a> {
     /// Whether it may have properties that the source does not show.
     pub fn is_vague(self) -> bool {
         let is_loose = self.flags().contains(Flags::LOOSE_TYPE);
-        let mut is_vague = false;
-        self.ty().for_each_leaf(&mut |leaf| {
-            is_vague |= matches!(leaf, Shape::Unknown) || (is_loose && matches!(leaf, Shape::Any));
-        });
-        is_vague
+        self.ty().has_leaf(|leaf| matches!(leaf, Shape::Unknown) || (is_loose && matches!(leaf, Shape::Any)))
     }
 
     /// Its name in C#, where that is not the usual one.

@@ -7,6 +7,8 @@ use std::str::FromStr;
 use anyhow::anyhow;
 use serde::{Deserialize, Serialize};
 
+use super::Dialect;
+
 /// A version of the provider. A pre-release is ordered before its release.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Version {
@@ -135,6 +137,11 @@ impl ReleaseId {
         let is_label =
             (1..=100).contains(&label.len()) && label.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
         is_label.then_some(Self::Supplement(Version::parse(version)?, label.to_ascii_lowercase()))
+    }
+
+    /// Whose names its members have.
+    pub fn dialect(&self) -> Dialect {
+        if *self == Self::Arm { Dialect::Arm } else { Dialect::Pulumi }
     }
 
     /// The provider's version, which the catalog lacks.

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use foldhash::HashMap;
 use heck::ToSnakeCase;
-use itertools::Itertools;
+use itertools::{Either, Itertools};
 
 use super::path::{ENVELOPE, path_below};
 use super::text::{self, is_same_name};
@@ -44,16 +44,16 @@ pub fn did_you_mean(nearest: &[impl std::fmt::Display]) -> String {
 
 /// What a path names.
 #[derive(Clone)]
-pub struct Resolved<'a> {
+pub struct ResolvedPath<'a> {
     /// As the schema spells it.
     pub path: PropertyPath,
     /// Never empty. There are several where the path passes through a union.
     pub properties: Vec<Property<'a>>,
     /// The way down to the first of them.
-    steps: Vec<Step<'a>>,
+    steps: Vec<PathStep<'a>>,
 }
 
-impl<'a> Resolved<'a> {
+impl<'a> ResolvedPath<'a> {
     /// The rows of a property tree that lead to the first property, with the variants on the way.
     pub fn trail(&self) -> Vec<Node<'a>> {
         let nodes = self.steps.iter().flat_map(|step| {
@@ -64,15 +64,10 @@ impl<'a> Resolved<'a> {
         });
         nodes.collect()
     }
-
-    /// Which of the types searched has the first property.
-    pub fn root(&self) -> Type<'a> {
-        self.steps[0].holder
-    }
 }
 
 /// Finds a path below any of `roots`, in any spelling, or says which paths are nearest.
-pub fn resolve<'a>(roots: &[Type<'a>], typed: &str) -> Result<Resolved<'a>, PathError> {
+pub fn resolve<'a>(roots: &[Type<'a>], typed: &str) -> Result<ResolvedPath<'a>, PathError> {
     check_length(typed)?;
     let search = PathSearch::new(roots, typed, Spelling::Any);
     search
@@ -99,7 +94,7 @@ pub fn paths_ending_with(roots: &[Type], typed: &str) -> Vec<PropertyPath> {
 
 /// One property on the way down.
 #[derive(Clone, Copy)]
-struct Step<'a> {
+struct PathStep<'a> {
     /// The position of the step before in [`PathSearch::steps`].
     previous: Option<usize>,
     /// The type that the step before leads to, and the one of its objects that has the property.
@@ -122,7 +117,7 @@ const OTHER_ENVELOPE: Cost = 1000;
 /// steps into `properties` with the whole path still to read. There `networkAcls` takes the first
 /// name and `ipRules` the second, which gives `properties.networkAcls.ipRules`.
 pub struct PathSearch<'a> {
-    steps: Vec<Step<'a>>,
+    steps: Vec<PathStep<'a>>,
     /// Each step that took a name, with the length of the path left to read and the cost so far.
     readings: Vec<(usize, Cost, usize)>,
 }
@@ -144,9 +139,9 @@ impl<'a> PathSearch<'a> {
             }
             *known = cost;
             for object in holder.objects() {
-                for property in object.properties() {
-                    let step = Step { previous, holder, object, property };
-                    if let Some((deeper, strayed)) = take_name(rest, property, spelling) {
+                for property in candidates(object, rest, spelling) {
+                    let step = PathStep { previous, holder, object, property };
+                    if let Some((deeper, strayed)) = take_name(rest, property) {
                         search.readings.push((deeper.len(), cost + strayed, search.steps.len()));
                         if !deeper.is_empty() {
                             pending.push_back((property.ty(), deeper, Some(search.steps.len()), cost + strayed));
@@ -167,12 +162,12 @@ impl<'a> PathSearch<'a> {
     }
 
     /// The reading of the whole path that is closest to what was typed.
-    pub fn found(&self) -> Option<Resolved<'a>> {
+    pub fn found(&self) -> Option<ResolvedPath<'a>> {
         self.readings.first().filter(|(unread, ..)| *unread == 0).and_then(|_| self.furthest())
     }
 
     /// As much of the path as exists.
-    pub fn furthest(&self) -> Option<Resolved<'a>> {
+    pub fn furthest(&self) -> Option<ResolvedPath<'a>> {
         let &(unread, cost, best) = self.readings.first()?;
         let path = self.path_to(best);
         let ties = self.readings.iter().take_while(|reading| (reading.0, reading.1) == (unread, cost));
@@ -183,7 +178,7 @@ impl<'a> PathSearch<'a> {
                 properties.push(property);
             }
         }
-        Some(Resolved { path, properties, steps: self.steps_to(best) })
+        Some(ResolvedPath { path, properties, steps: self.steps_to(best) })
     }
 
     /// Whether the path goes on into a type that the source left vague, and so may exist after all.
@@ -191,7 +186,7 @@ impl<'a> PathSearch<'a> {
         self.readings.iter().any(|&(unread, _, step)| unread > 0 && self.steps[step].property.is_vague())
     }
 
-    fn steps_to(&self, last: usize) -> Vec<Step<'a>> {
+    fn steps_to(&self, last: usize) -> Vec<PathStep<'a>> {
         let upwards = std::iter::successors(Some(self.steps[last]), |step| Some(self.steps[step.previous?]));
         let mut steps = upwards.collect_vec();
         steps.reverse();
@@ -238,8 +233,22 @@ impl<'a> PathSearch<'a> {
     }
 }
 
+/// Each place where the first name of a path may end.
+fn name_ends(path: &str) -> impl Iterator<Item = usize> {
+    path.match_indices('.').map(|(end, _)| end).chain([path.len()])
+}
+
+/// The properties that a path may start with. An exact name can be looked up, which is far quicker.
+fn candidates<'a>(object: Object<'a>, path: &str, spelling: Spelling) -> impl Iterator<Item = Property<'a>> {
+    if spelling == Spelling::Exact {
+        Either::Left(name_ends(path).filter_map(move |end| object.property(&path[..end])))
+    } else {
+        Either::Right(object.properties())
+    }
+}
+
 /// If the path starts with the property's name: the rest of the path, and how far the name strays.
-fn take_name<'p>(path: &'p str, property: Property, spelling: Spelling) -> Option<(&'p str, Cost)> {
+fn take_name<'p>(path: &'p str, property: Property) -> Option<(&'p str, Cost)> {
     let name = property.name();
     // A path that ends in a dot names nothing.
     let split_after = |end: usize| match &path[end..] {
@@ -251,12 +260,11 @@ fn take_name<'p>(path: &'p str, property: Property, spelling: Spelling) -> Optio
     }
     // No SDK changes the first letter, and comparing it alone spares most of the work.
     let initial = |text: &str| text.bytes().find(u8::is_ascii_alphanumeric).map(|byte| byte.to_ascii_lowercase());
-    if spelling == Spelling::Exact || initial(path) != initial(name) {
+    if initial(path) != initial(name) {
         return None;
     }
     // `odata.type` may be typed with its dot or as `odata_type`, but `sku.name` is never `skuName`.
-    let ends = path.match_indices('.').map(|(end, _)| end).chain([path.len()]);
-    ends.take(1 + name.matches('.').count()).find_map(|end| {
+    name_ends(path).take(1 + name.matches('.').count()).find_map(|end| {
         let typed = &path[..end];
         let cost = if is_same_name(typed, name) {
             if typed.to_snake_case() == name.to_snake_case() { SAME_WORDS } else { SAME_LETTERS }

@@ -274,14 +274,12 @@ impl Tables {
     pub fn segment_since(&self, Mark(mark): Mark) -> Segment<'_> {
         let [names, lists, types, properties, enum_values, aliases, members, member_lists] = mark;
         let mut previous = 0;
+        let step = |&item: &u32| item.wrapping_sub(std::mem::replace(&mut previous, item)) as i32;
         let items = &self.lists.items[start_of(&self.lists.ends, lists)..];
         Segment {
             names: self.names.stored_from(names),
             list_lengths: lengths_from(&self.lists.ends, lists),
-            list_steps: items
-                .iter()
-                .map(|&item| item.wrapping_sub(std::mem::replace(&mut previous, item)) as i32)
-                .collect(),
+            list_steps: items.iter().map(step).collect(),
             types: self.types[types..].to_vec(),
             properties: self.properties[properties..].to_vec(),
             enum_values: self.enum_values[enum_values..].to_vec(),
@@ -340,17 +338,15 @@ impl Tables {
                 & ty(member.inputs)
                 & ty(member.outputs)
         });
+        let property_fits =
+            |field: &PropertyRecord| name(field.name) & ty(field.ty) & name(field.value) & name(field.extras);
+        let alias_fits =
+            |alias: &AliasRecord| name(alias.namespace) & name(alias.name) & list(alias.versions, name_count);
         let in_range = types_fit
             && members_fit
-            && self
-                .properties
-                .iter()
-                .all(|field| name(field.name) & ty(field.ty) & name(field.value) & name(field.extras))
+            && self.properties.iter().all(property_fits)
             && self.enum_values.iter().all(|value| name(value.value) & name(value.name) & name(value.python_name))
-            && self
-                .aliases
-                .iter()
-                .all(|alias| name(alias.namespace) & name(alias.name) & list(alias.versions, name_count))
+            && self.aliases.iter().all(alias_fits)
             && self.member_lists.iter().all(|&members| list(members, self.members.len()));
         ensure!(in_range, "an index is out of range");
 

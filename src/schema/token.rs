@@ -2,9 +2,36 @@
 
 use std::fmt;
 
-use super::ApiVersion;
+use super::text::is_same_name;
+use super::{ApiVersion, Member};
 
 pub const PACKAGE: &str = "azure-native";
+
+/// Whose names a member has. Shapes of different dialects are never compared with each other.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize)]
+pub enum Dialect {
+    #[serde(rename = "release")]
+    Pulumi,
+    #[serde(rename = "arm")]
+    Arm,
+}
+
+impl Dialect {
+    pub const BOTH: [Self; 2] = [Self::Pulumi, Self::Arm];
+
+    pub fn of(member: Member) -> Self {
+        Self::of_namespace(member.namespace())
+    }
+
+    /// Only Azure's providers have a dot in their name.
+    pub fn of_namespace(namespace: &str) -> Self {
+        if namespace.contains('.') { Self::Arm } else { Self::Pulumi }
+    }
+
+    pub fn other(self) -> Self {
+        Self::BOTH[1 - self as usize]
+    }
+}
 
 /// Prints as `azure-native:storage/v20230101:StorageAccount` or, for a type of Azure's catalog,
 /// as `Microsoft.Storage/storageAccounts@2023-01-01`.
@@ -35,14 +62,14 @@ impl Token {
             None => {
                 let (arm_type, version) = split_version(text, '@')?;
                 let (provider, name) = arm_type.split_once('/')?;
-                (is_arm_provider(provider).then_some(provider)?, name, version)
+                ((Dialect::of_namespace(provider) == Dialect::Arm).then_some(provider)?, name, version)
             }
         };
         (is_token_part(namespace) && is_token_part(name)).then(|| Self::new(namespace, name, version))
     }
 
     pub fn is_arm(&self) -> bool {
-        is_arm_provider(&self.namespace)
+        Dialect::of_namespace(&self.namespace) == Dialect::Arm
     }
 
     /// The same name in the default module.
@@ -84,9 +111,17 @@ pub(crate) fn is_token_part(text: &str) -> bool {
     text.bytes().fold(!text.is_empty(), |all, byte| all & is_allowed(byte))
 }
 
-/// Only Azure's providers have a dot in their name.
-pub fn is_arm_provider(namespace: &str) -> bool {
-    namespace.contains('.')
+/// `Storage` for `Microsoft.Storage`, in any letter case. Any other namespace stays whole.
+pub fn without_microsoft(namespace: &str) -> &str {
+    let split = namespace.split_once('.').filter(|(vendor, _)| vendor.eq_ignore_ascii_case("microsoft"));
+    split.map_or(namespace, |(_, service)| service)
+}
+
+/// The API version in the name of an added package, `azure-native_storage_v20240101`, however an SDK spells it.
+pub fn added_package_version(package: &str) -> Option<ApiVersion> {
+    let (start, version) = package.rsplit_once('_')?;
+    let (base, _namespace) = start.rsplit_once('_')?;
+    ApiVersion::parse(version).filter(|_| is_same_name(base.strip_prefix("pulumi_").unwrap_or(base), PACKAGE))
 }
 
 impl fmt::Display for Token {

@@ -32,10 +32,6 @@ impl<'a> Node<'a> {
         }
     }
 
-    pub fn children(&self) -> Vec<Self> {
-        children(self.ty())
-    }
-
     pub fn has_children(&self) -> bool {
         match self.ty().objects()[..] {
             [] => false,

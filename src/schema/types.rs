@@ -5,7 +5,7 @@ use std::fmt;
 use itertools::Itertools;
 
 use super::tables::{EnumValueRecord, NamedRecord, TypeRecord};
-use super::{Family, Graph, PathError, PathSearch, Property, Resolved, Spelling, TypeId, Value};
+use super::{Family, Graph, PathError, PathSearch, Property, ResolvedPath, Spelling, TypeId, Value};
 
 /// Types with equal keys are alike all the way down. Types of different packs can be alike without that.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -75,6 +75,13 @@ impl<'a> Type<'a> {
         }
     }
 
+    /// Whether anything that [`Self::for_each_leaf`] visits passes a test.
+    pub fn has_leaf(self, test: impl Fn(Shape<'a>) -> bool) -> bool {
+        let mut passes = false;
+        self.for_each_leaf(&mut |leaf| passes |= test(leaf));
+        passes
+    }
+
     /// Visits the objects inside any arrays, maps and unions.
     pub fn for_each_object(self, mut visit: impl FnMut(Object<'a>)) {
         self.for_each_leaf(&mut |leaf| {
@@ -89,6 +96,11 @@ impl<'a> Type<'a> {
         let mut objects = Vec::new();
         self.for_each_object(|object| objects.push(object));
         objects
+    }
+
+    /// The properties of [`Self::objects`], one object after the other.
+    pub fn properties(self) -> impl Iterator<Item = Property<'a>> {
+        self.objects().into_iter().flat_map(Object::properties)
     }
 
     /// The enums inside any arrays, maps and unions.
@@ -130,7 +142,7 @@ impl<'a> Type<'a> {
     }
 
     /// What a path names, in the wire's spelling, any SDK's or ARM's.
-    pub fn resolve(self, typed: &str) -> Result<Resolved<'a>, PathError> {
+    pub fn resolve(self, typed: &str) -> Result<ResolvedPath<'a>, PathError> {
         super::resolve(&[self], typed)
     }
 }

@@ -6,13 +6,13 @@
 use heck::ToUpperCamelCase;
 
 use super::case::{capitalized, identifier, snake, type_name};
-use super::{Language, Names};
+use super::{Language, SdkNames};
 use crate::schema::{Enum, EnumValue, Value};
 
 /// A line, `namespace:Enum`, per enum whose values have names that Python's do not give away.
 const IRREGULAR: &str = include_str!("../../assets/sdk-irregular-enums.txt");
 
-impl Names<'_> {
+impl SdkNames<'_> {
     /// The constant for a value, or `None` where a program has to write the value itself. In Go it
     /// is a name of the module, and elsewhere a name of the [enum's type](Self::enum_type).
     pub fn enum_constant(&self, enumeration: Enum, value: EnumValue) -> Option<String> {

@@ -93,14 +93,11 @@ impl<'a> GoNames<'a> {
         self.types.get_or_init(|| {
             let roots = self.members.iter().flat_map(|member| member.sides()).collect_vec();
             let mut types = HashMap::default();
-            for (_, object) in tree::reachable(&roots, 1).iter().filter(|(_, object)| object.foreign_module().is_none())
-            {
+            let objects = tree::reachable(&roots, 1).into_iter().map(|(_, object)| object);
+            for object in objects.filter(|object| object.foreign_module().is_none()) {
                 let enums = object.properties().flat_map(|property| property.ty().enums());
-                types.extend(
-                    enums
-                        .filter(|own| own.foreign_module().is_none())
-                        .map(|own| (own.name().to_owned(), TypeKind::Enum)),
-                );
+                let own_enums = enums.filter(|enumeration| enumeration.foreign_module().is_none());
+                types.extend(own_enums.map(|enumeration| (enumeration.name().to_owned(), TypeKind::Enum)));
                 types.insert(object.name().to_owned(), TypeKind::Object);
             }
             types

@@ -1,6 +1,6 @@
 //! What each of Pulumi's SDKs calls the schema's modules, members, types, properties and enum values.
 //!
-//! [`Names`] goes from the schema to one language. The way back, as in [`members_named`], compares
+//! [`SdkNames`] goes from the schema to one language. The way back, as in [`members_named`], compares
 //! a text with those same names, so the two directions cannot disagree.
 
 pub mod case;
@@ -15,5 +15,5 @@ pub mod words;
 pub use enums::text_of;
 pub use language::Language;
 pub use module::{ADDED_GO_MODULE, Module};
-pub use names::Names;
+pub use names::SdkNames;
 pub use reverse::members_named;

@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::case::{identifier, pascal};
-use super::{Language, Names};
+use super::{Language, SdkNames};
 use crate::schema::{ApiVersion, Member, PACKAGE, Token};
 use crate::store::Release;
 
@@ -39,7 +39,7 @@ impl Module {
     }
 }
 
-impl Names<'_> {
+impl SdkNames<'_> {
     /// Whether the member comes from a package that `pulumi package add` generates.
     pub fn is_added_package(&self) -> bool {
         self.module.version.is_some() && !self.release.has_explicit_modules()

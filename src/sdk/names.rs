@@ -17,7 +17,7 @@ const JAVA_METHODS: [&str; 10] =
 
 /// How one language's SDK spells one member and all that it uses. A name is relative to its
 /// module, so `Inputs.SkuArgs` stands after the [qualifier](Self::qualifier) or the import path.
-pub struct Names<'a> {
+pub struct SdkNames<'a> {
     pub language: Language,
     pub release: Version,
     pub member: Member<'a>,
@@ -27,7 +27,7 @@ pub struct Names<'a> {
     go: GoNames<'a>,
 }
 
-impl<'a> Names<'a> {
+impl<'a> SdkNames<'a> {
     /// `version` is that of the module, and `siblings` are [its members](Module::members_beside).
     pub fn new(
         language: Language,

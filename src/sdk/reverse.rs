@@ -4,7 +4,7 @@ use anyhow::Result;
 use itertools::Itertools;
 
 use super::words::noun_of;
-use super::{Language, Module, Names};
+use super::{Language, Module, SdkNames};
 use crate::schema::text::{self, is_same_name};
 use crate::schema::{ApiVersion, EnumValue, Token, Type};
 use crate::store::Release;
@@ -23,7 +23,7 @@ pub fn members_named(release: &Release, text: &str) -> Result<Vec<Token>> {
         let Some(member) = release.member(&name.token())? else { continue };
         let siblings = Module::members_beside(release, member)?;
         let is_spelled_so =
-            |language| Names::new(language, number, member, version, siblings.clone()).is_member(&typed);
+            |language| SdkNames::new(language, number, member, version, siblings.clone()).is_member(&typed);
         if Language::ALL.into_iter().filter(|language| language.is_pulumi()).any(is_spelled_so) {
             tokens.push(Token { version, ..name.token() });
         }
@@ -41,7 +41,7 @@ fn ends_with(qualified: &str, typed: &[&str]) -> bool {
     whole.len() >= typed.len() && whole.iter().rev().zip(typed.iter().rev()).all(|(a, b)| is_same_name(a, b))
 }
 
-impl Names<'_> {
+impl SdkNames<'_> {
     fn is_member(&self, typed: &[&str]) -> bool {
         let modules = [self.import_path(&self.module), self.qualifier(&self.module)];
         let mut names = self.all_of_member().into_iter().cartesian_product(&modules);

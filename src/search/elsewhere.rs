@@ -6,15 +6,14 @@ use anyhow::Result;
 use foldhash::{HashMap, HashSet};
 
 use super::member_name::MemberName;
-use super::members::Ranker;
 use super::parse::ParsedQuery;
 use super::properties::PropertyQuery;
 use super::resolve::{look_up, newest_holder};
-use super::scan::Scan;
-use super::{Cost, Hit, Mode, Searcher, pinned};
+use super::{Cost, Hit, Mode, Searcher, members};
 use crate::lineage::Moves;
 use crate::schema::ReleaseId;
 use crate::store::Release;
+use crate::store::scan::Scan;
 
 /// A match in another release.
 #[derive(Clone, Debug)]
@@ -34,7 +33,7 @@ const MOST_COMPARED: usize = 20;
 
 pub(super) fn find(searcher: Searcher, text: &str, mode: Mode) -> Result<Option<Elsewhere>> {
     match mode {
-        _ if searcher.release.is_catalog() => Ok(None),
+        _ if searcher.other_releases().next().is_none() => Ok(None),
         Mode::Members => find_member(searcher, text),
         Mode::Properties => Ok(find_property(searcher, text)),
     }
@@ -42,12 +41,12 @@ pub(super) fn find(searcher: Searcher, text: &str, mode: Mode) -> Result<Option<
 
 /// The later releases and then the earlier ones, each nearest first. A damaged one is passed over.
 fn first_answer<'a>(
-    Searcher { store, release }: Searcher<'a>,
+    searcher: Searcher<'a>,
     mut ask: impl FnMut(&'a Release) -> Result<Option<Elsewhere>>,
 ) -> Option<Elsewhere> {
-    let (earlier, later) =
-        store.releases().split_at(store.releases().partition_point(|other| other.id() <= release.id()));
-    later.iter().chain(earlier.iter().rev()).filter(|other| *other != release).find_map(|other| ask(other).ok()?)
+    let (later, earlier): (Vec<_>, Vec<_>) =
+        searcher.other_releases().partition(|other| other.id() > searcher.release.id());
+    later.into_iter().chain(earlier.into_iter().rev()).find_map(|other| ask(other).ok()?)
 }
 
 fn find_member(searcher: Searcher, text: &str) -> Result<Option<Elsewhere>> {
@@ -55,14 +54,14 @@ fn find_member(searcher: Searcher, text: &str) -> Result<Option<Elsewhere>> {
         && let Some(holder) = newest_holder(searcher, &spelling)
         && let Some(&member) = look_up(holder, &spelling)?.first()
     {
-        return Ok(Some(Elsewhere { release: holder.id().clone(), hit: pinned::hit(member, None), is_sure: true }));
+        return Ok(Some(Elsewhere { release: holder.id().clone(), hit: Hit::of(member, None), is_sure: true }));
     }
     let query = ParsedQuery::parse(text);
     // Releases share most names, and each is scored once.
     let mut seen: HashSet<_> = searcher.release.names()?.map(|name| (name.namespace, name.name)).collect();
     Ok(first_answer(searcher, |other| {
         let unseen = other.names()?.filter(|name| seen.insert((name.namespace, name.name)));
-        let close = Ranker::new(other).among(&query, unseen).into_iter().filter(|(_, found)| found.is_close());
+        let close = members::among(other, &query, unseen).into_iter().filter(|(_, found)| found.is_close());
         Ok(close.min_by_key(|(name, found)| (found.cost, name.name.len())).map(|(name, found)| {
             let is_sure = found.cost <= PLAINLY_MEANT;
             Elsewhere { release: other.id().clone(), hit: found.into_hit(&name), is_sure }
@@ -81,7 +80,11 @@ fn find_property(searcher: Searcher, text: &str) -> Option<Elsewhere> {
         };
         let Some(query) = query else { return Ok(None) };
         let moves = Moves::between(searcher.store, other, searcher.release);
-        for hit in scan.search(query, other, MOST_COMPARED)? {
+        let search = |source: &Release, namespaces: &[_]| {
+            let found = query.in_default_versions(source, namespaces, MOST_COMPARED)?;
+            Ok((found.shortlist.finish().hits, found.without_mention))
+        };
+        for hit in scan.search(other, |namespace| query.names_any_of(namespace), search)? {
             let (Some(member), Some(property)) = (other.member(&hit.token)?, &hit.property) else { continue };
             if moves.counterparts(member)?.iter().all(|own| own.find(&property.path).is_none()) {
                 return Ok(Some(Elsewhere { release: other.id().clone(), hit, is_sure: true }));

@@ -30,7 +30,7 @@ pub fn highlights(query: &str, text: &str) -> Vec<usize> {
         let scattered = || {
             let (_, positions) =
                 (term.omission.is_none()).then(|| subsequence::matcher().fuzzy_indices(text, word))??;
-            // LetterSet picked from all over a name explain nothing.
+            // Letters picked from all over a name explain nothing.
             let runs = positions.chunk_by(|a, b| a + 1 == *b);
             let strays = runs.filter(|run| !starts_word(&original, run[0])).count();
             (strays * 3 <= word.len() && word.len() > strays * 2 + 1).then_some(positions)

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::schema::{ApiVersion, Kind, ReleaseId, Side, Token};
+use crate::schema::{ApiVersion, Kind, Member, ReleaseId, Side, Token};
 
 /// The hits in one release.
 #[derive(Clone, Debug, Default)]
@@ -13,13 +13,6 @@ pub struct Results {
     pub total: usize,
     /// Whether even the best hit needed a guess: typos, scattered letters or a word left out.
     pub is_loose: bool,
-}
-
-impl Results {
-    /// Whether another release may answer the query better.
-    pub fn is_doubtful(&self) -> bool {
-        self.total == 0 || self.is_loose || self.hits.first().is_some_and(|hit| hit.other_version().is_some())
-    }
 }
 
 /// A resource or function, or one of its properties.
@@ -34,6 +27,10 @@ pub struct Hit {
 }
 
 impl Hit {
+    pub(super) fn of(member: Member, reason: Option<Reason>) -> Self {
+        Self { token: member.token(), kind: member.kind(), reason, property: None }
+    }
+
     pub fn other_version(&self) -> Option<&OtherVersion> {
         self.property.as_ref()?.only_in.as_ref()
     }

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use crate::schema::text::is_same_name;
-use crate::schema::{ApiVersion, PACKAGE, Token, is_arm_provider};
+use crate::schema::{ApiVersion, Dialect, Token, added_package_version};
 
 /// What may stand before the namespace, without punctuation.
 const PACKAGE_PARTS: [&str; 6] = ["com", "pulumi", "azurenative", "pulumiazurenative", "azure", "native"];
@@ -31,7 +31,7 @@ impl MemberName {
         let mut version = None;
         let mut parts: Vec<&str> = Vec::new();
         for part in text.split([':', '.', '/']) {
-            if let Some(found) = ApiVersion::parse(part).or_else(|| version_of_package(part)) {
+            if let Some(found) = ApiVersion::parse(part).or_else(|| added_package_version(part)) {
                 version = Some(found);
             } else if !parts.is_empty() || !PACKAGE_PARTS.iter().any(|known| is_same_name(known, part)) {
                 parts.push(part);
@@ -47,13 +47,14 @@ impl MemberName {
         }
     }
 
-    pub fn is_arm(&self) -> bool {
-        self.namespace.as_ref().is_some_and(|namespace| is_arm_provider(namespace))
+    pub fn dialect(&self) -> Dialect {
+        self.namespace.as_deref().map_or(Dialect::Pulumi, Dialect::of_namespace)
     }
 
     /// `Microsoft.Web/sites`, if this is an ARM type.
     pub fn arm_type(&self) -> Option<String> {
-        self.namespace.as_ref().filter(|_| self.is_arm()).map(|provider| format!("{provider}/{}", self.name))
+        let provider = self.namespace.as_ref().filter(|_| self.dialect() == Dialect::Arm)?;
+        Some(format!("{provider}/{}", self.name))
     }
 
     pub fn unversioned(&self) -> Self {
@@ -87,11 +88,4 @@ fn type_of_resource_id(id: &str) -> Option<String> {
     let (_scope, resource) = id.rsplit_once("/providers/").filter(|_| id.starts_with('/'))?;
     let (provider, path) = resource.split_once('/')?;
     Some(format!("{provider}/{}", path.split_terminator('/').step_by(2).join("/")))
-}
-
-/// The API version in the name of an added package, such as `azure-native_storage_v20240101`.
-fn version_of_package(package: &str) -> Option<ApiVersion> {
-    let (start, version) = package.rsplit_once('_')?;
-    let (base, _namespace) = start.rsplit_once('_')?;
-    is_same_name(base.strip_prefix("pulumi_").unwrap_or(base), PACKAGE).then(|| ApiVersion::parse(version))?
 }

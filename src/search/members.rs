@@ -10,7 +10,7 @@ use super::scorer::{CONVINCING, DISTANT, Match, NAMED_OUTRIGHT, NameScorer, Pass
 use super::subsequence::Subsequence;
 use super::table::{self, Section, TableEntry};
 use super::{Cost, Hit, Results, Searcher, pinned};
-use crate::schema::{Kind, text};
+use crate::schema::{Dialect, Kind, text};
 use crate::sdk::words::{is_named_after, noun_of};
 use crate::store::{Name, Release};
 
@@ -27,8 +27,7 @@ pub(super) type Candidate<'a> = (Name<'a>, Match);
 
 pub(super) fn search(searcher: Searcher, text: &str, limit: usize) -> Result<Results> {
     let query = ParsedQuery::parse(text);
-    let ranker = Ranker::new(searcher.release);
-    let mut candidates = ranker.by_words(&query)?;
+    let mut candidates = by_words(searcher.release, &query)?;
     let mut first = Vec::new();
     let mut is_gone = false;
     if let Some(spelling) = &query.spelling {
@@ -38,7 +37,7 @@ pub(super) fn search(searcher: Searcher, text: &str, limit: usize) -> Result<Res
         first = successors.into_iter().flatten().chain(of_type).unique_by(|hit| hit.token.clone()).collect();
     }
     if first.is_empty() && !query.terms.is_empty() && !query.is_too_long() {
-        candidates = ranker.guess(&query, candidates)?;
+        candidates = guess(searcher.release, &query, candidates)?;
     }
     let is_same = |hit: &Hit, name: &Name| hit.token.namespace == name.namespace && hit.token.name == name.name;
     candidates.retain(|(name, _)| !first.iter().any(|hit| is_same(hit, name)));
@@ -52,125 +51,96 @@ pub(super) fn search(searcher: Searcher, text: &str, limit: usize) -> Result<Res
     Ok(Results { hits, total, is_loose })
 }
 
-/// Scores the members of one release.
-pub(super) struct Ranker<'a> {
-    release: &'a Release,
+/// The members that the query names without a guess, in the release's order.
+pub(super) fn by_words<'a>(release: &'a Release, query: &ParsedQuery) -> Result<Vec<Candidate<'a>>> {
+    Ok(among(release, query, release.names()?))
 }
 
-impl<'a> Ranker<'a> {
-    pub fn new(release: &'a Release) -> Self {
-        Self { release }
-    }
+/// As [`by_words`], for some of the release's names.
+pub(super) fn among<'a>(
+    release: &'a Release,
+    query: &ParsedQuery,
+    names: impl Iterator<Item = Name<'a>>,
+) -> Vec<Candidate<'a>> {
+    if query.is_too_long() { Vec::new() } else { run(release, query, Pass::Words, names) }
+}
 
-    /// The members that the query names without a guess, in the release's order.
-    pub fn by_words(&self, query: &ParsedQuery) -> Result<Vec<Candidate<'a>>> {
-        Ok(self.among(query, self.release.names()?))
-    }
-
-    /// As [`Self::by_words`], for some of the release's names.
-    pub fn among(&self, query: &ParsedQuery, names: impl Iterator<Item = Name<'a>>) -> Vec<Candidate<'a>> {
-        if query.is_too_long() { Vec::new() } else { self.run(query, Pass::Words, names) }
-    }
-
-    fn guess(&self, query: &ParsedQuery, mut candidates: Vec<Candidate<'a>>) -> Result<Vec<Candidate<'a>>> {
-        let best = |candidates: &[Candidate]| candidates.iter().map(|(_, found)| found.cost).min().unwrap_or(Cost::MAX);
-        if best(&candidates) > CONVINCING
-            && query.terms.iter().any(|term| term.span.len() >= 3)
-            && query.letters.len() >= 4
-        {
-            let with_typos = self.run(query, Pass::Typos, self.release.names()?);
-            if best(&with_typos) < best(&candidates) {
-                candidates = with_typos;
-            }
+fn guess<'a>(
+    release: &'a Release,
+    query: &ParsedQuery,
+    mut candidates: Vec<Candidate<'a>>,
+) -> Result<Vec<Candidate<'a>>> {
+    let best = |candidates: &[Candidate]| candidates.iter().map(|(_, found)| found.cost).min().unwrap_or(Cost::MAX);
+    if best(&candidates) > CONVINCING && query.terms.iter().any(|term| term.span.len() >= 3) && query.letters.len() >= 4
+    {
+        let with_typos = run(release, query, Pass::Typos, release.names()?);
+        if best(&with_typos) < best(&candidates) {
+            candidates = with_typos;
         }
-        if best(&candidates) <= DISTANT {
-            return Ok(candidates);
-        }
-        // A guess must not displace a hit that has every word.
-        let floor =
-            candidates.iter().filter(|(_, found)| !found.is_loose).map(|(_, found)| found.cost).min().unwrap_or(0);
-        let mut guesses = self.by_scattered_letters(query)?;
-        if best(&guesses) > DISTANT
-            && let Some(forgiving) = query.forgiving()
-        {
-            guesses.extend(self.run(&forgiving, Pass::WordLeftOut, self.release.names()?));
-        }
-        candidates.extend(guesses.into_iter().update(|(_, found)| found.cost += floor));
-        candidates.sort_by_key(|(name, found)| (name.index, found.cost));
-        candidates.dedup_by_key(|(name, _)| name.index);
-        Ok(candidates)
     }
-
-    fn sections_of(&self, namespace: &str) -> impl Iterator<Item = &'static Section> {
-        table::sections().iter().filter(move |section| section.covers(self.release, namespace))
+    if best(&candidates) <= DISTANT {
+        return Ok(candidates);
     }
-
-    /// What the table says of a namespace.
-    pub fn entries_of(&self, namespace: &str) -> KnownMembers {
-        let entries = self.sections_of(namespace).flat_map(|section| &section.entries).collect();
-        KnownMembers { entries, by_arm_type: self.release.is_catalog() }
+    // A guess must not displace a hit that has every word.
+    let floor = candidates.iter().filter(|(_, found)| !found.is_loose).map(|(_, found)| found.cost).min().unwrap_or(0);
+    let mut guesses = by_scattered_letters(release, query)?;
+    if best(&guesses) > DISTANT
+        && let Some(forgiving) = query.forgiving()
+    {
+        guesses.extend(run(release, &forgiving, Pass::WordLeftOut, release.names()?));
     }
+    candidates.extend(guesses.into_iter().update(|(_, found)| found.cost += floor));
+    candidates.sort_by_key(|(name, found)| (name.index, found.cost));
+    candidates.dedup_by_key(|(name, _)| name.index);
+    Ok(candidates)
+}
 
-    fn run(&self, query: &ParsedQuery, pass: Pass, names: impl Iterator<Item = Name<'a>>) -> Vec<Candidate<'a>> {
-        let mut scorer = NameScorer::new(query, pass);
-        let mut candidates = Vec::new();
-        for (namespace, names) in &names.chunk_by(|name| name.namespace) {
-            let known = self.entries_of(namespace);
-            let by_table = self.enter(namespace, &mut scorer);
-            let is_spelled_in_full = full_spelling_test(query, namespace);
-            for name in names {
-                let mut best = if is_spelled_in_full(name.name) {
-                    Some(Match::sure(SPELLED_IN_FULL, None))
-                } else {
-                    scorer.own_name(name.name, name.kind)
-                };
-                for (entry, found) in &by_table {
-                    if known.describes(entry, name.name) && best.as_ref().is_none_or(|best| found.cost < best.cost) {
-                        best = Some(found.clone());
-                    }
+fn run<'a>(
+    release: &'a Release,
+    query: &ParsedQuery,
+    pass: Pass,
+    names: impl Iterator<Item = Name<'a>>,
+) -> Vec<Candidate<'a>> {
+    let mut scorer = NameScorer::new(query, pass);
+    let mut candidates = Vec::new();
+    for (namespace, names) in &names.chunk_by(|name| name.namespace) {
+        let known = KnownMembers::of(release, namespace);
+        let by_table = known.enter(namespace, &mut scorer);
+        let is_spelled_in_full = full_spelling_test(query, namespace);
+        for name in names {
+            let mut best = if is_spelled_in_full(name.name) {
+                Some(Match::sure(SPELLED_IN_FULL, None))
+            } else {
+                scorer.own_name(name.name, name.kind)
+            };
+            for (entry, found) in &by_table {
+                if known.describes(entry, name.name) && best.as_ref().is_none_or(|best| found.cost < best.cost) {
+                    best = Some(found.clone());
                 }
-                let Some(mut found) = best.filter(|_| query.admits(namespace, name.name)) else { continue };
-                let rarity = known.rarity(name.name, name.kind);
-                // The table has the ARM types of common resources, so any other type is not one of them.
-                let is_ruled_out = query.arm_type().is_some() && !known.by_arm_type && found.reason.is_none();
-                found.cost += if is_ruled_out { rarity.abs() } else { rarity };
-                found.cost += if name.explicit_version().is_some() { EXPLICIT_VERSION_ONLY } else { 0 };
-                candidates.push((name, found));
             }
+            let Some(mut found) = best.filter(|_| query.admits(namespace, name.name)) else { continue };
+            let rarity = known.rarity(name.name, name.kind);
+            // The table has the ARM types of common resources, so any other type is not one of them.
+            let is_ruled_out = query.arm_type().is_some() && known.dialect == Dialect::Pulumi && found.reason.is_none();
+            found.cost += if is_ruled_out { rarity.abs() } else { rarity };
+            found.cost += if name.explicit_version().is_some() { EXPLICIT_VERSION_ONLY } else { 0 };
+            candidates.push((name, found));
         }
-        candidates
     }
+    candidates
+}
 
-    /// Readies the scorer for a namespace, and gives those of its entries that match.
-    fn enter(&self, namespace: &str, scorer: &mut NameScorer) -> Vec<(&'static TableEntry, Match)> {
-        let sections = self.sections_of(namespace).collect_vec();
-        let mut matched = Vec::new();
-        for section in &sections {
-            scorer.service.enter(namespace, Some(section));
-            matched.extend(
-                section.entries.iter().filter_map(|entry| Some((entry, scorer.entry(namespace, section, entry)?))),
-            );
-        }
-        // A namespace that several services share takes the names of none but its own.
-        if sections.len() != 1 {
-            scorer.service.enter(namespace, sections.into_iter().rfind(|section| section.namespace == namespace));
-        }
-        matched
+fn by_scattered_letters<'a>(release: &'a Release, query: &ParsedQuery) -> Result<Vec<Candidate<'a>>> {
+    let mut subsequence = Subsequence::new(query);
+    let scored = release.names()?.filter_map(|name| Some((name, subsequence.cost(name.namespace, name.name)?)));
+    let mut candidates = Vec::new();
+    for (namespace, scored) in &scored.chunk_by(|(name, _)| name.namespace) {
+        let known = KnownMembers::of(release, namespace);
+        candidates.extend(scored.filter(|(name, _)| query.admits(namespace, name.name)).map(|(name, cost)| {
+            (name, Match { cost: cost + known.rarity(name.name, name.kind), reason: None, is_loose: true })
+        }));
     }
-
-    fn by_scattered_letters(&self, query: &ParsedQuery) -> Result<Vec<Candidate<'a>>> {
-        let mut subsequence = Subsequence::new(query);
-        let scored =
-            self.release.names()?.filter_map(|name| Some((name, subsequence.cost(name.namespace, name.name)?)));
-        let mut candidates = Vec::new();
-        for (namespace, scored) in &scored.chunk_by(|(name, _)| name.namespace) {
-            let known = self.entries_of(namespace);
-            candidates.extend(scored.filter(|(name, _)| query.admits(namespace, name.name)).map(|(name, cost)| {
-                (name, Match { cost: cost + known.rarity(name.name, name.kind), reason: None, is_loose: true })
-            }));
-        }
-        Ok(candidates)
-    }
+    Ok(candidates)
 }
 
 /// A test of whether the query is exactly this namespace and then a member's name.
@@ -184,27 +154,54 @@ fn full_spelling_test(query: &ParsedQuery, namespace: &str) -> impl Fn(&str) -> 
     }
 }
 
-/// The table's entries for one namespace.
+/// What the table says of one namespace.
 pub(super) struct KnownMembers {
-    entries: Vec<&'static TableEntry>,
-    /// Whether members go by their ARM types, as in Azure's catalog.
-    by_arm_type: bool,
+    sections: Vec<&'static Section>,
+    dialect: Dialect,
 }
 
 impl KnownMembers {
+    pub fn of(release: &Release, namespace: &str) -> Self {
+        let sections = table::sections().iter().filter(|section| section.covers(release.id(), namespace));
+        Self { sections: sections.collect(), dialect: release.id().dialect() }
+    }
+
+    fn entries(&self) -> impl Iterator<Item = &'static TableEntry> {
+        self.sections.iter().flat_map(|section| &section.entries)
+    }
+
     fn describes(&self, entry: &TableEntry, name: &str) -> bool {
-        if self.by_arm_type { entry.has_arm_type(name) } else { entry.is_named(name) }
+        match self.dialect {
+            Dialect::Pulumi => entry.is_named(name),
+            Dialect::Arm => entry.has_arm_type(name),
+        }
+    }
+
+    /// Readies the scorer for the namespace, and gives those of its entries that match.
+    fn enter(&self, namespace: &str, scorer: &mut NameScorer) -> Vec<(&'static TableEntry, Match)> {
+        let mut matched = Vec::new();
+        for section in &self.sections {
+            scorer.service.enter(namespace, Some(section));
+            let entries = section.entries.iter();
+            matched.extend(entries.filter_map(|entry| Some((entry, scorer.entry(namespace, section, entry)?))));
+        }
+        // A namespace that several services share takes the names of none but its own.
+        if self.sections.len() != 1 {
+            let own = self.sections.iter().copied().rfind(|section| section.namespace == namespace);
+            scorer.service.enter(namespace, own);
+        }
+        matched
     }
 
     /// How unlikely a member is to be the one meant.
     pub fn rarity(&self, name: &str, kind: Kind) -> Cost {
         let noun = if kind == Kind::Function { noun_of(name) } else { "" };
-        let listed = self.entries.iter().filter_map(|entry| {
+        let listed = self.entries().filter_map(|entry| {
             let cost = if entry.is_everyday { EVERYDAY } else { COMMON };
             let is_own = self.describes(entry, name) || noun == entry.name;
             if is_own { Some(cost) } else { is_named_after(noun, entry.name).then_some(cost / 3) }
         });
-        listed.min().unwrap_or(if self.entries.is_empty() { OBSCURE } else { IN_A_COMMON_SERVICE })
+        listed.min().unwrap_or(if self.entries().next().is_none() { OBSCURE } else { IN_A_COMMON_SERVICE })
             + if kind == Kind::Function { FUNCTION } else { 0 }
     }
 }

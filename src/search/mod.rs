@@ -14,7 +14,6 @@ mod pinned;
 mod properties;
 mod related;
 mod resolve;
-mod scan;
 mod scorer;
 mod service;
 mod shortlist;
@@ -32,8 +31,9 @@ pub use highlight::highlights;
 pub use hit::{Hit, OtherVersion, PropertyHit, Reason, Results};
 pub use name_error::{NameError, NameProblem};
 pub use related::related;
-pub use resolve::{Resolved, resolve};
+pub use resolve::Resolved;
 
+use crate::schema::Dialect;
 use crate::store::{Release, Store};
 
 /// How far a match is from what was typed. Lower is better.
@@ -69,8 +69,18 @@ impl<'a> Searcher<'a> {
     }
 
     /// The nearest other release that has a match. It is worth asking when the results are
-    /// [empty or loose](Results::is_doubtful), and may take a tenth of a second.
+    /// empty or [loose](Results::is_loose), and may take a tenth of a second.
     pub fn elsewhere(&self, query: &str, mode: Mode) -> Result<Option<Elsewhere>> {
         elsewhere::find(*self, query, mode)
+    }
+
+    fn dialect(&self) -> Dialect {
+        self.release.id().dialect()
+    }
+
+    /// The other releases in whose names a query could be meant, oldest first. The catalog has none.
+    fn other_releases(self) -> impl DoubleEndedIterator<Item = &'a Release> {
+        let releases = self.store.releases().iter();
+        releases.filter(move |other| *other != self.release && other.id().dialect() == self.dialect())
     }
 }

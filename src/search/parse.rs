@@ -6,9 +6,9 @@ use itertools::Itertools;
 
 use super::Cost;
 use super::member_name::{MemberName, terraform_name};
-use super::table::{self, Word};
+use super::table::{self, WordRule};
 use super::words::{LetterSet, Words};
-use crate::schema::{ApiVersion, Token};
+use crate::schema::{ApiVersion, Dialect, Token};
 
 /// Longer than any name with its namespace. A longer query matches nothing by its words.
 pub(super) const MOST_LETTERS: usize = 126;
@@ -64,7 +64,7 @@ impl ParsedQuery {
         let spelling = MemberName::parse(text);
         let mut query = Self { spelling, ..Self::default() };
         match query.spelling.clone() {
-            Some(spelling) if spelling.is_arm() => {
+            Some(spelling) if spelling.dialect() == Dialect::Arm => {
                 query.push_words(spelling.namespace.as_deref().unwrap_or_default(), None);
                 query.provider_length = query.letters.len();
                 let (parents, own) = spelling.name.rsplit_once('/').unwrap_or(("", &spelling.name));
@@ -124,16 +124,12 @@ impl ParsedQuery {
         }
         let present = LetterSet::of(self.letters.bytes());
         let given = self.terms.clone();
-        for word in table::words() {
-            match word {
-                Word::Noise(words) => self.allow_omitting(words, NOISE),
-                Word::Qualifiers(words) => self.allow_omitting(words, QUALIFIER),
-                Word::StandsFor(short, longs)
-                    if LetterSet::of(short.bytes().filter(|&byte| byte != b' ')).is_within(present) =>
-                {
-                    self.expand(short, longs);
-                }
-                Word::StandsFor(..) => {}
+        for rule in table::word_rules() {
+            match rule {
+                WordRule::Noise(words) => self.allow_omitting(words, NOISE),
+                WordRule::Qualifiers(words) => self.allow_omitting(words, QUALIFIER),
+                WordRule::StandsFor(short, letters, longs) if letters.is_within(present) => self.expand(short, longs),
+                WordRule::StandsFor(..) => {}
             }
         }
         // If every word is noise, none may be left out.
@@ -142,11 +138,9 @@ impl ParsedQuery {
         }
     }
 
-    fn allow_omitting(&mut self, words: &'static str, cost: Cost) {
-        for word in table::list(words) {
-            for term in self.terms.iter_mut().filter(|term| self.letters[term.span.clone()] == *word) {
-                term.omission = Some(term.omission.map_or(cost, |other| other.min(cost)));
-            }
+    fn allow_omitting(&mut self, words: &[&str], cost: Cost) {
+        for term in self.terms.iter_mut().filter(|term| words.contains(&&self.letters[term.span.clone()])) {
+            term.omission = Some(term.omission.map_or(cost, |other| other.min(cost)));
         }
     }
 
@@ -157,7 +151,7 @@ impl ParsedQuery {
             end += usize::from(!self.is_boundary(end) && self.rest_of_term(end) == b"s");
             // Inside a longer word, two letters are more likely chance than an abbreviation.
             let boundaries = usize::from(self.is_boundary(start)) + usize::from(self.is_boundary(end));
-            if boundaries + joined.len() < 3 || (boundaries < 2 && end > self.term_end(start)) {
+            if boundaries + joined.len() < 3 || (boundaries < 2 && end > self.term_ends[start]) {
                 continue;
             }
             for long in table::list(longs) {
@@ -202,12 +196,8 @@ impl ParsedQuery {
         &self.letters[term.span.clone()]
     }
 
-    pub fn term_end(&self, position: usize) -> usize {
-        self.term_ends[position]
-    }
-
     pub fn rest_of_term(&self, position: usize) -> &[u8] {
-        &self.bytes()[position..self.term_end(position)]
+        &self.bytes()[position..self.term_ends[position]]
     }
 
     pub fn is_boundary(&self, position: usize) -> bool {
@@ -243,13 +233,9 @@ impl Filter {
         let (is_negated, is_exact, at_start) = (take('!'), take('\''), take('^'));
         let at_end = text.ends_with('$');
         let text = text.trim_end_matches(['$', '\'']).to_ascii_lowercase();
+        let has_operator = is_negated || is_exact || at_start || at_end;
         // An operator that is still being typed rules nothing out.
-        ((is_negated || is_exact || at_start || at_end) && !text.is_empty()).then_some(Self {
-            text,
-            is_negated,
-            at_start,
-            at_end,
-        })
+        (has_operator && !text.is_empty()).then_some(Self { text, is_negated, at_start, at_end })
     }
 
     /// Whether an item with these lower-case spellings passes.

@@ -7,7 +7,7 @@ use foldhash::quality::FixedState;
 
 use super::Cost;
 use super::terms::{TermFinder, TermSet};
-use crate::schema::{Member, Object, Property, Side};
+use crate::schema::{Member, Object, Property, Side, Type};
 
 const PARENT: Cost = 2;
 const OUTPUT: Cost = 3;
@@ -80,7 +80,7 @@ impl<'n, 'a> PathFinder<'n, 'a> {
         let mut parents = Vec::<(u32, u32)>::new();
         for member in members {
             self.below.resize(self.below.len().max(member.graph().type_count()), None);
-            Side::BOTH.into_iter().for_each(|side| member.side(side).for_each_object(|object| pending.push(object)));
+            pending.extend(member.sides().into_iter().flat_map(Type::objects));
         }
         let mut grown = Vec::new();
         while let Some(object) = pending.pop() {
@@ -132,25 +132,16 @@ impl<'n, 'a> PathFinder<'n, 'a> {
                     let (own, own_cost) = self.terms_of(property);
                     let own = own & wanted;
                     let terms = above | own;
-                    let path_hash = FixedState::default().hash_one((path_hash, property.name_index()));
-                    if own != 0 && terms == wanted && self.reported.insert(path_hash) {
-                        found(PathMatch {
-                            side,
-                            cost: cost + own_cost,
-                            name: property.name(),
-                            hash: path_hash,
-                            visit: next,
-                            visits: &self.visits,
-                        });
+                    let hash = FixedState::default().hash_one((path_hash, property.name_index()));
+                    let name = property.name();
+                    if own != 0 && terms == wanted && self.reported.insert(hash) {
+                        found(PathMatch { side, cost: cost + own_cost, name, hash, visit: next, visits: &self.visits });
                     }
                     let cost = cost + PARENT + if terms != above { own_cost } else { 0 };
+                    // Below a whole match, the words are looked for afresh.
+                    let terms = if terms == wanted { 0 } else { terms };
                     property.ty().for_each_object(|object| {
-                        // Below a whole match, the words are looked for afresh.
-                        let terms = if terms == wanted { 0 } else { terms };
-                        self.enter(
-                            Visit { object, from: Some((next, property.name())), path_hash, terms, cost },
-                            wanted,
-                        );
+                        self.enter(Visit { object, from: Some((next, name)), path_hash: hash, terms, cost }, wanted);
                     });
                 }
                 next += 1;

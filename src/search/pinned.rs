@@ -9,12 +9,8 @@ use super::resolve::{look_up, moves, newest_holder};
 use super::scorer::{CONVINCING, NAMED_OUTRIGHT};
 use super::{Hit, Reason, Searcher};
 use crate::arm;
-use crate::schema::{Member, PACKAGE, Source};
+use crate::schema::{PACKAGE, Source};
 use crate::store::Name;
-
-pub(super) fn hit(member: Member, reason: Option<Reason>) -> Hit {
-    Hit { token: member.token(), kind: member.kind(), reason, property: None }
-}
 
 /// What an explicit-version token, or a token of another release, is in this one. It is `None` for
 /// any other query, and empty for a member that is gone. `candidates` are what the query's words match.
@@ -33,7 +29,7 @@ pub(super) fn by_token(
     candidates: &[Candidate],
 ) -> Result<Option<Vec<Hit>>> {
     let release = searcher.release;
-    let Some(namespace) = spelling.namespace.as_ref().filter(|_| spelling.is_arm() == release.is_catalog()) else {
+    let Some(namespace) = spelling.namespace.as_ref().filter(|_| spelling.dialect() == searcher.dialect()) else {
         return Ok(None);
     };
     let is_here = release.names()?.any(|name| spelling.matches(name.namespace, name.name));
@@ -43,15 +39,13 @@ pub(super) fn by_token(
         }
         let explicit = look_up(release, spelling)?;
         if !explicit.is_empty() {
-            return Ok(Some(explicit.into_iter().map(|member| hit(member, None)).collect()));
+            return Ok(Some(explicit.into_iter().map(|member| Hit::of(member, None)).collect()));
         }
     } else if !text.trim_start().starts_with(PACKAGE) {
         // Asking every other release is too slow for each key of a name that is still being typed,
         // and needless for one with an SDK's prefix or suffix, such as `storage.NewBlob`.
-        let is_alias = release
-            .names()?
-            .flat_map(|name| name.other_names())
-            .any(|(namespace, name)| spelling.matches(namespace, name));
+        let mut aliases = release.names()?.flat_map(|name| name.other_names());
+        let is_alias = aliases.any(|(namespace, name)| spelling.matches(namespace, name));
         let begins = |name: Name| {
             name.name.get(..spelling.name.len()).is_some_and(|start| spelling.matches(name.namespace, start))
         };
@@ -66,7 +60,8 @@ pub(super) fn by_token(
     for spelling in [spelling].into_iter().chain((!is_here).then_some(&unversioned)).dedup() {
         if let Some(holder) = newest_holder(searcher, spelling) {
             let reason = if holder.id() < release.id() { Reason::MovedFrom } else { Reason::MovesTo };
-            let moves = moves(searcher, holder, spelling)?.into_iter().map(|(old, new)| hit(new, Some(reason(old))));
+            let moves =
+                moves(searcher, holder, spelling)?.into_iter().map(|(old, new)| Hit::of(new, Some(reason(old))));
             return Ok(Some(moves.collect_vec()).filter(|moves| !(moves.is_empty() && is_here)));
         }
     }
@@ -84,7 +79,7 @@ pub(super) fn by_arm_type(
     let Some(arm_type) = spelling.arm_type() else { return Ok(Vec::new()) };
     let listed = candidates.iter().filter(|(_, found)| found.cost <= NAMED_OUTRIGHT / 2);
     let mut hits = listed.map(|(name, found)| found.clone().into_hit(name)).collect_vec();
-    if release.is_catalog() {
+    if release.id().dialect() == spelling.dialect() {
         return Ok(hits);
     }
     let in_catalog =
@@ -98,7 +93,7 @@ pub(super) fn by_arm_type(
     };
     if is_worth_linking {
         let resources = arm::resources_of(store, release, &arm_type)?;
-        hits.extend(resources.into_iter().map(|resource| hit(resource, Some(Reason::ArmType(arm_type.clone())))));
+        hits.extend(resources.into_iter().map(|resource| Hit::of(resource, Some(Reason::ArmType(arm_type.clone())))));
     }
     Ok(hits)
 }

@@ -5,7 +5,7 @@ use foldhash::{HashMap, HashSet};
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::members::{KnownMembers, Ranker};
+use super::members::{self, Candidate, KnownMembers};
 use super::parse::ParsedQuery;
 use super::paths::{PathFinder, PathMatch};
 use super::scorer::CONVINCING;
@@ -45,7 +45,6 @@ pub(super) struct PropertyQuery<'a> {
     pub release: &'a Release,
     pub finder: TermFinder,
     query: ParsedQuery,
-    ranker: Ranker<'a>,
     /// By namespace and name, for the members that some of the words name.
     named: HashMap<&'a str, HashMap<&'a str, Vec<Split>>>,
 }
@@ -80,7 +79,6 @@ impl<'a> PropertyQuery<'a> {
             return Ok(None);
         }
         let finder = TermFinder::new(&query);
-        let ranker = Ranker::new(release);
         let pieces: Vec<&str> =
             text.split_whitespace().filter(|piece| !ParsedQuery::of_pieces(piece).terms.is_empty()).collect();
         let splits = (1..pieces.len()).flat_map(|cut| {
@@ -90,24 +88,22 @@ impl<'a> PropertyQuery<'a> {
         });
         let splits = splits.filter(|(words, ..)| words.len() <= MOST_NAMING_WORDS).collect_vec();
         let name = |&(words, wanted, order): &(&[&str], TermSet, Cost)| -> Result<Vec<_>> {
-            let mut found = ranker.by_words(&ParsedQuery::parse(&words.join(" ")))?;
+            let mut found = members::by_words(release, &ParsedQuery::parse(&words.join(" ")))?;
             found.sort_by_key(|(_, found)| found.cost);
             let best = found.first().map_or(0, |(_, found)| found.cost.max(BEST_NAMING));
             let named = found.into_iter().take_while(|(_, found)| found.cost <= best + NAMED_SLACK).enumerate();
-            Ok(named
-                .map(|(rank, (name, found))| {
-                    let is_best =
-                        rank < MOST_BEST_NAMED && found.cost <= best + BEST_NAMED_SLACK && found.cost <= CONVINCING;
-                    let cost = found.cost.max(BEST_NAMING) + NAMES_THE_RESOURCE + order;
-                    (name, Split { wanted, cost, reason: found.reason, is_best })
-                })
-                .collect())
+            let split = |(rank, (name, found)): (usize, Candidate<'a>)| {
+                let is_best = rank < MOST_BEST_NAMED && found.cost <= CONVINCING.min(best + BEST_NAMED_SLACK);
+                let cost = found.cost.max(BEST_NAMING) + NAMES_THE_RESOURCE + order;
+                (name, Split { wanted, cost, reason: found.reason, is_best })
+            };
+            Ok(named.map(split).collect())
         };
         let mut named: HashMap<&str, HashMap<&str, Vec<Split>>> = HashMap::default();
         for (name, split) in splits.par_iter().map(name).collect::<Result<Vec<_>>>()?.into_iter().flatten() {
             named.entry(name.namespace).or_default().entry(name.name).or_default().push(split);
         }
-        Ok(Some(Self { release, finder, query, ranker, named }))
+        Ok(Some(Self { release, finder, query, named }))
     }
 
     pub fn names_any_of(&self, namespace: &str) -> bool {
@@ -124,7 +120,7 @@ impl<'a> PropertyQuery<'a> {
 
     /// The split in which every word belongs to the path.
     pub fn unsplit(&self, member: Member) -> Split {
-        self.unsplit_among(&self.ranker.entries_of(member.namespace()), member)
+        self.unsplit_among(&KnownMembers::of(self.release, member.namespace()), member)
     }
 
     fn unsplit_among(&self, known: &KnownMembers, member: Member) -> Split {
@@ -183,7 +179,7 @@ impl<'a> PropertyQuery<'a> {
         };
         let members = all.iter().copied().filter(|member| !repeats_a_resource(member)).collect_vec();
         let mut walker = PathFinder::new(&self.finder, members.iter().copied());
-        let known = self.ranker.entries_of(namespace);
+        let known = KnownMembers::of(self.release, namespace);
         for member in members {
             let named =
                 self.named.get(namespace).and_then(|names| names.get(member.name())).map_or(&[][..], Vec::as_slice);
@@ -213,5 +209,5 @@ impl<'a> PropertyQuery<'a> {
 
 fn hit(member: Member, split: &Split, found: &PathMatch) -> Hit {
     let property = PropertyHit { side: found.side, path: found.path(), only_in: None };
-    Hit { token: member.token(), kind: member.kind(), reason: split.reason.clone(), property: Some(property) }
+    Hit { property: Some(property), ..Hit::of(member, split.reason.clone()) }
 }

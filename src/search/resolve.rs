@@ -6,8 +6,8 @@ use itertools::Itertools;
 use super::member_name::{MemberName, terraform_name};
 use super::{Mode, NameError, NameProblem, Searcher, table};
 use crate::lineage::Moves;
-use crate::schema::{Member, Token, text};
-use crate::store::{Release, Store};
+use crate::schema::{Dialect, Member, Token, text};
+use crate::store::Release;
 use crate::{arm, sdk};
 
 const MOST_SUGGESTIONS: usize = 5;
@@ -18,11 +18,6 @@ pub struct Resolved<'a> {
     /// What really holds the member. For a name from an added package, that is a supplement.
     pub release: &'a Release,
     pub member: Member<'a>,
-}
-
-/// The member alone. See [`Searcher::resolve`].
-pub fn resolve<'a>(store: &'a Store, release: &'a Release, name: &str) -> Result<Member<'a>> {
-    Ok(Searcher::new(store, release).resolve(name)?.member)
 }
 
 impl<'a> Searcher<'a> {
@@ -66,7 +61,7 @@ impl<'a> Searcher<'a> {
             return self.spellings_in_table(table::by_terraform_name(&resource));
         }
         let Some(spelling) = MemberName::parse(name) else { return Ok(Vec::new()) };
-        let Some(arm_type) = spelling.arm_type().filter(|_| !self.release.is_catalog()) else {
+        let Some(arm_type) = spelling.arm_type().filter(|_| self.dialect() == Dialect::Pulumi) else {
             return Ok(vec![spelling]);
         };
         let linked = arm::resources_of(self.store, self.release, &arm_type)?;
@@ -81,19 +76,16 @@ impl<'a> Searcher<'a> {
     fn spellings_in_table(self, entries: Vec<table::Listed>) -> Result<Vec<MemberName>> {
         let mut spellings = Vec::new();
         for (section, entry) in entries {
-            if self.release.is_catalog() {
+            if self.dialect() == Dialect::Arm {
                 spellings.extend(entry.arm_types().map(|name| MemberName::of(section.provider, name)));
                 continue;
             }
             let names = self.release.names()?.filter(|name| entry.is_named(name.name));
-            let held = names.filter(|name| section.covers(self.release, name.namespace));
+            let held = names.filter(|name| section.covers(self.release.id(), name.namespace));
             // A former name may since have gone to another resource, so the present one comes first.
-            spellings.push(
-                match held.min_by_key(|name| (name.namespace != section.namespace, name.name != entry.name)) {
-                    Some(name) => MemberName::of(name.namespace, name.name),
-                    None => MemberName::of(section.namespace, entry.name),
-                },
-            );
+            let best = held.min_by_key(|name| (name.namespace != section.namespace, name.name != entry.name));
+            let (namespace, name) = best.map_or((section.namespace, entry.name), |name| (name.namespace, name.name));
+            spellings.push(MemberName::of(namespace, name));
         }
         Ok(spellings.into_iter().unique().collect())
     }
@@ -113,7 +105,7 @@ impl<'a> Searcher<'a> {
     fn members_fitting(self, spelling: &MemberName) -> Result<Vec<Resolved<'a>>> {
         let Self { store, release } = self;
         let mut members = look_up(release, spelling)?;
-        if members.is_empty() && spelling.version.is_some() && !release.is_catalog() {
+        if members.is_empty() && spelling.version.is_some() && self.dialect() == Dialect::Pulumi {
             let is_own = |supplement: &&Release| supplement.id().version() == release.id().version();
             for supplement in store.supplements().sorted_by_key(is_own).rev() {
                 if let [member] = look_up(supplement, spelling)?[..] {
@@ -153,11 +145,11 @@ impl<'a> Searcher<'a> {
                 });
             }
         }
-        let is_arm_type = MemberName::parse(name).is_some_and(|spelling| spelling.is_arm());
+        let is_arm_type = MemberName::parse(name).is_some_and(|spelling| spelling.dialect() == Dialect::Arm);
         let hits = self.search(name, Mode::Members, MOST_SUGGESTIONS)?.hits;
         Ok(NameProblem::Unknown {
             nearest: hits.into_iter().map(|hit| hit.token).collect(),
-            may_be_in_catalog: is_arm_type && !release.is_catalog() && store.catalog().is_some(),
+            may_be_in_catalog: is_arm_type && store.catalog().is_some_and(|catalog| catalog != release),
         })
     }
 }
@@ -191,10 +183,7 @@ pub(super) fn look_up<'a>(release: &'a Release, spelling: &MemberName) -> Result
 }
 
 /// The newest other release that has a name. One that cannot be read has nothing.
-pub(super) fn newest_holder<'a>(
-    Searcher { store, release }: Searcher<'a>,
-    spelling: &MemberName,
-) -> Option<&'a Release> {
+pub(super) fn newest_holder<'a>(searcher: Searcher<'a>, spelling: &MemberName) -> Option<&'a Release> {
     let has_name = |other: &Release| -> Result<bool> {
         if let Some(namespace) = &spelling.namespace
             && !other.namespaces()?.iter().any(|held| held.eq_ignore_ascii_case(namespace))
@@ -206,10 +195,7 @@ pub(super) fn newest_holder<'a>(
             None => other.names()?.any(|name| spelling.matches(name.namespace, name.name)),
         })
     };
-    store
-        .releases()
-        .iter()
-        .rfind(|other| !release.is_catalog() && *other != release && has_name(other).unwrap_or(false))
+    searcher.other_releases().rfind(|other| has_name(other).unwrap_or(false))
 }
 
 /// Where the members that `spelling` names in `holder` are in the searched release, as pairs of old and new.

@@ -8,6 +8,7 @@ use super::scorer::Pass;
 use super::table::Section;
 use super::word_match::{Segment, may_be_mistyped, segments_of};
 use super::words::LetterSet;
+use crate::schema::without_microsoft;
 use crate::sdk::words::PLURAL_ENDINGS;
 
 const SERVICE_WORD: Cost = 3;
@@ -128,11 +129,8 @@ impl<'a> Service<'a> {
                 let is_whole_term = query.is_boundary(start) && query.is_boundary(segment.end);
                 // A letter or two are the beginning of too many of the table's words to mean anything.
                 if segment.end - start >= 3 || (is_whole_term && (segment.cost == 0 || name.is_none())) {
-                    self.segments.push(ServiceSegment {
-                        start,
-                        segment: Segment { cost: segment.cost + SERVICE_WORD + extra, ..segment },
-                        name,
-                    });
+                    let segment = Segment { cost: segment.cost + SERVICE_WORD + extra, ..segment };
+                    self.segments.push(ServiceSegment { start, segment, name });
                 }
             });
         }
@@ -186,7 +184,6 @@ impl<'a> Service<'a> {
 }
 
 fn letters_of(namespace: &str) -> Namespace {
-    let vendor = namespace.split_once('.').filter(|(vendor, _)| vendor.eq_ignore_ascii_case("microsoft"));
-    let letters = vendor.map_or(namespace, |(_, rest)| rest).bytes().filter(u8::is_ascii_alphanumeric);
+    let letters = without_microsoft(namespace).bytes().filter(u8::is_ascii_alphanumeric);
     letters.map(|letter| letter.to_ascii_lowercase()).take(Namespace::new().capacity()).collect()
 }

@@ -5,7 +5,8 @@ use std::sync::LazyLock;
 
 use memchr::memmem;
 
-use crate::store::Release;
+use super::words::LetterSet;
+use crate::schema::ReleaseId;
 
 const RESOURCES: &str = include_str!("../../assets/search-resources.txt");
 const WORDS: &str = include_str!("../../assets/search-words.txt");
@@ -87,12 +88,11 @@ impl Section {
     }
 
     /// Whether `release` keeps this section's resources in that namespace.
-    pub(super) fn covers(&self, release: &Release, namespace: &str) -> bool {
-        if release.is_catalog() {
-            return self.provider.eq_ignore_ascii_case(namespace);
+    pub(super) fn covers(&self, release: &ReleaseId, namespace: &str) -> bool {
+        match release.version() {
+            Some(version) => self.namespace == namespace || (self.former_namespace == namespace && version.major < 3),
+            None => self.provider.eq_ignore_ascii_case(namespace),
         }
-        let is_before_the_split = || release.id().version().is_some_and(|version| version.major < 3);
-        self.namespace == namespace || (self.former_namespace == namespace && is_before_the_split())
     }
 
     /// What the service is called.
@@ -140,21 +140,29 @@ impl TableEntry {
 }
 
 /// A line of the table of words.
-pub(super) enum Word {
-    /// A word and, separated by commas, what else it may be written as.
-    StandsFor(&'static str, &'static str),
+pub(super) enum WordRule {
+    /// A word, its letters and, separated by commas, what else it may be written as.
+    StandsFor(&'static str, LetterSet, &'static str),
     /// Words that say nothing about which resource is meant.
-    Noise(&'static str),
+    Noise(Vec<&'static str>),
     /// Words for a kind of resource that Pulumi sets with a property.
-    Qualifiers(&'static str),
+    Qualifiers(Vec<&'static str>),
 }
 
-pub(super) fn words() -> impl Iterator<Item = Word> {
-    lines(WORDS).map(|line| match cut(line, '=') {
-        ("(noise)", words) => Word::Noise(words),
-        ("(qualifiers)", words) => Word::Qualifiers(words),
-        (word, others) => Word::StandsFor(word, others),
-    })
+/// They are kept, since a query is parsed again for each row that is highlighted.
+pub(super) fn word_rules() -> &'static [WordRule] {
+    static RULES: LazyLock<Vec<WordRule>> = LazyLock::new(|| lines(WORDS).map(WordRule::parse).collect());
+    &RULES
+}
+
+impl WordRule {
+    fn parse(line: &'static str) -> Self {
+        match cut(line, '=') {
+            ("(noise)", words) => Self::Noise(list(words).collect()),
+            ("(qualifiers)", words) => Self::Qualifiers(list(words).collect()),
+            (word, others) => Self::StandsFor(word, LetterSet::of(word.bytes().filter(|&byte| byte != b' ')), others),
+        }
+    }
 }
 
 /// Whether the table of resources uses this lower-case word anywhere.

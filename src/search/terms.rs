@@ -52,10 +52,8 @@ impl TermFinder {
             let inside =
                 query.expansions.iter().filter(|short| span.start <= short.span.start && short.span.end <= span.end);
             let respelled = inside.map(|short| {
-                finder(
-                    &[&letters[span.start..short.span.start], &short.letters, &letters[short.span.end..span.end]]
-                        .concat(),
-                )
+                let (before, after) = (&letters[span.start..short.span.start], &letters[short.span.end..span.end]);
+                finder(&[before, &short.letters, after].concat())
             });
             let spellings = [finder(&letters[span.clone()])].into_iter().chain(respelled).collect();
             TermSpellings { spellings, halves: Vec::new() }

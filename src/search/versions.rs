@@ -60,8 +60,8 @@ pub(super) fn search(store: &Store, query: &PropertyQuery, found: &mut Shortlist
             let mut splits = named.iter().filter(is_owner).map(|own| (own.resource, own.split.clone())).collect_vec();
             if versioned.wanted == query.finder.all() {
                 if !owners.contains_key(&versioned.token) && (source == release || owners.len() < MOST_TRACED) {
-                    owners
-                        .insert(versioned.token.clone(), owners_of(store, source, release, &from_source, &versioned)?);
+                    let resources = owners_of(store, source, release, &from_source, &versioned)?;
+                    owners.insert(versioned.token.clone(), resources);
                 }
                 let resources = owners.get(&versioned.token).into_iter().flatten();
                 splits.extend(resources.map(|&resource| (resource, query.unsplit(resource))));
@@ -95,8 +95,21 @@ fn is_same(a: &Token, b: &Token) -> bool {
     a.namespace.eq_ignore_ascii_case(&b.namespace) && a.name.eq_ignore_ascii_case(&b.name)
 }
 
-fn shares_names(source: &Release, release: &Release) -> bool {
-    source == release || matches!(source.id(), ReleaseId::Supplement(..))
+/// How the resources of a release are found in a source of shapes, and the other way round.
+enum Correspondence {
+    SameName,
+    ArmType,
+    Moves,
+}
+
+impl Correspondence {
+    fn between(source: &Release, release: &Release) -> Self {
+        match source.id() {
+            ReleaseId::Arm if source != release => Self::ArmType,
+            ReleaseId::Provider(_) if source != release => Self::Moves,
+            _ => Self::SameName,
+        }
+    }
 }
 
 fn named_in<'a>(store: &Store, query: &'a PropertyQuery, source: &'a Release) -> Result<Vec<NamedResource<'a>>> {
@@ -104,15 +117,15 @@ fn named_in<'a>(store: &Store, query: &'a PropertyQuery, source: &'a Release) ->
     let mut named = Vec::new();
     for (token, split) in query.best_named() {
         let Some(resource) = query.release.member(&token)? else { continue };
-        let tokens: Vec<Token> = if shares_names(source, query.release) {
-            vec![token]
-        } else if source.is_catalog() {
-            arm::arm_type(store, query.release, resource)?
-                .and_then(|link| Token::parse(&link.arm_type))
-                .into_iter()
-                .collect()
-        } else {
-            to_source.counterparts(resource)?.iter().map(|other| other.token().unversioned()).collect()
+        let tokens: Vec<Token> = match Correspondence::between(source, query.release) {
+            Correspondence::SameName => vec![token],
+            Correspondence::ArmType => {
+                let link = arm::arm_type(store, query.release, resource)?;
+                link.iter().filter_map(|link| Token::parse(&link.arm_type)).collect()
+            }
+            Correspondence::Moves => {
+                to_source.counterparts(resource)?.iter().map(|other| other.token().unversioned()).collect()
+            }
         };
         named.extend(tokens.into_iter().map(|token| NamedResource { resource, split, token }));
     }
@@ -126,16 +139,14 @@ fn owners_of<'a>(
     from_source: &Moves<'a>,
     versioned: &VersionedPath,
 ) -> Result<Vec<Member<'a>>> {
-    let newest = Token { version: versioned.versions.last().copied(), ..versioned.token.clone() };
-    if shares_names(source, release) {
-        return Ok(release.member(&versioned.token)?.or(release.member(&newest)?).into_iter().collect());
-    }
-    if source.is_catalog() {
-        return arm::resources_of(store, release, &versioned.token.to_string());
-    }
-    match source.member(&versioned.token)? {
-        Some(member) => from_source.counterparts(member),
-        None => Ok(Vec::new()),
+    let token = &versioned.token;
+    match Correspondence::between(source, release) {
+        Correspondence::SameName => {
+            let newest = Token { version: versioned.versions.last().copied(), ..token.clone() };
+            Ok(release.member(token)?.or(release.member(&newest)?).into_iter().collect())
+        }
+        Correspondence::ArmType => arm::resources_of(store, release, &token.to_string()),
+        Correspondence::Moves => source.member(token)?.map_or(Ok(Vec::new()), |old| from_source.counterparts(old)),
     }
 }
 
@@ -152,33 +163,38 @@ fn paths_in(
         if choices.clone().next().is_none() || !source.mentions(namespace, true, query.mention_test(choices))? {
             return Ok(Vec::new());
         }
-        // Every version of a namespace can take many megabytes, which must not stay.
-        let source = source.detached()?;
         let wanted_of = |member: &Member| {
             let own = named.iter().filter(|own| own.token.name.eq_ignore_ascii_case(member.name()));
             own.map(|own| own.split.wanted).chain(unsplit).unique().collect_vec()
         };
-        let mut members = source.explicit_members(namespace)?;
-        members.retain(|member| member.kind() == Kind::Resource && !wanted_of(member).is_empty());
-        let mut walker = PathFinder::new(&query.finder, members.iter().copied());
-        let mut paths: BTreeMap<(&str, TermSet, String), VersionedPath> = BTreeMap::new();
-        for member in members {
-            for wanted in wanted_of(&member) {
-                walker.walk(member, wanted, |found| {
-                    if query.admits(member, &found) {
-                        let PathMatch { side, cost, .. } = found;
-                        let token = member.token().unversioned();
-                        let path = found.path();
-                        let key = (member.name(), wanted, path.clone());
-                        let new = VersionedPath { token, wanted, side, path, cost, versions: Vec::new() };
-                        paths.entry(key).or_insert(new).versions.extend(member.api_version());
-                    }
-                });
-            }
-        }
-        Ok(paths.into_values().filter(|versioned| !versioned.versions.is_empty()).collect())
+        source.with_explicit_members(namespace, |members| paths_among(members, query, wanted_of))
     };
     Ok(source.namespaces()?.par_iter().map(in_namespace).collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
+}
+
+/// `members` are every version of one namespace's members.
+fn paths_among(
+    mut members: Vec<Member>,
+    query: &PropertyQuery,
+    wanted_of: impl Fn(&Member) -> Vec<TermSet>,
+) -> Vec<VersionedPath> {
+    members.retain(|member| member.kind() == Kind::Resource && !wanted_of(member).is_empty());
+    let mut walker = PathFinder::new(&query.finder, members.iter().copied());
+    let mut paths: BTreeMap<(&str, TermSet, String), VersionedPath> = BTreeMap::new();
+    for member in members {
+        for wanted in wanted_of(&member) {
+            walker.walk(member, wanted, |found| {
+                if query.admits(member, &found) {
+                    let PathMatch { side, cost, .. } = found;
+                    let token = member.token().unversioned();
+                    let new = VersionedPath { token, wanted, side, path: found.path(), cost, versions: Vec::new() };
+                    let known = paths.entry((member.name(), wanted, new.path.clone())).or_insert(new);
+                    known.versions.extend(member.api_version());
+                }
+            });
+        }
+    }
+    paths.into_values().filter(|versioned| !versioned.versions.is_empty()).collect()
 }
 
 fn hit(resource: Member, split: &Split, source: &Release, versioned: &VersionedPath) -> (Preference, Hit) {
@@ -186,9 +202,9 @@ fn hit(resource: Member, split: &Split, source: &Release, versioned: &VersionedP
     let preferences = versioned.versions.iter().map(|&version| {
         (Some(version) == resource.api_version(), offered.contains(&version), version.is_stable(), version)
     });
-    let preference @ (.., version) = preferences.max().expect("a versioned has a version");
+    let preference @ (.., version) = preferences.max().expect("a path is listed only with a version");
     let token = Token { version: Some(version), ..versioned.token.clone() };
     let only_in = Some(OtherVersion { version, source: source.id().clone(), token });
     let property = Some(PropertyHit { side: versioned.side, path: versioned.path.clone(), only_in });
-    (preference, Hit { token: resource.token(), kind: resource.kind(), reason: split.reason.clone(), property })
+    (preference, Hit { property, ..Hit::of(resource, split.reason.clone()) })
 }

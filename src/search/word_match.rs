@@ -15,13 +15,14 @@
 use std::ops::Range;
 
 use arrayvec::ArrayVec;
+use itertools::Itertools;
 
 use super::Cost;
 use super::parse::{MEANINGFUL_WORD, ParsedQuery};
 use super::scorer::Pass;
 use super::service::Service;
 use super::words::{MOST_WORDS, Words};
-use crate::sdk::words::is_plural;
+use crate::sdk::words::{is_plural, starts_word};
 
 /// A word of the name that the query lacks. It outweighs how common a resource is, so that an exact
 /// name beats a longer one.
@@ -156,10 +157,10 @@ impl<'a> WordMatcher<'a> {
 
     pub fn best_match(&mut self, name: &str, source: NameSource, service: &Service) -> Option<WordMatch> {
         let query = self.query;
-        let words = Words::of(name);
-        if self.pass != Pass::Typos && !self.can_start(&words, service) {
+        if self.pass != Pass::Typos && !self.can_start(name.as_bytes(), service) {
             return None;
         }
+        let words = Words::of(name);
         let untyped_costs: ArrayVec<Cost, MOST_WORDS> = (0..words.count())
             .map(|word| untyped_cost(&words, word, (source == NameSource::Member).then_some(service)))
             .collect();
@@ -178,9 +179,10 @@ impl<'a> WordMatcher<'a> {
     }
 
     /// Whether anything can account for the query's first letter, which for most names nothing can.
-    fn can_start(&self, words: &Words, service: &Service) -> bool {
+    fn can_start(&self, name: &[u8], service: &Service) -> bool {
+        let is_first_letter = |byte: &u8| byte.to_ascii_lowercase() == self.query.bytes()[0];
         self.query.terms.first().is_none_or(|first| first.omission.is_some())
-            || (0..words.count()).any(|word| words.get(word)[0] == self.query.bytes()[0])
+            || name.iter().positions(is_first_letter).any(|at| starts_word(name, at))
             || service.segments.iter().any(|segment| segment.start == 0)
             || self.query.expansions.iter().any(|expansion| expansion.span.start == 0)
     }
@@ -189,12 +191,8 @@ impl<'a> WordMatcher<'a> {
     fn misspelled(&self, words: &Words) -> Option<WordMatch> {
         let typed = self.query.bytes();
         let edits = (self.pass == Pass::Typos && typed.len() >= 6).then(|| edits(typed, words.letters()))??;
-        let matched = WordMatch {
-            cost: TYPO * edits + UNEVEN_BREAK,
-            has_typo: true,
-            used_words: u32::MAX,
-            ..WordMatch::default()
-        };
+        let cost = TYPO * edits + UNEVEN_BREAK;
+        let matched = WordMatch { cost, has_typo: true, used_words: u32::MAX, ..WordMatch::default() };
         (edits < 2 || typed.len() >= 10).then_some(matched)
     }
 

@@ -6,29 +6,9 @@ use itertools::Itertools;
 
 use super::{SnippetError, placeholder};
 use crate::arm;
-use crate::schema::{ApiVersion, Kind, Member, ReleaseId};
+use crate::schema::{ApiVersion, Kind, Member, ReleaseId, Scope};
 use crate::sdk::{text_of, words};
 use crate::store::{Release, Store};
-
-/// Where a resource is deployed.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Scope {
-    ResourceGroup,
-    Subscription,
-    ManagementGroup,
-    Tenant,
-    /// It is attached to another resource.
-    Extension,
-}
-
-/// The catalog's bit for each scope, the most usual scope first.
-const SCOPE_BITS: [(u8, Scope); 5] = [
-    (8, Scope::ResourceGroup),
-    (4, Scope::Subscription),
-    (2, Scope::ManagementGroup),
-    (1, Scope::Tenant),
-    (16, Scope::Extension),
-];
 
 /// A resource that another lies inside, such as the account of a blob container.
 pub struct Ancestor {
@@ -85,9 +65,10 @@ impl<'a> ArmType<'a> {
             ensure!(asked.is_none(), "{}@{wanted} is not in the catalog, which has {held}", link.arm_type);
             remarks.push(format!("Pulumi's API version, {wanted}, is not in the catalog; this is the nearest."));
         }
-        let &(bit, scope) = SCOPE_BITS.iter().find(|(bit, _)| scopes(shape) & bit != 0).unwrap_or(&SCOPE_BITS[0]);
-        let is_read_only = shape.extras().writable_scopes == Some(0);
-        Ok(Self { shape, version, scope, is_read_only, ancestors: ancestors(catalog, shape, version, bit)? })
+        let extras = shape.extras();
+        let scope = Scope::ALL.into_iter().find(|&scope| extras.has_scope(scope)).unwrap_or(Scope::ResourceGroup);
+        let ancestors = ancestors(catalog, shape, version, scope)?;
+        Ok(Self { shape, version, scope, is_read_only: extras.is_read_only(), ancestors })
     }
 
     /// `Microsoft.Storage/storageAccounts@2024-01-01`
@@ -103,13 +84,7 @@ fn nearest<'a>(versions: &[Member<'a>], wanted: Option<ApiVersion>) -> Option<(M
     earlier.max_by_key(|&(_, version)| (Some(version) == wanted, version.is_stable(), version)).or(dated.clone().next())
 }
 
-/// Where a type can be written or, failing that, read. Where the catalog does not say, anywhere.
-fn scopes(shape: Member) -> u8 {
-    let extras = shape.extras();
-    extras.writable_scopes.filter(|&bits| bits != 0).or(extras.readable_scopes).unwrap_or(u8::MAX)
-}
-
-fn ancestors(catalog: &Release, shape: Member, version: ApiVersion, scope_bit: u8) -> Result<Vec<Ancestor>> {
+fn ancestors(catalog: &Release, shape: Member, version: ApiVersion, scope: Scope) -> Result<Vec<Ancestor>> {
     let ancestor = |(end, _): (usize, &str)| {
         let name = &shape.name()[..end];
         let arm_type = format!("{}/{name}", shape.namespace());
@@ -121,7 +96,7 @@ fn ancestors(catalog: &Release, shape: Member, version: ApiVersion, scope_bit: u
             arm_type,
             version: found.map_or(version, |(_, version)| version),
             name: fixed.map_or_else(|| placeholder::prompt(&words, property), |name| text_of(name.value())),
-            is_in_scope: found.is_none_or(|(parent, _)| scopes(parent) & scope_bit != 0),
+            is_in_scope: found.is_none_or(|(parent, _)| parent.extras().has_scope(scope)),
         })
     };
     shape.name().match_indices('/').map(ancestor).collect()

@@ -1,7 +1,5 @@
 //! Pieces of source text that the printers share.
 
-use std::fmt::Write;
-
 use itertools::Itertools;
 
 use super::value::Value;
@@ -69,7 +67,7 @@ pub fn quote(raw: &str, language: Language) -> String {
             ('$', Language::Bicep) if opens_brace() => literal.push_str("\\$"),
             ('$' | '%', Language::AzApi) if opens_brace() => literal.extend([c, c]),
             ('$', Language::Yaml) if raw[position + 1..].starts_with(['{', '$']) => literal.push_str("$$"),
-            _ if text::is_unsafe(c) => escape(c, language, &mut literal),
+            _ if text::is_unsafe(c) => literal.push_str(&escape(c, language)),
             _ => literal.push(c),
         }
     }
@@ -77,17 +75,10 @@ pub fn quote(raw: &str, language: Language) -> String {
     literal
 }
 
-fn escape(c: char, language: Language, literal: &mut String) {
+fn escape(c: char, language: Language) -> String {
     let code = u32::from(c);
-    let written = match language {
-        Language::Bicep => write!(literal, "\\u{{{code:x}}}"),
-        Language::TypeScript | Language::Java => {
-            c.encode_utf16(&mut [0; 2]).iter().try_for_each(|unit| write!(literal, "\\u{unit:04x}"))
-        }
-        _ if code > 0xffff => write!(literal, "\\U{code:08x}"),
-        _ => write!(literal, "\\u{code:04x}"),
-    };
-    written.expect("a String takes any write");
+    // No unsafe character lies past U+FFFF, so four digits always do.
+    if language == Language::Bicep { format!("\\u{{{code:x}}}") } else { format!("\\u{code:04x}") }
 }
 
 /// A scalar as JSON-like languages write it, with an enum's value in place of its name.

@@ -6,7 +6,9 @@ use itertools::Itertools;
 use super::{Selection, SnippetError, Subject, placeholder};
 use crate::arm::{Basis, Dialect, PropertyMap};
 use crate::schema::tree::Node;
-use crate::schema::{Flags, PathError, Property, PropertyPath, Resolved, Side, Type, check_length, did_you_mean, text};
+use crate::schema::{
+    Flags, PathError, Property, PropertyPath, ResolvedPath, Side, Type, check_length, did_you_mean, text,
+};
 use crate::sdk::text_of;
 
 const MOST_LISTED: usize = 12;
@@ -47,7 +49,7 @@ impl<'a> Subject<'a> {
     }
 
     /// A path of Azure's catalog may also be typed as Pulumi renames it.
-    fn input(&self, typed: &str) -> Result<Resolved<'a>> {
+    fn input(&self, typed: &str) -> Result<ResolvedPath<'a>> {
         check_length(typed)?;
         let shape = self.shape();
         let found = shape.inputs().resolve(typed);
@@ -88,7 +90,7 @@ impl<'a> Subject<'a> {
     }
 
     /// The value behind one of the language's constants, unless the text is a listed value itself.
-    fn value_of_constant(&self, input: &Resolved, text: &str) -> Option<String> {
+    fn value_of_constant(&self, input: &ResolvedPath, text: &str) -> Option<String> {
         let types = input.properties.iter().map(|property| property.ty());
         if types.clone().flat_map(Type::enum_values).any(|value| text_of(value.value()).eq_ignore_ascii_case(text)) {
             return None;
@@ -103,7 +105,7 @@ fn split(request: &str) -> (&str, Option<&str>) {
 }
 
 /// The catalog uses one type for a request and its response, and marks what only the response has.
-fn writable(mut found: Resolved) -> Option<Resolved> {
+fn writable(mut found: ResolvedPath) -> Option<ResolvedPath> {
     let is_read_only = |property: &Property| property.flags().contains(Flags::READ_ONLY);
     let mut parents = found.trail().into_iter().rev().skip(1);
     found.properties.retain(|property| !is_read_only(property));
@@ -111,7 +113,7 @@ fn writable(mut found: Resolved) -> Option<Resolved> {
     (!is_blocked && !found.properties.is_empty()).then_some(found)
 }
 
-fn choose(selection: &mut Selection, Resolved { path, properties, .. }: &Resolved, value: &str) -> Result<()> {
+fn choose(selection: &mut Selection, ResolvedPath { path, properties, .. }: &ResolvedPath, value: &str) -> Result<()> {
     let variants = properties.iter().flat_map(|property| property.ty().variants()).collect_vec();
     let is_named = |name: &str| name.eq_ignore_ascii_case(value);
     if let Some(variant) = variants.iter().find(|variant| is_named(&variant.label()) || is_named(variant.object.name()))
@@ -121,7 +123,7 @@ fn choose(selection: &mut Selection, Resolved { path, properties, .. }: &Resolve
     }
     let takes_value = |property: &Property| match property.constant() {
         Some(constant) => is_named(&constant.to_string()),
-        None => accepts(property.ty(), value),
+        None => property.ty().has_leaf(|leaf| placeholder::parse(leaf, value).is_some()),
     };
     if properties.iter().any(takes_value) {
         selection.choose_value(path, value);
@@ -140,10 +142,4 @@ fn choose(selection: &mut Selection, Resolved { path, properties, .. }: &Resolve
         choices.truncate(MOST_LISTED);
     }
     bail!(SnippetError::NoSuchValue { path: path.to_string(), value: value.to_owned(), choices, more })
-}
-
-fn accepts(ty: Type, value: &str) -> bool {
-    let mut accepts = false;
-    ty.for_each_leaf(&mut |leaf| accepts |= placeholder::parse(leaf, value).is_some());
-    accepts
 }

@@ -7,8 +7,8 @@ use super::arm::ArmType;
 use super::print::{self, Printer};
 use super::{Draft, Selection, build};
 use crate::lineage::{self, Access, AddedPackage, ShapeAt};
-use crate::schema::{ApiVersion, Member, Version, path_below};
-use crate::sdk::{ADDED_GO_MODULE, Language, Module, Names};
+use crate::schema::{ApiVersion, Dialect, Member, Version, path_below};
+use crate::sdk::{ADDED_GO_MODULE, Language, Module, SdkNames};
 use crate::store::{Release, Store};
 
 /// From this release on, an added Go package is a module of its own.
@@ -17,7 +17,7 @@ const SEPARATE_GO_MODULES_SINCE: Version = Version::new(3, 28, 0);
 /// A member at one API version, in one language.
 pub struct Subject<'a> {
     pub(super) language: Language,
-    target: Target<'a>,
+    source: ShapeSource<'a>,
     pub(super) release: &'a Release,
     /// The member that was asked for.
     pub(super) named: Member<'a>,
@@ -26,10 +26,10 @@ pub struct Subject<'a> {
 }
 
 /// What the code is written against.
-enum Target<'a> {
+enum ShapeSource<'a> {
     /// `shape` may come from another release, which may call the member otherwise.
     Sdk {
-        names: Box<Names<'a>>,
+        names: Box<SdkNames<'a>>,
         shape: Member<'a>,
     },
     Catalog(ArmType<'a>),
@@ -45,19 +45,19 @@ impl<'a> Subject<'a> {
         language: Language,
     ) -> Result<Self> {
         let mut remarks = Vec::new();
-        let target = if language.is_pulumi() {
+        let source = if language.is_pulumi() {
             in_sdk(store, release, member, version, language, &mut remarks)?
         } else {
-            Target::Catalog(ArmType::locate(store, release, member, version, &mut remarks)?)
+            ShapeSource::Catalog(ArmType::locate(store, release, member, version, &mut remarks)?)
         };
-        Ok(Self { language, target, release, named: member, remarks })
+        Ok(Self { language, source, release, named: member, remarks })
     }
 
     /// The member whose inputs the paths of a [`Selection`] refer to.
     pub fn shape(&self) -> Member<'a> {
-        match &self.target {
-            Target::Sdk { shape, .. } => *shape,
-            Target::Catalog(arm_type) => arm_type.shape,
+        match &self.source {
+            ShapeSource::Sdk { shape, .. } => *shape,
+            ShapeSource::Catalog(arm_type) => arm_type.shape,
         }
     }
 
@@ -77,17 +77,17 @@ impl<'a> Subject<'a> {
         Ok(self.printer().property(holder, field, top) + "\n")
     }
 
-    pub(super) fn names(&self) -> Option<&Names<'a>> {
-        match &self.target {
-            Target::Sdk { names, .. } => Some(names),
-            Target::Catalog(_) => None,
+    pub(super) fn names(&self) -> Option<&SdkNames<'a>> {
+        match &self.source {
+            ShapeSource::Sdk { names, .. } => Some(names),
+            ShapeSource::Catalog(_) => None,
         }
     }
 
     pub(super) fn printer(&self) -> Box<dyn Printer + '_> {
-        match &self.target {
-            Target::Sdk { names, shape } => print::for_sdk(names, *shape),
-            Target::Catalog(arm_type) => print::for_arm_type(self.language, arm_type),
+        match &self.source {
+            ShapeSource::Sdk { names, shape } => print::for_sdk(names, *shape),
+            ShapeSource::Catalog(arm_type) => print::for_arm_type(self.language, arm_type),
         }
     }
 }
@@ -99,36 +99,36 @@ fn in_sdk<'a>(
     version: Option<ApiVersion>,
     language: Language,
     remarks: &mut Vec<String>,
-) -> Result<Target<'a>> {
+) -> Result<ShapeSource<'a>> {
     let Some(number) = release.id().version() else {
         bail!("Azure's catalog has no Pulumi names; choose bicep or azapi, or a release of the provider");
     };
-    let target = |member, version, shape, holder| {
-        let names = Names::new(language, number, member, version, Module::members_beside(holder, shape)?);
-        Ok(Target::Sdk { names: Box::new(names), shape })
+    let source = |member, version, shape, holder| {
+        let names = SdkNames::new(language, number, member, version, Module::members_beside(holder, shape)?);
+        Ok(ShapeSource::Sdk { names: Box::new(names), shape })
     };
-    let Some(version) = version.or(named.explicit_version()) else { return target(named, None, named, release) };
+    let Some(version) = version.or(named.explicit_version()) else { return source(named, None, named, release) };
     let name = named.token().unversioned();
     match lineage::way_to_api_version(release, named, version)? {
         Access::Module(_) if language == Language::Java => match release.member(&name)? {
-            Some(default) if default.api_version() == Some(version) => target(default, None, default, release),
+            Some(default) if default.api_version() == Some(version) => source(default, None, default, release),
             _ => bail!(
                 "before 3.0.0 the Java SDK has only default API versions; leave out {version}, or use release 3.0.0 or later"
             ),
         },
-        Access::Module(member) | Access::Default(member) => target(member, member.explicit_version(), member, release),
+        Access::Module(member) | Access::Default(member) => source(member, member.explicit_version(), member, release),
         Access::Package(package) => {
             remarks.extend(how_to_add(&package, language));
             if let Ok(ShapeAt { member: shape, origin, note }) = lineage::shape_at(store, release, named, version)?
-                && !origin.is_catalog()
+                && Dialect::of(shape) == Dialect::Pulumi
             {
                 remarks.extend(note);
-                return target(named, Some(version), shape, origin.release());
+                return source(named, Some(version), shape, origin.release());
             }
             let own = named.api_version().map_or_else(String::new, |own| format!(", {own}"));
             remarks.push(format!("Pulumi's shape for {version} is not known here."));
             remarks.push(format!("The properties below are those of the default API version{own}."));
-            target(named, Some(version), named, release)
+            source(named, Some(version), named, release)
         }
         Access::NotOffered(offered) if offered.is_empty() => {
             bail!("{} has no API versions in release {release}", name.short())

@@ -2,7 +2,7 @@
 
 use heck::{ToLowerCamelCase, ToSnakeCase};
 
-use crate::schema::{Kind, Member};
+use crate::schema::{Dialect, Kind, Member};
 use crate::sdk::case::identifier;
 use crate::sdk::{Language, words};
 
@@ -11,7 +11,7 @@ pub fn noun(member: Member) -> String {
     let name = member.name().rsplit('/').next().unwrap_or_default();
     match member.kind() {
         Kind::Function if !words::noun_of(name).is_empty() => words::noun_of(name).to_owned(),
-        Kind::Resource if member.token().is_arm() => words::singular(name),
+        Kind::Resource if Dialect::of(member) == Dialect::Arm => words::singular(name),
         _ => name.to_owned(),
     }
 }

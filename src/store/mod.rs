@@ -6,6 +6,7 @@ mod disk;
 mod locations;
 pub mod pack;
 mod release;
+pub mod scan;
 
 use std::collections::BTreeMap;
 use std::fs;

@@ -6,7 +6,7 @@ use super::Timeline;
 use crate::arm::{Basis, Dialect, Mapping, PropertyMap};
 use crate::lineage::Known;
 use crate::schema::text::{MOST_SUGGESTED, clean_line, fold_name};
-use crate::schema::{self, Member, PathError, PathSearch, Resolved, Side, Spelling, flatten_path, join_path};
+use crate::schema::{self, Member, PathError, PathSearch, ResolvedPath, Side, Spelling, flatten_path, join_path};
 
 /// At how many API versions a path is mapped before its counterpart is taken to be unknown.
 const MAPS_TRIED: usize = 4;
@@ -20,15 +20,15 @@ pub(super) struct Probe<'a> {
 
 /// What one side of a shape has at a path.
 #[derive(Clone)]
-pub(super) enum Found<'a> {
-    Property(Resolved<'a>),
+pub(super) enum AtPath<'a> {
+    Property(ResolvedPath<'a>),
     Nothing,
     /// The path enters a type that the source left vague.
     Unknown,
 }
 
-impl<'a> Found<'a> {
-    pub fn resolved(&self) -> Option<&Resolved<'a>> {
+impl<'a> AtPath<'a> {
+    pub fn resolved(&self) -> Option<&ResolvedPath<'a>> {
         if let Self::Property(resolved) = self { Some(resolved) } else { None }
     }
 }
@@ -36,16 +36,19 @@ impl<'a> Found<'a> {
 impl<'a> Probe<'a> {
     /// Another spelling is the same property, unless the model has both: `etag` may have become
     /// `eTag`, but `properties.name` is not the `name` beside it.
-    pub fn find(&self, shape: Member<'a>, side: Side) -> Found<'a> {
+    pub fn find(&self, shape: Member<'a>, side: Side) -> AtPath<'a> {
+        // Most shapes have the very path, which is the quickest to find.
+        if let Some(found) = PathSearch::new(&[shape.side(side)], &self.path, Spelling::Exact).found() {
+            return AtPath::Property(found);
+        }
         let search = PathSearch::new(&[shape.side(side)], &self.path, Spelling::Any);
         let model_has = |path: &str, side| self.model.is_some_and(|model| !model.side(side).find(path).is_empty());
-        let is_another = |path: &str| {
-            path != self.path && Side::BOTH.into_iter().any(|side| model_has(path, side) && model_has(&self.path, side))
-        };
+        let is_another =
+            |path: &str| Side::BOTH.into_iter().any(|side| model_has(path, side) && model_has(&self.path, side));
         match search.found() {
-            Some(found) if !is_another(&found.path) => Found::Property(found),
-            None if search.enters_vague_type() => Found::Unknown,
-            _ => Found::Nothing,
+            Some(found) if !is_another(&found.path) => AtPath::Property(found),
+            None if search.enters_vague_type() => AtPath::Unknown,
+            _ => AtPath::Nothing,
         }
     }
 
@@ -59,7 +62,7 @@ impl<'a> Probe<'a> {
 }
 
 /// What a path means in both dialects.
-pub(super) struct Target<'a> {
+pub(super) struct LocatedPath<'a> {
     /// By dialect. There is none where that dialect's shapes cannot tell whether they have it.
     pub probes: [Option<Probe<'a>>; 2],
     /// The map's entry for it, if it is in a shape whose API version both dialects have.
@@ -71,7 +74,7 @@ pub(super) struct Target<'a> {
 impl<'a> Timeline<'a> {
     /// Takes a path that some shape has; else one that starts in one dialect and goes on in the
     /// other, or enters a vague type; else the only path that ends so.
-    pub(super) fn locate(&self, typed: &str) -> Result<Target<'a>, PathError> {
+    pub(super) fn locate(&self, typed: &str) -> Result<LocatedPath<'a>, PathError> {
         schema::check_length(typed)?;
         let typed = &*self.member().undo_csharp_escape(typed);
         let readings = [Spelling::Exact, Spelling::AnySdk, Spelling::Any].into_iter().cartesian_product(Dialect::BOTH);
@@ -80,23 +83,24 @@ impl<'a> Timeline<'a> {
             Some((from.other(), self.probe(from.other(), &self.map_start(from, typed)?, Spelling::Any)?))
         });
         if let Some((dialect, probe)) = whole.chain(mixed).next() {
-            return Ok(self.target(dialect, probe));
+            return Ok(self.in_both_dialects(dialect, probe));
         }
         let roots = Dialect::BOTH.into_iter().flat_map(|dialect| self.members(dialect)).flat_map(Member::sides);
         let roots = roots.collect_vec();
         if PathSearch::new(&roots, typed, Spelling::Any).enters_vague_type() {
             let probes = Dialect::BOTH.map(|_| Some(Probe { path: clean_line(typed).into_owned(), model: None }));
-            return Ok(Target { probes, mapping: None, is_completed: false });
+            return Ok(LocatedPath { probes, mapping: None, is_completed: false });
         }
         let plain = |path: &str| fold_name(&flatten_path(path));
         let mut nearest = schema::paths_ending_with(&roots, typed);
         nearest.sort_by_cached_key(|path| self.member().find(path).is_none());
         if let Some(first) = nearest.first() {
-            let target = self.locate(first)?;
-            let is_target = |path: &str| target.probes.iter().flatten().any(|probe| plain(&probe.path) == plain(path));
-            let others = nearest[1..].iter().filter(|path| !is_target(path)).cloned().collect_vec();
+            let located = self.locate(first)?;
+            let is_located =
+                |path: &str| located.probes.iter().flatten().any(|probe| plain(&probe.path) == plain(path));
+            let others = nearest[1..].iter().filter(|path| !is_located(path)).cloned().collect_vec();
             if others.is_empty() {
-                return Ok(Target { is_completed: true, ..target });
+                return Ok(LocatedPath { is_completed: true, ..located });
             }
             nearest.splice(1.., others);
         } else if let Err(PathError::NoSuchPath { nearest: alike, .. }) = schema::resolve(&roots, typed) {
@@ -122,7 +126,7 @@ impl<'a> Timeline<'a> {
     }
 
     /// Adds the other dialect's probe to one that some shape answers.
-    fn target(&self, from: Dialect, probe: Probe<'a>) -> Target<'a> {
+    fn in_both_dialects(&self, from: Dialect, probe: Probe<'a>) -> LocatedPath<'a> {
         let to = from.other();
         let mapping = self.mapping(from, &probe);
         let counterpart = match &mapping {
@@ -133,7 +137,7 @@ impl<'a> Timeline<'a> {
             _ => self.by_name(from, &probe.path),
         };
         let probes = if from == Dialect::Pulumi { [Some(probe), counterpart] } else { [counterpart, Some(probe)] };
-        Target { probes, mapping, is_completed: false }
+        LocatedPath { probes, mapping, is_completed: false }
     }
 
     /// The other dialect's probe for a property that no map pairs, as when it is newer than any

@@ -124,7 +124,7 @@ impl<'a> Timeline<'a> {
     pub fn current(&self, axis: Axis) -> Option<usize> {
         match axis {
             Axis::ApiVersions => {
-                self.versions.iter().position(|point| Some(point.version) == self.member().api_version())
+                self.versions.binary_search_by_key(&self.member().api_version()?, |point| point.version).ok()
             }
             Axis::Releases => self.releases.iter().position(|point| point.release == self.release()),
         }

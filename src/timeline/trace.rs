@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 use itertools::{Itertools, izip};
 
-use super::locate::{Found, Target};
+use super::locate::{AtPath, LocatedPath};
 use super::{Axis, Timeline, compare, step};
 use crate::arm::{API_VERSION_OUTPUT, Basis, Dialect};
 use crate::diff::Change;
@@ -98,8 +98,8 @@ impl<'a> Timeline<'a> {
     /// One line on how long a property has been there, such as `since 3.16.0 · API 2024-11-01`.
     /// It compares no shapes, so it can be asked at every move of a cursor.
     pub fn since(&self, path: &str) -> String {
-        let Ok(target) = self.locate(path) else { return String::new() };
-        let mut tracer = Tracer::new(self, target);
+        let Ok(located) = self.locate(path) else { return String::new() };
+        let mut tracer = Tracer::new(self, located);
         let parts = [(Axis::Releases, ""), (Axis::ApiVersions, "API ")].into_iter().filter_map(|(axis, lead)| {
             let presence = (0..=self.current(axis)?).map(|at| tracer.at_point(axis, at).presence).collect_vec();
             if presence.last() != Some(&Presence::Present) {
@@ -133,19 +133,19 @@ impl<'a> Timeline<'a> {
 /// Looks for one property in the shapes of a timeline, once in each.
 struct Tracer<'t, 'a> {
     timeline: &'t Timeline<'a>,
-    target: Target<'a>,
-    found: HashMap<Member<'a>, [Found<'a>; 2]>,
+    located: LocatedPath<'a>,
+    found: HashMap<Member<'a>, [AtPath<'a>; 2]>,
 }
 
 impl<'t, 'a> Tracer<'t, 'a> {
-    fn new(timeline: &'t Timeline<'a>, target: Target<'a>) -> Self {
-        Self { timeline, target, found: HashMap::default() }
+    fn new(timeline: &'t Timeline<'a>, located: LocatedPath<'a>) -> Self {
+        Self { timeline, located, found: HashMap::default() }
     }
 
     fn trace(mut self) -> Trace {
         let [versions, releases] = Axis::BOTH.map(|axis| self.along(axis));
         let own = self.in_shape(self.timeline.member()).spelling;
-        let Target { probes, mapping, is_completed } = self.target;
+        let LocatedPath { probes, mapping, is_completed } = self.located;
         let untraced = Dialect::BOTH.into_iter().find(|&dialect| probes[dialect as usize].is_none());
         let guessed = mapping.as_ref().filter(|entry| entry.basis == Basis::Guessed).zip(untraced);
         let surest = probes.iter().flatten().min_by_key(|probe| !probe.is_seen());
@@ -162,22 +162,22 @@ impl<'t, 'a> Tracer<'t, 'a> {
         }
     }
 
-    fn sides(&mut self, shape: Member<'a>) -> &[Found<'a>; 2] {
-        let probe = self.target.probes[Dialect::of(shape) as usize].as_ref();
-        let find = |side| probe.map_or(Found::Unknown, |probe| probe.find(shape, side));
+    fn sides(&mut self, shape: Member<'a>) -> &[AtPath<'a>; 2] {
+        let probe = self.located.probes[Dialect::of(shape) as usize].as_ref();
+        let find = |side| probe.map_or(AtPath::Unknown, |probe| probe.find(shape, side));
         self.found.entry(shape).or_insert_with(|| Side::BOTH.map(find))
     }
 
     fn in_shape(&mut self, shape: Member<'a>) -> PropertyState {
         let found = self.sides(shape).clone();
-        let spelling = found.iter().find_map(Found::resolved).map(|resolved| resolved.path.to_string());
+        let spelling = found.iter().find_map(AtPath::resolved).map(|resolved| resolved.path.to_string());
         let is_input =
-            || self.target.probes[Dialect::of(shape) as usize].as_ref().is_some_and(|probe| probe.is_input());
+            || self.located.probes[Dialect::of(shape) as usize].as_ref().is_some_and(|probe| probe.is_input());
         let presence = match found {
             _ if spelling.is_some() => Presence::Present,
-            [Found::Unknown, _] => Presence::Unknown,
+            [AtPath::Unknown, _] => Presence::Unknown,
             // An SDK types some outputs as `any`. They hide nothing that is known to be an input.
-            [_, Found::Unknown] if !is_input() => Presence::Unknown,
+            [_, AtPath::Unknown] if !is_input() => Presence::Unknown,
             _ => Presence::Absent,
         };
         let sides = Side::BOTH.into_iter().filter(|&side| found[side as usize].resolved().is_some()).collect();
@@ -204,7 +204,7 @@ impl<'t, 'a> Tracer<'t, 'a> {
     fn along(&mut self, axis: Axis) -> Vec<PropertyState> {
         let mut states = (0..self.timeline.point_count(axis)).map(|at| self.at_point(axis, at)).collect_vec();
         // The provider's own output tells which release a shape is from, and nothing of its API version.
-        let is_generated = self.target.probes[0].as_ref().is_some_and(|probe| probe.path == API_VERSION_OUTPUT);
+        let is_generated = self.located.probes[0].as_ref().is_some_and(|probe| probe.path == API_VERSION_OUTPUT);
         if axis == Axis::ApiVersions && is_generated {
             return states;
         }
@@ -252,11 +252,11 @@ impl<'t, 'a> Tracer<'t, 'a> {
         let [before, now] = [old, new].map(|shape| self.sides(shape).clone());
         let mut changes = Vec::new();
         for (side, before, now) in izip!(Side::BOTH, &before, &now) {
-            if matches!(before, Found::Unknown) || matches!(now, Found::Unknown) {
+            if matches!(before, AtPath::Unknown) || matches!(now, AtPath::Unknown) {
                 continue;
             }
             let paths =
-                [before, now].into_iter().filter_map(Found::resolved).map(|found| &found.path).dedup().collect_vec();
+                [before, now].into_iter().filter_map(AtPath::resolved).map(|found| &found.path).dedup().collect_vec();
             let on_side = paths.iter().flat_map(|path| compare::changes_at(old, new, side, path)).collect_vec();
             match paths[..] {
                 [_, respelled] => state.shifts.push(Shift::Respelled(respelled.clone())),

@@ -3,9 +3,10 @@
 use itertools::Itertools;
 
 use super::Printer;
+use crate::schema::Scope;
 use crate::sdk::Language::AzApi as AZAPI;
 use crate::sdk::case;
-use crate::snippet::arm::{ArmType, Scope};
+use crate::snippet::arm::ArmType;
 use crate::snippet::code::{aligned, block, literal, quote};
 use crate::snippet::value::{Field, MAP_KEY, Node, Record, Value};
 use crate::snippet::variable::variable;

@@ -4,9 +4,10 @@ use heck::ToLowerCamelCase;
 use itertools::Itertools;
 
 use super::Printer;
+use crate::schema::Scope;
 use crate::sdk::Language::Bicep as BICEP;
 use crate::sdk::{case, text_of, words};
-use crate::snippet::arm::{Ancestor, ArmType, Scope};
+use crate::snippet::arm::{Ancestor, ArmType};
 use crate::snippet::code::{block, literal, quote};
 use crate::snippet::value::{Field, MAP_KEY, Node, Record, Value};
 use crate::snippet::variable::variable;

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::{Imports, LOGICAL_NAME, Printer};
 use crate::schema::{Shape, Type};
 use crate::sdk::Language::CSharp as CSHARP;
-use crate::sdk::Names;
+use crate::sdk::SdkNames;
 use crate::snippet::code::{FOUR_SPACES, block, indent, literal, only_short};
 use crate::snippet::value::{Field, MAP_KEY, Node, Record, Value};
 use crate::snippet::variable::variable;
@@ -17,14 +17,14 @@ const GENERIC: &str = "System.Collections.Generic";
 const IMMUTABLE: &str = "System.Collections.Immutable";
 
 pub struct CSharp<'a> {
-    names: &'a Names<'a>,
+    names: &'a SdkNames<'a>,
     imports: Imports<'a>,
     /// The namespaces of .NET that the snippet uses.
     system: BTreeSet<&'static str>,
 }
 
 impl<'a> CSharp<'a> {
-    pub fn new(names: &'a Names<'a>) -> Self {
+    pub fn new(names: &'a SdkNames<'a>) -> Self {
         Self { names, imports: Imports::new(names), system: BTreeSet::new() }
     }
 
@@ -79,10 +79,7 @@ impl<'a> CSharp<'a> {
 
     fn value(&mut self, node: &Node) -> String {
         match &node.value {
-            &Value::Choice(enumeration, value) => match self.names.enum_constant(enumeration, value) {
-                Some(constant) => format!("{}.{constant}", self.imports.enum_type(enumeration)),
-                None => literal(&node.value, CSHARP),
-            },
+            &Value::Choice(enumeration, value) => self.imports.enum_value(enumeration, value),
             Value::Asset(_) => format!("new FileAsset({})", literal(&node.value, CSHARP)),
             Value::EmptyObject => {
                 self.system.insert(GENERIC);

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::{Imports, LOGICAL_NAME, Printer};
 use crate::schema::{Member, Shape, Type};
 use crate::sdk::Language::Go as GO;
-use crate::sdk::{Module, Names};
+use crate::sdk::{Module, SdkNames};
 use crate::snippet::code::{aligned, block, indent, literal, only_short};
 use crate::snippet::value::{Field, MAP_KEY, Node, Record, Value};
 use crate::snippet::variable::variable;
@@ -15,14 +15,14 @@ const SHORT_ITEM: usize = 50;
 const TAKEN: [&str; 7] = ["any", "ctx", "err", "error", "main", "pulumi", "string"];
 
 pub struct Go<'a> {
-    names: &'a Names<'a>,
+    names: &'a SdkNames<'a>,
     imports: Imports<'a>,
     /// A member without an API version is written by hand, rather than generated from Azure's specification.
     is_hand_written: bool,
 }
 
 impl<'a> Go<'a> {
-    pub fn new(names: &'a Names<'a>, shape: Member) -> Self {
+    pub fn new(names: &'a SdkNames<'a>, shape: Member) -> Self {
         Self { names, imports: Imports::new(names), is_hand_written: shape.api_version().is_none() }
     }
 

@@ -7,19 +7,19 @@ use itertools::Itertools;
 use super::{LOGICAL_NAME, Printer};
 use crate::schema::Shape;
 use crate::sdk::Language::Java as JAVA;
-use crate::sdk::Names;
+use crate::sdk::SdkNames;
 use crate::snippet::code::{FOUR_SPACES, indent, literal};
 use crate::snippet::value::{Field, MAP_KEY, Node, Record, Value};
 use crate::snippet::variable::variable;
 
 pub struct Java<'a> {
-    names: &'a Names<'a>,
+    names: &'a SdkNames<'a>,
     /// The package of each class that goes by its simple name. It is empty where no import is needed.
     classes: BTreeMap<String, String>,
 }
 
 impl<'a> Java<'a> {
-    pub fn new(names: &'a Names<'a>) -> Self {
+    pub fn new(names: &'a SdkNames<'a>) -> Self {
         let classes = [("App", ""), ("String", ""), ("Pulumi", "com.pulumi")];
         Self { names, classes: classes.map(|(class, package)| (class.to_owned(), package.to_owned())).into() }
     }

@@ -12,9 +12,10 @@ mod yaml;
 use std::collections::BTreeSet;
 
 use super::arm::ArmType;
-use super::value::{Field, Record};
-use crate::schema::{Enum, Member, Object};
-use crate::sdk::{Language, Module, Names};
+use super::code::literal;
+use super::value::{Field, Record, Value};
+use crate::schema::{Enum, EnumValue, Member, Object};
+use crate::sdk::{Language, Module, SdkNames};
 
 /// The name that a program gives the resource. Pulumi makes the Azure name from it, so it is short
 /// and has only the characters that every Azure service accepts.
@@ -30,7 +31,7 @@ pub trait Printer {
 }
 
 /// `shape` has the inputs of the member that `names` is about.
-pub fn for_sdk<'a>(names: &'a Names<'a>, shape: Member) -> Box<dyn Printer + 'a> {
+pub fn for_sdk<'a>(names: &'a SdkNames<'a>, shape: Member) -> Box<dyn Printer + 'a> {
     match names.language {
         Language::Python => Box::new(python::Python::new(names)),
         Language::TypeScript => Box::new(typescript::TypeScript::new(names)),
@@ -51,12 +52,12 @@ pub fn for_arm_type<'a>(language: Language, arm_type: &'a ArmType<'a>) -> Box<dy
 
 /// Writes qualified names, and notes the modules that they need.
 struct Imports<'a> {
-    names: &'a Names<'a>,
+    names: &'a SdkNames<'a>,
     modules: BTreeSet<Module>,
 }
 
 impl<'a> Imports<'a> {
-    fn new(names: &'a Names<'a>) -> Self {
+    fn new(names: &'a SdkNames<'a>) -> Self {
         Self { names, modules: BTreeSet::new() }
     }
 
@@ -81,6 +82,14 @@ impl<'a> Imports<'a> {
 
     fn enum_type(&mut self, enumeration: Enum) -> String {
         self.qualified(enumeration.foreign_module(), &self.names.enum_type(enumeration))
+    }
+
+    /// `Type.Constant`, or the value itself where the constant is not known.
+    fn enum_value(&mut self, enumeration: Enum, value: EnumValue) -> String {
+        match self.names.enum_constant(enumeration, value) {
+            Some(constant) => format!("{}.{constant}", self.enum_type(enumeration)),
+            None => literal(&Value::Choice(enumeration, value), self.names.language),
+        }
     }
 
     /// The alias and the import path of each module used so far.

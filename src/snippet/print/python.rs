@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::{Imports, LOGICAL_NAME, Printer};
 use crate::schema::{Shape, Type, Version};
 use crate::sdk::Language::Python as PYTHON;
-use crate::sdk::{Names, case};
+use crate::sdk::{SdkNames, case};
 use crate::snippet::code::{FOUR_SPACES, block, literal, only_short, quote};
 use crate::snippet::value::{Field, MAP_KEY, Node, Record, Value};
 use crate::snippet::variable::variable;
@@ -15,14 +15,14 @@ const WIDTH: usize = 88;
 const TYPED_DICTS_SINCE: Version = Version::new(2, 71, 0);
 
 pub struct Python<'a> {
-    names: &'a Names<'a>,
+    names: &'a SdkNames<'a>,
     imports: Imports<'a>,
     needs_pulumi: bool,
     uses_classes: bool,
 }
 
 impl<'a> Python<'a> {
-    pub fn new(names: &'a Names<'a>) -> Self {
+    pub fn new(names: &'a SdkNames<'a>) -> Self {
         Self { names, imports: Imports::new(names), needs_pulumi: false, uses_classes: false }
     }
 
@@ -45,10 +45,7 @@ impl<'a> Python<'a> {
         match &node.value {
             Value::Boolean(boolean) => case::capitalized(&boolean.to_string()),
             Value::Null => "None".to_owned(),
-            choice @ &Value::Choice(enumeration, value) => match self.names.enum_constant(enumeration, value) {
-                Some(constant) => format!("{}.{constant}", self.imports.enum_type(enumeration)),
-                None => literal(choice, PYTHON),
-            },
+            &Value::Choice(enumeration, value) => self.imports.enum_value(enumeration, value),
             Value::Asset(path) => {
                 self.needs_pulumi = true;
                 format!("pulumi.FileAsset({})", quote(path, PYTHON))

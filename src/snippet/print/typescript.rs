@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::{Imports, LOGICAL_NAME, Printer};
 use crate::sdk::Language::TypeScript as TYPESCRIPT;
-use crate::sdk::{Names, case};
+use crate::sdk::{SdkNames, case};
 use crate::snippet::code::{FOUR_SPACES, block, literal, only_short, quote};
 use crate::snippet::value::{Field, MAP_KEY, Node, Record, Value};
 use crate::snippet::variable::variable;
@@ -14,13 +14,13 @@ const SHORT_ITEM: usize = 60;
 const TAKEN: [&str; 4] = ["exports", "module", "pulumi", "require"];
 
 pub struct TypeScript<'a> {
-    names: &'a Names<'a>,
+    names: &'a SdkNames<'a>,
     imports: Imports<'a>,
     needs_pulumi: bool,
 }
 
 impl<'a> TypeScript<'a> {
-    pub fn new(names: &'a Names<'a>) -> Self {
+    pub fn new(names: &'a SdkNames<'a>) -> Self {
         Self { names, imports: Imports::new(names), needs_pulumi: false }
     }
 
@@ -36,10 +36,7 @@ impl<'a> TypeScript<'a> {
 
     fn value(&mut self, node: &Node) -> String {
         match &node.value {
-            choice @ &Value::Choice(enumeration, value) => match self.names.enum_constant(enumeration, value) {
-                Some(constant) => format!("{}.{constant}", self.imports.enum_type(enumeration)),
-                None => literal(choice, TYPESCRIPT),
-            },
+            &Value::Choice(enumeration, value) => self.imports.enum_value(enumeration, value),
             Value::Asset(path) => {
                 self.needs_pulumi = true;
                 format!("new pulumi.asset.FileAsset({})", quote(path, TYPESCRIPT))

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use self::Text::{Block, Inline};
 use super::{LOGICAL_NAME, Printer};
 use crate::sdk::Language::Yaml as YAML;
-use crate::sdk::{Names, text_of};
+use crate::sdk::{SdkNames, text_of};
 use crate::snippet::code::{indent, literal, quote};
 use crate::snippet::value::{Field, MAP_KEY, Node, Record, Value};
 use crate::snippet::variable::variable;
@@ -13,7 +13,7 @@ use crate::snippet::variable::variable;
 /// Words that some YAML reader takes for something other than a string.
 const NOT_STRINGS: [&str; 9] = ["false", "n", "no", "null", "off", "on", "true", "y", "yes"];
 
-pub struct Yaml<'a>(pub &'a Names<'a>);
+pub struct Yaml<'a>(pub &'a SdkNames<'a>);
 
 /// A value as text.
 enum Text {

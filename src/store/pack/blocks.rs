@@ -61,15 +61,8 @@ impl Blocks {
         }
         let (releases, namespaces, entries) =
             read_header(&bytes, length, header_length, crc).map_err(|cause| damaged(&label, remedy, &cause))?;
-        Ok(Self {
-            releases,
-            namespaces,
-            bytes,
-            entries,
-            label,
-            remedy: remedy.to_owned(),
-            late_problem: OnceLock::new(),
-        })
+        let remedy = remedy.to_owned();
+        Ok(Self { releases, namespaces, bytes, entries, label, remedy, late_problem: OnceLock::new() })
     }
 
     pub fn entry(&self, index: usize) -> BlockEntry {

@@ -7,7 +7,7 @@ use anyhow::Result;
 use foldhash::HashMap;
 
 use super::{Pack, Packed};
-use crate::schema::{ApiVersion, Graph, Member, ReleaseId, ReleaseInfo, Schema};
+use crate::schema::{ApiVersion, Dialect, Graph, Member, ReleaseInfo, Schema};
 
 /// Where to take members from.
 #[derive(Clone, Copy)]
@@ -144,17 +144,16 @@ impl Namespace<'_> {
                 }
             }
         }
-        let lists = found.iter().zip(releases).map(|(found, contents)| pair_up(found, &contents.info.id));
+        let lists = found.iter().zip(releases).map(|(found, contents)| pair_up(found, contents.info.id.dialect()));
         work(&lists.collect::<Vec<_>>())
     }
 }
 
 /// Pairs each member with its fallback, and adds those that only the fallback has.
-fn pair_up<'a>(found: &[Vec<Member<'a>>; 4], id: &ReleaseId) -> MemberLists<'a> {
+fn pair_up<'a>(found: &[Vec<Member<'a>>; 4], dialect: Dialect) -> MemberLists<'a> {
     let [default, explicit, fallback_default, fallback_explicit] = found;
-    let is_catalog = *id == ReleaseId::Arm;
     let mut spellings = HashMap::default();
-    if is_catalog {
+    if dialect == Dialect::Arm {
         spellings.extend(default.iter().map(|member| (member.name().to_ascii_lowercase(), member.name())));
     }
     let list = |own: &[Member<'a>], fallbacks: &[Member<'a>]| {
@@ -169,7 +168,7 @@ fn pair_up<'a>(found: &[Vec<Member<'a>>; 4], id: &ReleaseId) -> MemberLists<'a> 
             let pair = listed.entry((name, member.explicit_version())).or_insert(alone);
             // A catalog type defaults to its newest stable version, whichever copy has that.
             let rank = |member: Member| member.api_version().map(|version| (version.is_stable(), version));
-            if is_catalog && rank(member) > rank(pair.member) {
+            if dialect == Dialect::Arm && rank(member) > rank(pair.member) {
                 *pair = Listed { fallback: Some(pair.member), ..alone };
             } else if pair.member != member && pair.member.kind() == member.kind() {
                 pair.fallback = Some(member);

@@ -56,14 +56,14 @@ struct Stored<'a> {
     releases: Vec<BitSet>,
 }
 
-pub struct Names {
+pub struct NameIndex {
     names: Strings,
     details: Strings,
     entries: Vec<NameRecord>,
     releases: Vec<BitSet>,
 }
 
-impl Names {
+impl NameIndex {
     pub(super) fn decode(bytes: &[u8], namespace_count: usize, release_count: usize) -> Result<Self> {
         let stored: Stored = postcard::from_bytes(bytes)?;
         let (mut names, mut details) = (Strings::default(), Strings::default());
@@ -87,14 +87,8 @@ impl Names {
                 0 => ("", ""),
                 id => (self.details.get(id - 1), self.details.get(id)),
             };
-            Name {
-                namespace: namespaces.get(entry.namespace),
-                name: self.names.get(index as u32),
-                kind: entry.kind,
-                index,
-                version,
-                other_names,
-            }
+            let namespace = namespaces.get(entry.namespace);
+            Name { namespace, name: self.names.get(index as u32), kind: entry.kind, index, version, other_names }
         })
     }
 }
@@ -135,10 +129,6 @@ pub(super) fn encode<'a>(
             entries.push(entry);
         }
     }
-    Ok(postcard::to_stdvec(&Stored {
-        names: names.stored_from(0),
-        details: details.stored_from(0),
-        entries,
-        releases,
-    })?)
+    let stored = Stored { names: names.stored_from(0), details: details.stored_from(0), entries, releases };
+    Ok(postcard::to_stdvec(&stored)?)
 }

@@ -11,7 +11,7 @@ use rayon::prelude::*;
 
 use super::blocks::{Blocks, Bytes, NewerFormat};
 use super::layout::{BlockEntry, PART_COUNT, Part, ReleaseEntry, TIER_COUNT};
-use super::names::{Name, Names};
+use super::names::{Name, NameIndex};
 use super::{Contents, Descriptions, Effort};
 use crate::schema::tables::{Segment, Strings, Tables};
 use crate::schema::{Family, Graph, Member, Prose, ReleaseId, ReleaseInfo, prose, text};
@@ -38,7 +38,7 @@ pub struct Pack {
     blocks: Arc<Blocks>,
     pool: Option<Pool>,
     namespaces: Vec<OnceLock<Arc<Namespace>>>,
-    names: OnceLock<Result<Names>>,
+    names: OnceLock<Result<NameIndex>>,
 }
 
 /// One release in a pack.
@@ -186,13 +186,8 @@ impl Pack {
             for block in first_block(index) + first_tier..=first_block(index) + tier {
                 self.blocks.decode(block, |bytes| tables.append(postcard::from_bytes(bytes)?))?;
             }
-            Graph::new(
-                self.blocks.namespaces.get(index as u32),
-                *family,
-                tables,
-                descriptions.clone(),
-                examples.clone(),
-            )
+            let name = self.blocks.namespaces.get(index as u32);
+            Graph::new(name, *family, tables, descriptions.clone(), examples.clone())
         };
         let graph = decode().map_err(|cause| self.blocks.damaged(&cause))?;
         Ok(tiers[tier].get_or_init(|| graph))
@@ -252,7 +247,7 @@ impl<'a> Packed<'a> {
     pub fn names(self) -> Result<impl Iterator<Item = Name<'a>>> {
         let Pack { blocks, names, .. } = self.pack;
         let decode =
-            || blocks.decode(0, |bytes| Names::decode(bytes, blocks.namespaces.count(), blocks.releases.len()));
+            || blocks.decode(0, |bytes| NameIndex::decode(bytes, blocks.namespaces.count(), blocks.releases.len()));
         let names = names.get_or_init(decode).as_ref().map_err(|cause| blocks.damaged(cause))?;
         Ok(names.of_release(self.position, &blocks.namespaces))
     }

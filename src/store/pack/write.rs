@@ -142,11 +142,8 @@ fn encode_namespace<'a>(
     for (position, MemberLists { default, explicit }) in lists.iter().enumerate() {
         names.add(position, default, explicit);
         let resources = default.iter().filter(|listed| listed.member.kind() == Kind::Resource).count() as u32;
-        counts.push(Counts {
-            resources,
-            functions: default.len() as u32 - resources,
-            has_explicit: !explicit.is_empty(),
-        });
+        let functions = default.len() as u32 - resources;
+        counts.push(Counts { resources, functions, has_explicit: !explicit.is_empty() });
     }
     Ok(Some(Encoded { name, blocks, names, counts }))
 }
@@ -163,12 +160,6 @@ fn compress(bytes: &[u8], effort: Effort) -> Result<Block> {
     };
     let mut stored = zstd::bulk::compress(bytes, level)?;
     stored.shrink_to_fit();
-    Ok(Block {
-        entry: BlockEntry {
-            stored_length: stored.len() as u32,
-            length: bytes.len() as u32,
-            crc: crc32fast::hash(&stored),
-        },
-        stored,
-    })
+    let crc = crc32fast::hash(&stored);
+    Ok(Block { entry: BlockEntry { stored_length: stored.len() as u32, length: bytes.len() as u32, crc }, stored })
 }

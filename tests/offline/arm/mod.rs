@@ -3,7 +3,7 @@
 mod map;
 
 use azx::arm::{self, Link};
-use azx::schema::{Member, Token};
+use azx::schema::{Member, MemberExtras, Scope, Token};
 use azx::store::Store;
 
 use crate::support::fixture;
@@ -133,4 +133,18 @@ fn a_shared_body_is_narrowed_to_the_resources_variant() {
     assert_eq!(bodies("kitchen:GasKettle"), ["Gas"]);
     assert_eq!(bodies("kitchen:CookerTimer"), ["Timer", "Timer"]);
     assert_eq!(bodies("kitchen:CookerLight"), ["Light"]);
+}
+
+#[test]
+fn a_type_has_the_scopes_where_it_is_written_or_else_read() {
+    use Scope::{Extension, ResourceGroup, Subscription, Tenant};
+    for (stored, expected) in [
+        (r#"{"writable_scopes": 12, "readable_scopes": 1}"#, &[ResourceGroup, Subscription][..]),
+        (r#"{"writable_scopes": 0, "readable_scopes": 17}"#, &[Tenant, Extension]),
+        ("{}", &Scope::ALL),
+    ] {
+        let extras: MemberExtras = serde_json::from_str(stored).unwrap();
+        let scopes: Vec<_> = Scope::ALL.into_iter().filter(|&scope| extras.has_scope(scope)).collect();
+        assert_eq!(scopes, expected, "{stored}");
+    }
 }

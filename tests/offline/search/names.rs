@@ -161,3 +161,14 @@ fn a_name_is_followed_across_several_moves() {
     let error = Query::new(&store).resolve(store.newest().unwrap(), "galley:Kettle").err().unwrap();
     assert!(error.to_string().ends_with("it moved to azure-native:kitchen:Kettle"), "{error}");
 }
+
+#[test]
+fn an_added_package_gives_its_version_in_each_sdks_spelling() {
+    let version = |package| azx::schema::added_package_version(package).map(|version| version.to_string());
+    for package in ["azure-native_web_v20240101", "pulumi_azure_native_web_v20240101", "AzureNative_web_v20240101"] {
+        assert_eq!(version(package).as_deref(), Some("2024-01-01"), "{package}");
+    }
+    for package in ["azure-native", "azure-native_v20240101", "azure-native_web_latest", "aws_web_v20240101"] {
+        assert_eq!(version(package), None, "{package}");
+    }
+}

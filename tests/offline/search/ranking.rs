@@ -1,5 +1,6 @@
 //! The rules of ranking, on the built-in releases.
 
+use azx::query::search::SearchAnswer;
 use azx::schema::Token;
 use azx::search::{Mode, Searcher, highlights};
 use proptest::prelude::*;
@@ -119,7 +120,8 @@ fn nonsense_matches_nothing() {
 fn what_is_gone_is_found_in_the_last_release_that_has_it() {
     let searcher = Searcher::new(&ATLAS, release("3.29.0"));
     for query in ["media service", "azure-native:media:MediaService"] {
-        assert!(searcher.search(query, Mode::Members, 5).unwrap().is_doubtful());
+        let results = searcher.search(query, Mode::Members, 5).unwrap();
+        assert!(SearchAnswer { results, elsewhere: None }.is_doubtful());
         let found = searcher.elsewhere(query, Mode::Members).unwrap().unwrap();
         assert_eq!((found.release.to_string(), found.hit.token.short()), ("3.5.1".into(), "media:MediaService".into()));
     }

@@ -2,16 +2,16 @@
 
 use azx::query::Query;
 use azx::schema::{Member, tree};
-use azx::sdk::{Language, Module, Names};
+use azx::sdk::{Language, Module, SdkNames};
 use azx::store::{Release, Store};
 use itertools::Itertools;
 
 use super::{assert_has, code};
 
-fn in_every_sdk<'a>(release: &'a Release, member: Member<'a>) -> impl Iterator<Item = Names<'a>> {
+fn in_every_sdk<'a>(release: &'a Release, member: Member<'a>) -> impl Iterator<Item = SdkNames<'a>> {
     Language::ALL.into_iter().filter(|language| language.is_pulumi()).map(move |language| {
         let siblings = Module::members_beside(release, member).unwrap();
-        Names::new(language, release.id().version().unwrap(), member, member.explicit_version(), siblings)
+        SdkNames::new(language, release.id().version().unwrap(), member, member.explicit_version(), siblings)
     })
 }
 

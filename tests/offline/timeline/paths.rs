@@ -1,7 +1,7 @@
 //! The resolver of property paths.
 
 use azx::schema::tree::Node;
-use azx::schema::{Member, PathError, PathSearch, Side, Spelling, Token, flatten_path, paths_ending_with};
+use azx::schema::{Member, PathError, PathSearch, ResolvedPath, Spelling, Token, flatten_path, paths_ending_with};
 use azx::store::Store;
 use heck::{ToPascalCase, ToSnakeCase};
 
@@ -41,6 +41,10 @@ const KETTLE: &str = r#"
       name: string
 "#;
 
+fn resolve<'a>(member: Member<'a>, typed: &str) -> Result<ResolvedPath<'a>, PathError> {
+    azx::schema::resolve(&member.sides(), &member.undo_csharp_escape(typed))
+}
+
 fn with_kettle(check: impl FnOnce(Member)) {
     let store = fixture::store(&[("3.0.0", KETTLE)]);
     check(store.releases()[0].member(&Token::parse("kitchen:Kettle").unwrap()).unwrap().unwrap());
@@ -63,15 +67,15 @@ fn every_spelling_leads_to_the_wire_names_and_the_closest_wins() {
             ("properties.sku.tier", "properties.sku.tier"),
             ("sku.properties.tier", "sku.tier"),
         ] {
-            assert_eq!(kettle.resolve(typed).unwrap().1.path, expected, "{typed}");
+            assert_eq!(resolve(kettle, typed).unwrap().path, expected, "{typed}");
         }
         for typed in ["", "sku.name", "sku.", ".sku", "sku..tier", "properties.lambda"] {
-            assert!(kettle.resolve(typed).is_err(), "{typed}");
+            assert!(resolve(kettle, typed).is_err(), "{typed}");
         }
-        assert_eq!(kettle.resolve("Serial").unwrap().0, Side::Output);
-        assert_eq!(kettle.resolve("sku").unwrap().0, Side::Input);
+        assert_eq!(resolve(kettle, "Serial").unwrap().path, "serial");
+        assert_eq!(resolve(kettle, "sku").unwrap().properties[0], kettle.inputs().find("sku")[0]);
         assert!(kettle.find("Serial").is_none());
-        assert!(kettle.resolve("sku.odata_type").unwrap().1.path.names().eq(["sku", "odata.type"]));
+        assert!(resolve(kettle, "sku.odata_type").unwrap().path.names().eq(["sku", "odata.type"]));
         assert_eq!(flatten_path("properties.rules.properties.properties"), "rules.properties");
     });
 }
@@ -97,7 +101,7 @@ fn a_missing_path_names_the_nearest() {
             ("lambda.x", "lambda"),
             ("lid.colr", "lid.colour"),
         ] {
-            let Err(PathError::NoSuchPath { nearest, .. }) = kettle.resolve(typed) else { panic!("{typed}") };
+            let Err(PathError::NoSuchPath { nearest, .. }) = resolve(kettle, typed) else { panic!("{typed}") };
             assert_eq!(nearest[0], expected, "{typed}");
         }
         assert_eq!(paths_ending_with(&kettle.sides(), "turns"), ["lid.turns"]);
@@ -108,9 +112,9 @@ fn a_missing_path_names_the_nearest() {
 #[test]
 fn an_over_long_path_is_refused() {
     with_kettle(|kettle| {
-        assert!(kettle.resolve(&format!("{}name", "steps.".repeat(63))).is_ok());
-        assert_eq!(kettle.resolve(&format!("{}name", "steps.".repeat(64))).err(), Some(PathError::TooLong));
-        assert_eq!(kettle.resolve(&"x".repeat(5000)).err(), Some(PathError::TooLong));
+        assert!(resolve(kettle, &format!("{}name", "steps.".repeat(63))).is_ok());
+        assert_eq!(resolve(kettle, &format!("{}name", "steps.".repeat(64))).err(), Some(PathError::TooLong));
+        assert_eq!(resolve(kettle, &"x".repeat(5000)).err(), Some(PathError::TooLong));
     });
 }
 

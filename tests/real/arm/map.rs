@@ -7,7 +7,7 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
 
-use azx::arm::{self, Basis, Dialect, Linker, PropertyMap};
+use azx::arm::{self, Basis, Dialect, PropertyMap, TypeLinker};
 use azx::schema::{Kind, Member, Object, PathSearch, Property, PropertyPath, Shape, Side, Spelling};
 use azx::store::{Cache, Release, Store};
 use itertools::Itertools;
@@ -17,7 +17,7 @@ use crate::inputs;
 
 /// Each explicit-version resource, with the catalog's shape of its API version.
 fn pairs<'a>(store: &'a Store, release: &'a Release) -> Vec<(Member<'a>, Member<'a>)> {
-    let mut linker = Linker::new(store, release);
+    let mut linker = TypeLinker::new(store, release);
     let members = release.namespaces().unwrap().into_iter().flat_map(|name| release.explicit_members(name).unwrap());
     let with_arm = |resource: Member<'a>| {
         let link = linker.link(resource).unwrap()?;

@@ -5,7 +5,7 @@ mod map;
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
-use azx::arm::{self, Linker};
+use azx::arm::{self, TypeLinker};
 use azx::schema::{Kind, Member, Token};
 use azx::store::Release;
 
@@ -36,7 +36,7 @@ fn nearly_every_resource_is_linked_and_the_labels_agree() {
     let labels: HashMap<_, _> = labels.lines().filter_map(|row| row.split_once('\t')).collect();
     for (release, percent_linked) in [("3.29.0", 97), ("3.0.0", 93), ("2.92.3", 93)] {
         let release = store.get(&release.parse().unwrap()).unwrap();
-        let (resources, mut linker) = (resources(release), Linker::new(&store, release));
+        let (resources, mut linker) = (resources(release), TypeLinker::new(&store, release));
         let links =
             resources.iter().filter_map(|&it| Some((it.token().to_string(), linker.link(it).unwrap()?.arm_type)));
         let links: Vec<_> = links.collect();

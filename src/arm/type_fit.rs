@@ -63,7 +63,7 @@ pub(super) fn likely_url_parameters(resource: Member<'_>) -> Vec<Property<'_>> {
         let is_text = matches!(input.ty().shape(), Shape::String);
         is_text && could_be && (input.name() == "name" || resource.outputs().find(input.name()).is_empty())
     };
-    resource.inputs().objects().into_iter().flat_map(Object::properties).filter(is_likely).collect()
+    resource.inputs().properties().filter(is_likely).collect()
 }
 
 /// A type of the catalog, at its default version.
@@ -106,7 +106,7 @@ fn has_fixed_name(member: Member) -> bool {
 
 /// How well a type fits a resource. Each signal runs from 0 to 1.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Evidence {
+pub(super) struct TypeFit {
     name: f32,
     parameters: f32,
     properties: f32,
@@ -116,7 +116,7 @@ pub(super) struct Evidence {
     provider: f32,
 }
 
-impl Evidence {
+impl TypeFit {
     /// The signals that need no shapes.
     pub fn of_names(resource: &ResourceProfile, candidate: &TypeProfile, provider: f32) -> Self {
         let by_alias = resource.other_names.iter().map(|name| 0.9 * name_fit(name, candidate));
@@ -135,7 +135,7 @@ impl Evidence {
         self.versions =
             resource.versions.iter().filter(is_known).count() as f32 / resource.versions.len().max(1) as f32;
         self.has_default_version = f32::from(resource.member.api_version().iter().any(|version| is_known(&version)));
-        self.is_writable = f32::from(member.extras().writable_scopes != Some(0));
+        self.is_writable = f32::from(!member.extras().is_read_only());
         self
     }
 
