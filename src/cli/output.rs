@@ -3,9 +3,7 @@
 use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
 
 use anstream::{AutoStream, ColorChoice};
-use anstyle::{AnsiColor, Effects};
 use anyhow::Result;
-use ratatui::style::{Color, Modifier, Style};
 
 use crate::render::{Line, Look, Span, style};
 use crate::schema::text;
@@ -43,8 +41,7 @@ fn unless_closed<T>(result: io::Result<T>, if_closed: T) -> io::Result<T> {
 
 impl Output {
     pub fn new() -> Self {
-        let stdout = io::stdout();
-        Self { look: look_of(&stdout), stdout: BufWriter::with_capacity(1 << 16, UntilClosed(stdout)) }
+        Self { look: look_of(io::stdout()), stdout: BufWriter::with_capacity(1 << 16, UntilClosed(io::stdout())) }
     }
 
     /// The width to lay text out for: the terminal's, or `COLUMNS`. A pipe has none.
@@ -62,11 +59,11 @@ impl Output {
     }
 
     /// One styled line, without trailing blanks.
-    pub fn line<'a>(&mut self, line: impl Into<Line<'a>>) -> Result<()> {
+    pub fn line(&mut self, line: impl Into<Line>) -> Result<()> {
         Ok(write_line(&mut self.stdout, &line.into(), self.look)?)
     }
 
-    pub fn lines<'a>(&mut self, lines: impl IntoIterator<Item = Line<'a>>) -> Result<()> {
+    pub fn lines(&mut self, lines: impl IntoIterator<Item = Line>) -> Result<()> {
         lines.into_iter().try_for_each(|line| self.line(line))
     }
 
@@ -103,27 +100,23 @@ pub fn error(error: &anyhow::Error) {
     tell(Span::styled("error: ", style::ERROR), &super::remedy::explain(error));
 }
 
-fn tell(label: Span, message: &str) {
-    let stderr = io::stderr();
-    let look = Look { unicode: true, ..look_of(&stderr) };
+fn tell(label: Span<'static>, message: &str) {
+    let look = Look { unicode: true, ..look_of(io::stderr()) };
     let mut bytes = Vec::new();
     let mut label = Some(label);
     for part in message.lines() {
-        let line = Line::from(vec![label.take().unwrap_or_default(), Span::raw(part)]);
+        let line = Line::from(vec![label.take().unwrap_or_default(), Span::raw(part.to_owned())]);
         write_line(&mut bytes, &line, look).expect("a Vec takes any write");
     }
     // There is nowhere left to report a failure to write here.
-    let _ = stderr.lock().write_all(&bytes);
+    let _ = io::stderr().write_all(&bytes);
 }
 
-fn look_of(stream: &impl anstream::stream::RawStream) -> Look {
-    let color = AutoStream::choice(stream) != ColorChoice::Never
-        && anstyle_query::windows::enable_ansi_colors().unwrap_or(true);
+fn look_of(stream: impl anstream::stream::RawStream) -> Look {
     // A pipe carries UTF-8 whatever the locale; only a terminal can garble it.
-    Look {
-        color,
-        unicode: Look::from_env().unicode || (!stream.is_terminal() && std::env::var_os("AZX_ASCII").is_none()),
-    }
+    let unicode = Look::from_env().unicode || (!stream.is_terminal() && std::env::var_os("AZX_ASCII").is_none());
+    // On Windows this also turns the console's escape sequences on.
+    Look { color: AutoStream::auto(stream).current_choice() == ColorChoice::AlwaysAnsi, unicode }
 }
 
 fn write_line(to: &mut impl Write, line: &Line, look: Look) -> io::Result<()> {
@@ -135,33 +128,11 @@ fn write_line(to: &mut impl Write, line: &Line, look: Look) -> io::Result<()> {
             content = content.chars().map(Look::stand_in).collect();
         }
         if look.color {
-            let style = ansi_style(line.style.patch(span.style));
+            let style = (line.roles | span.roles).look();
             write!(to, "{style}{content}{style:#}")?;
         } else {
             to.write_all(content.as_bytes())?
         }
     }
     to.write_all(b"\n")
-}
-
-fn ansi_style(style: Style) -> anstyle::Style {
-    const EFFECTS: [(Modifier, Effects); 6] = [
-        (Modifier::BOLD, Effects::BOLD),
-        (Modifier::DIM, Effects::DIMMED),
-        (Modifier::ITALIC, Effects::ITALIC),
-        (Modifier::UNDERLINED, Effects::UNDERLINE),
-        (Modifier::REVERSED, Effects::INVERT),
-        (Modifier::CROSSED_OUT, Effects::STRIKETHROUGH),
-    ];
-    let color = match style.fg {
-        Some(Color::Red) => Some(AnsiColor::Red),
-        Some(Color::Green) => Some(AnsiColor::Green),
-        Some(Color::Yellow) => Some(AnsiColor::Yellow),
-        Some(Color::Blue) => Some(AnsiColor::Blue),
-        Some(Color::Magenta) => Some(AnsiColor::Magenta),
-        Some(Color::Cyan) => Some(AnsiColor::Cyan),
-        _ => None,
-    };
-    let effects = EFFECTS.iter().filter(|(modifier, _)| style.add_modifier.contains(*modifier));
-    effects.fold(anstyle::Style::new(), |style, &(_, effect)| style | effect).fg_color(color.map(Into::into))
 }

@@ -5,8 +5,7 @@ use itertools::Itertools;
 
 use super::{Context, Outcome, Output};
 use crate::host::clipboard;
-use crate::query::snippet::Language;
-use crate::query::snippet::SnippetRequest;
+use crate::query::snippet::{Language, SnippetRequest};
 use crate::render::snippet::pieces;
 use crate::render::{Line, Span};
 use crate::schema::ApiVersion;
@@ -98,7 +97,7 @@ fn print(code: &str, language: Language, output: &mut Output) -> Result<()> {
         if output.has_color() && line.is_ascii() {
             output.verbatim(&line[..indentation])?;
             let spans = pieces(&line[indentation..], language).into_iter();
-            output.line(Line::from_iter(spans.map(|(piece, style)| Span::styled(piece, style))))?;
+            output.line(Line::from_iter(spans.map(|(piece, roles)| Span::styled(piece.to_owned(), roles))))?;
         } else {
             output.verbatim(&format!("{line}\n"))?;
         }

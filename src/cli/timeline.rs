@@ -74,9 +74,7 @@ fn text(History { timeline, trace, steps }: &History, args: &Args, output: &mut 
         if rows.is_empty() {
             continue;
         }
-        output.line("")?;
-        output.lines(layout::wrap(&view.summary(), row_width, 2))?;
-        output.line("")?;
+        output.lines(layout::wrap_all([Line::default(), view.summary(), Line::default()], row_width, 2))?;
         output.lines(view.axis(width).into_iter().chain(view.legend(width)))?;
         output.lines([Line::default(), headings])?;
         let last = rows.len() - 1;
@@ -92,7 +90,7 @@ fn text(History { timeline, trace, steps }: &History, args: &Args, output: &mut 
             }
             output.line(row)?;
             for change in if args.changes { view.changes(position) } else { Vec::new() } {
-                output.line(Line::from_iter([layout::blank(4)].into_iter().chain(change.spans)))?;
+                output.line(change.after(layout::blank(4)))?;
             }
         }
         output.lines(view.notes(row_width))?;

@@ -11,7 +11,7 @@ mod report;
 mod rules;
 mod types;
 
-pub use align::{Alignment, Row, RowKind, Status, View, align};
+pub use align::{Alignment, PairedRow, Status, View, align};
 pub use change::{Change, Counts, Detail, Effect};
 pub(crate) use comparer::Comparer;
 pub(crate) use member::api_version_change;

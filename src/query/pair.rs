@@ -5,7 +5,7 @@ use itertools::Itertools;
 
 use super::Query;
 use super::member::Description;
-use crate::diff::{self, Diff, Entry, Options, Scope, View as DiffFilters};
+use crate::diff::{self, Diff, Entry, Options, Scope};
 use crate::lineage::ShapePair;
 use crate::schema::{ApiVersion, ReleaseId, Token};
 use crate::store::Release;
@@ -126,14 +126,14 @@ impl<'a> Query<'a> {
         self.same_member_in(home, member, release).ok().flatten()
     }
 
-    /// `to` picks one successor of a member that may have become either of two.
+    /// A token can have several entries: it may have become either of two, or have moved and been
+    /// reused. `in_new`, the member's token in the new release if it is there, picks among them.
     pub fn member_diff(
         self,
         pair: &Pair<'a>,
         token: Token,
-        to: Option<Token>,
+        in_new: Option<Token>,
         options: Options,
-        filters: DiffFilters,
     ) -> Result<MemberDiff<'a>> {
         let (diff, [old, new]) = match pair {
             Pair::Shapes(pair) => {
@@ -141,8 +141,10 @@ impl<'a> Query<'a> {
             }
             Pair::Releases(old, new) => {
                 let mut diff = self.diff_releases(old, new, &Scope::member(token.clone()), options)?;
+                let fit = |entry: &Entry| (token_in_new(entry) == in_new, entry.token == token);
+                let best = diff.entries().map(fit).max();
                 for namespace in &mut diff.namespaces {
-                    namespace.entries.retain(|entry| to.is_none() || entry.to == to);
+                    namespace.entries.retain(|entry| Some(fit(entry)) == best);
                 }
                 let members = match diff.entries().next() {
                     Some(entry) => [entry.old, entry.new],
@@ -151,10 +153,13 @@ impl<'a> Query<'a> {
                 (diff, members)
             }
         };
-        let mut alignment = diff::align(old, new, diff.options);
-        alignment.set_view(filters, 0);
-        Ok(MemberDiff { diff, alignment })
+        Ok(MemberDiff { alignment: diff::align(old, new, diff.options), diff })
     }
+}
+
+/// `None` for a member that was removed.
+pub fn token_in_new(entry: &Entry) -> Option<Token> {
+    entry.new.map(|_| entry.to.as_ref().unwrap_or(&entry.token).clone())
 }
 
 fn latest_change<'a>(timeline: &Timeline<'a>) -> Result<Pair<'a>> {

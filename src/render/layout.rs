@@ -1,9 +1,8 @@
 //! Cutting, padding and wrapping styled text by display width.
 
-use ratatui::style::Style;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
-use super::{Line, Span, style};
+use super::{Line, Roles, Span, style};
 
 /// The longest start of `text` that takes at most `width` columns.
 fn prefix(text: &str, width: usize) -> &str {
@@ -16,7 +15,7 @@ fn prefix(text: &str, width: usize) -> &str {
 }
 
 /// Cuts a line to `width` columns, ending it with `…` if anything is lost.
-pub fn truncate(mut line: Line<'_>, width: usize) -> Line<'_> {
+pub fn truncate(mut line: Line, width: usize) -> Line {
     if line.width() <= width {
         return line;
     }
@@ -34,10 +33,10 @@ pub fn truncate(mut line: Line<'_>, width: usize) -> Line<'_> {
 }
 
 /// Cuts or pads a line to exactly `width` columns.
-pub fn fit(line: Line<'_>, width: usize) -> Line<'_> {
-    let mut line = truncate(line, width);
-    line.spans.push(blank(width.saturating_sub(line.width())));
-    line
+pub fn fit(line: Line, width: usize) -> Line {
+    let line = truncate(line, width);
+    let padding = blank(width.saturating_sub(line.width()));
+    line.and([padding])
 }
 
 pub fn blank(width: usize) -> Span<'static> {
@@ -45,56 +44,68 @@ pub fn blank(width: usize) -> Span<'static> {
 }
 
 /// The spans on one line, with dots between them.
-pub fn separated<'a>(spans: impl IntoIterator<Item = Span<'a>>) -> Line<'a> {
+pub fn separated(spans: impl IntoIterator<Item = Span<'static>>) -> Line {
     spans.into_iter().flat_map(|span| [Span::styled(" · ", style::FAINT), span]).skip(1).collect()
 }
 
 /// Wraps a line at spaces, indenting every line but the first by `hanging_indent`. A word that is
 /// longer than a line is broken.
-pub fn wrap(line: &Line, width: usize, hanging_indent: usize) -> Vec<Line<'static>> {
+pub fn wrap(line: &Line, width: usize, hanging_indent: usize) -> Vec<Line> {
     let width = width.max(2);
     let mut wrapper = Wrapper { lines: vec![Line::default()], used: 0, width, indent: hanging_indent.min(width / 2) };
     let pieces = line
         .spans
         .iter()
-        .flat_map(|span| span.content.split_inclusive(' ').map(|text| (text, line.style.patch(span.style))));
-    // A word can change style halfway, as in `"name",`.
+        .flat_map(|span| span.content.split_inclusive(' ').map(|text| (text, line.roles | span.roles)));
+    // A word can change its roles halfway, as in `"name",`.
     for word in pieces.collect::<Vec<_>>().split_inclusive(|(text, _)| text.ends_with(' ')) {
         let needed: usize = word.iter().map(|(text, _)| text.trim_end().width()).sum();
         if wrapper.used + needed > width && needed > 0 && wrapper.indent + needed <= width {
             wrapper.break_line();
         }
-        word.iter().for_each(|&(text, style)| wrapper.write(text, style));
+        word.iter().for_each(|&(text, roles)| wrapper.write(text, roles));
     }
     wrapper.lines
 }
 
+/// Wraps a line only if there is a width.
+pub fn wrap_if(line: Line, width: Option<usize>, hanging_indent: usize) -> Vec<Line> {
+    if let Some(width) = width { wrap(&line, width, hanging_indent) } else { vec![line] }
+}
+
+pub fn wrap_all(lines: impl IntoIterator<Item = Line>, width: usize, hanging_indent: usize) -> Vec<Line> {
+    lines.into_iter().flat_map(|line| wrap(&line, width, hanging_indent)).collect()
+}
+
 struct Wrapper {
-    lines: Vec<Line<'static>>,
+    lines: Vec<Line>,
     used: usize,
     width: usize,
     indent: usize,
 }
 
 impl Wrapper {
-    fn write(&mut self, mut text: &str, style: Style) {
+    fn write(&mut self, mut text: &str, roles: Roles) {
         while self.used + text.trim_end().width() > self.width && !text.trim_end().is_empty() {
             let part = match prefix(text, self.width.saturating_sub(self.used)) {
                 "" if self.used <= self.indent => &text[..text.chars().next().map_or(0, char::len_utf8)],
                 part => part,
             };
-            self.push(part, style);
+            self.push(part, roles);
             self.break_line();
             text = &text[part.len()..];
         }
-        self.push(if self.used + text.width() > self.width { text.trim_end() } else { text }, style);
+        self.push(if self.used + text.width() > self.width { text.trim_end() } else { text }, roles);
     }
 
-    fn push(&mut self, text: &str, style: Style) {
+    fn push(&mut self, text: &str, roles: Roles) {
         let spans = &mut self.lines.last_mut().expect("there is always a line").spans;
         match spans.last_mut() {
-            Some(last) if last.style == style => last.content.to_mut().push_str(text),
-            _ => spans.push(Span::styled(text.to_owned(), style)),
+            // Wrapped text is only ever shown, so what looks alike can share one escape sequence.
+            Some(last) if last.roles == roles || last.roles.look() == roles.look() => {
+                last.content.to_mut().push_str(text)
+            }
+            _ => spans.push(Span::styled(text.to_owned(), roles)),
         }
         self.used += text.width();
     }
@@ -131,7 +142,7 @@ mod tests {
 
     #[test]
     fn wrapping_breaks_at_spaces_and_indents() {
-        let lines = wrap(&Line::from("- one two three"), 9, 2);
+        let lines = wrap(&Line::raw("- one two three"), 9, 2);
         assert_eq!(lines.iter().map(|line| line.to_string()).collect::<Vec<_>>(), ["- one two", "  three"]);
     }
 
@@ -140,7 +151,7 @@ mod tests {
 
         #[test]
         fn nothing_overflows_and_wrapping_loses_no_word(parts in prop::collection::vec("[a-c 界]{0,12}", 0..5), width in 4usize..20, indent in 0usize..6) {
-            let line = Line::from(parts.iter().map(Span::raw).collect::<Vec<_>>());
+            let line = Line::from_iter(parts.iter().cloned().map(Span::raw));
             prop_assert_eq!(fit(line.clone(), width).width(), width);
             let wrapped = wrap(&line, width, indent);
             prop_assert!(wrapped.iter().all(|line| line.width() <= width));

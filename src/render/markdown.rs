@@ -1,9 +1,8 @@
 //! Descriptions, which are Markdown with some HTML, as wrapped lines.
 
 use pulldown_cmark::{Event, Parser, Tag, TagEnd};
-use ratatui::style::{Modifier, Style};
 
-use super::{Line, Span, layout, style};
+use super::{Line, Roles, Span, layout, style};
 use crate::schema::text;
 
 /// Tags that only lay text out. Any other, such as `<resourceName>`, is a placeholder and stays.
@@ -13,15 +12,16 @@ const SILENT_TAGS: [&str; 8] = ["a", "b", "i", "u", "em", "strong", "code", "spa
 #[derive(Default)]
 struct Writer {
     /// Each with the indent of its continuation lines.
-    lines: Vec<(Line<'static>, usize)>,
+    lines: Vec<(Line, usize)>,
     current: Vec<Span<'static>>,
-    styles: Vec<Style>,
+    /// Of each open tag.
+    roles: Vec<Roles>,
     /// The next number of each open list, or `None` for bullets.
     lists: Vec<Option<u64>>,
     links: Vec<String>,
 }
 
-pub fn lines(markdown: &str, width: usize) -> Vec<Line<'static>> {
+pub fn lines(markdown: &str, width: usize) -> Vec<Line> {
     parse(markdown).iter().flat_map(|(line, indent)| layout::wrap(line, width, *indent)).collect()
 }
 
@@ -34,7 +34,7 @@ pub fn first_line(markdown: &str) -> String {
     parse(first).first().map(|(line, _)| line.to_string()).unwrap_or_default()
 }
 
-fn parse(markdown: &str) -> Vec<(Line<'static>, usize)> {
+fn parse(markdown: &str) -> Vec<(Line, usize)> {
     let mut writer = Writer::default();
     for event in Parser::new(markdown) {
         match event {
@@ -56,11 +56,11 @@ fn parse(markdown: &str) -> Vec<(Line<'static>, usize)> {
 impl Writer {
     fn start(&mut self, tag: Tag) {
         match tag {
-            Tag::Heading { .. } | Tag::Strong => self.styles.push(style::STRONG),
-            Tag::Emphasis => self.styles.push(Modifier::ITALIC.into()),
-            Tag::CodeBlock(_) => self.styles.push(style::VALUE),
+            Tag::Heading { .. } | Tag::Strong => self.roles.push(style::STRONG),
+            Tag::Emphasis => self.roles.push(style::ITALIC),
+            Tag::CodeBlock(_) => self.roles.push(style::VALUE),
             Tag::Link { dest_url, .. } => {
-                self.styles.push(Modifier::UNDERLINED.into());
+                self.roles.push(style::LINK);
                 self.links.push(dest_url.into_string());
             }
             Tag::List(first) => {
@@ -80,7 +80,7 @@ impl Writer {
 
     fn end(&mut self, tag: TagEnd) {
         if matches!(tag, TagEnd::Heading(_) | TagEnd::Strong | TagEnd::Emphasis | TagEnd::CodeBlock | TagEnd::Link) {
-            self.styles.pop();
+            self.roles.pop();
         }
         match tag {
             TagEnd::Link => {
@@ -117,16 +117,16 @@ impl Writer {
         }
     }
 
-    fn text(&mut self, text: &str, own_style: Style) {
-        let style = self.styles.iter().fold(own_style, |style, outer| outer.patch(style));
+    fn text(&mut self, text: &str, own: Roles) {
+        let roles = self.roles.iter().fold(own, |inner, &outer| inner | outer);
         for (position, part) in text.split('\n').enumerate() {
             if position > 0 {
                 self.end_line();
             }
-            let part = if self.current.is_empty() && self.styles.is_empty() { part.trim_start() } else { part };
+            let part = if self.current.is_empty() && self.roles.is_empty() { part.trim_start() } else { part };
             if !part.is_empty() {
                 // An entity such as `&#27;` becomes a control character only here.
-                self.current.push(Span::styled(text::clean_line(part).into_owned(), style));
+                self.current.push(Span::styled(text::clean_line(part).into_owned(), roles));
             }
         }
     }

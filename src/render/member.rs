@@ -17,29 +17,24 @@ pub fn side_title(kind: Kind, side: Side) -> &'static str {
 }
 
 /// The description, then a labelled line for each fact that is known.
-pub fn overview(member: Member, link: Option<&Link>, width: usize) -> Vec<Line<'static>> {
+pub fn overview(member: Member, link: Option<&Link>, width: usize) -> Vec<Line> {
     const LABEL_WIDTH: usize = "API versions  ".len();
     let mut lines = member.description().map(|description| markdown::lines(description, width)).unwrap_or_default();
-    let mut fact = |label: &str, mut value: Line| {
-        value.spans.insert(0, Span::styled(format!("{label:LABEL_WIDTH$}"), style::FAINT));
-        lines.extend(layout::wrap(&value, width, LABEL_WIDTH));
+    let mut fact = |label: &str, value: Line| {
+        let label = Span::styled(format!("{label:LABEL_WIDTH$}"), style::FAINT);
+        lines.extend(layout::wrap(&value.after(label), width, LABEL_WIDTH));
     };
     let extras = member.extras();
     if let Some(message) = extras.deprecated {
-        fact(
-            "Deprecated",
-            Span::styled(if message.is_empty() { "yes".to_owned() } else { message }, style::CHANGED).into(),
-        );
+        let message = if message.is_empty() { "yes".to_owned() } else { message };
+        fact("Deprecated", Span::styled(message, style::CHANGED).into());
     }
-    match member.api_versions()[..] {
-        [] | [_] => {}
-        ref versions @ [first, .., last] => {
-            fact("API versions", format!("{}, from {first} to {last}", versions.len()).into())
-        }
+    if let versions @ [first, .., last] = &member.api_versions()[..] {
+        fact("API versions", format!("{}, from {first} to {last}", versions.len()).into());
     }
     if let Some(link) = link.filter(|_| !member.token().is_arm()) {
         let how = if link.is_inferred { " (inferred)" } else { "" };
-        fact("ARM type", vec![Span::raw(&link.arm_type), Span::styled(how, style::FAINT)].into());
+        fact("ARM type", vec![Span::raw(link.arm_type.clone()), Span::styled(how, style::FAINT)].into());
     }
     let other_names = member.other_names().map(|(namespace, name)| format!("{namespace}:{name}")).join(", ");
     if !other_names.is_empty() {

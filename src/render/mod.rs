@@ -1,10 +1,12 @@
-//! Styled lines that the command line prints and the TUI draws.
+//! Lines that the command line prints and the explorer draws.
 //!
-//! Lines are written with colour and Unicode. [`Look`] takes either away on the way out.
+//! Their spans carry roles, which [`style`] turns into colours only on the way out. There [`Look`]
+//! may take colour and Unicode away.
 
 pub mod check;
 pub mod diff;
 pub mod layout;
+mod line;
 mod look;
 pub mod markdown;
 pub mod member;
@@ -15,5 +17,6 @@ pub mod snippet;
 pub mod style;
 pub mod timeline;
 
+pub use line::{Line, Span};
 pub use look::Look;
-pub use ratatui::text::{Line, Span};
+pub use style::Roles;

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{Line, Span, layout, markdown, style};
+use super::{Line, Roles, Span, layout, markdown, style};
 use crate::query::member::Replaces;
 use crate::schema::tree::Node;
 use crate::schema::{Flags, Property, ReleaseId, Shape, Type};
@@ -14,56 +14,46 @@ pub struct Marked<'a> {
     pub replaces: Replaces,
 }
 
-/// Without its resource, a property has only its own flag.
-impl<'a> From<&Node<'a>> for Marked<'a> {
-    fn from(&node: &Node<'a>) -> Self {
+impl<'a> Marked<'a> {
+    /// Without its resource, a property has only its own flag.
+    pub fn alone(node: Node<'a>) -> Self {
         let is_flagged = matches!(node, Node::Property(property) if property.replaces() == Some(true));
         Self { node, replaces: if is_flagged { Replaces::Yes } else { Replaces::NotApplicable } }
     }
 }
 
 /// The name, with `*` if it is required. A variant shows the constant that selects it.
-pub fn name(node: &Node) -> Vec<Span<'static>> {
+pub fn name(node: &Node, roles: Roles) -> Vec<Span<'static>> {
+    let name = Span::styled(node.label(), roles);
     match node {
-        Node::Property(property) if property.is_required() => {
-            vec![Span::raw(node.label()), Span::styled(" *", style::REQUIRED)]
-        }
-        Node::Property(_) => vec![Span::raw(node.label())],
-        Node::Variant(_) => vec![Span::styled("◇ ", style::FAINT), Span::styled(node.label(), style::KEYWORD)],
+        Node::Property(property) if property.is_required() => vec![name, Span::styled(" *", style::REQUIRED)],
+        Node::Property(_) => vec![name],
+        Node::Variant(_) => vec![Span::styled("◇ ", style::FAINT), name.also(style::KEYWORD)],
     }
 }
 
 /// `name`, then from `column` on the summary and as much of the description as fits. Without a
 /// width nothing is cut.
-pub fn row<'a>(
-    mut name: Line<'static>,
-    row: impl Into<Marked<'a>>,
-    column: usize,
-    width: Option<usize>,
-) -> Line<'static> {
+pub fn row(mut name: Line, row: Marked, column: usize, width: Option<usize>) -> Line {
     const MIN_CELL_WIDTH: usize = 16;
     /// Most summaries fit in this, so that the descriptions line up.
     const SUMMARY_WIDTH: usize = 24;
-    let row = row.into();
     let room = |line: &Line| width.map_or(usize::MAX, |width| width.saturating_sub(line.width()));
-    name.push_span(layout::blank(column.saturating_sub(name.width()).max(2)));
-    name.extend(summary(row, room(&name).max(MIN_CELL_WIDTH)));
+    name.spans.push(layout::blank(column.saturating_sub(name.width()).max(2)));
+    name.spans.extend(summary(row, room(&name).max(MIN_CELL_WIDTH)).spans);
     let gap = layout::blank((column + SUMMARY_WIDTH).saturating_sub(name.width()).max(2));
     if let Node::Property(property) = row.node
         && let Some(description) = property.description().filter(|_| room(&name) >= gap.width() + MIN_CELL_WIDTH)
     {
-        name.push_span(gap);
-        name.extend(layout::truncate(
-            Span::styled(markdown::first_line(description), style::FAINT).into(),
-            room(&name),
-        ));
+        name.spans.push(gap);
+        let description = Span::styled(markdown::first_line(description), style::FAINT);
+        name.spans.extend(layout::truncate(description.into(), room(&name)).spans);
     }
     name
 }
 
 /// The type, default and marks, in `width` columns: an enum lists as many values as fit.
-pub fn summary<'a>(row: impl Into<Marked<'a>>, width: usize) -> Line<'static> {
-    let Marked { node, replaces } = row.into();
+pub fn summary(Marked { node, replaces }: Marked, width: usize) -> Line {
     let property = match node {
         Node::Property(property) => property,
         Node::Variant(variant) if node.ty().to_string() == variant.label() => return Line::default(),
@@ -76,21 +66,20 @@ pub fn summary<'a>(row: impl Into<Marked<'a>>, width: usize) -> Line<'static> {
     }
     let mut tail = Line::default();
     if let Some(default) = property.default() {
-        tail.extend([Span::styled("  = ", style::FAINT), Span::styled(default.to_string(), style::VALUE)]);
+        tail.spans.extend([Span::styled("  = ", style::FAINT), Span::styled(default.to_string(), style::VALUE)]);
     }
-    tail.extend(replaces);
-    tail.extend(marks(property).map(|mark| Span::styled(format!("  {mark}"), style::CHANGED)));
+    tail.spans.extend(replaces);
+    tail.spans.extend(marks(property).map(|mark| Span::styled(format!("  {mark}"), style::CHANGED)));
     let mut line = Line::from(Span::styled(brief_type(property.ty()), style::TYPE));
     let values = property.ty().enum_values();
     if !values.is_empty() {
         let values = values.iter().flat_map(|value| {
             [Span::styled(" | ", style::FAINT), Span::styled(value.value().to_string(), style::VALUE)]
         });
-        line.extend([Span::raw("  ")].into_iter().chain(values.skip(1)));
+        line.spans.extend([Span::raw("  ")].into_iter().chain(values.skip(1)));
     }
-    let mut line = layout::truncate(line, width.saturating_sub(tail.width()).max(width / 2));
-    line.extend(tail.spans);
-    layout::truncate(line, width)
+    let line = layout::truncate(line, width.saturating_sub(tail.width()).max(width / 2));
+    layout::truncate(line.and(tail.spans), width)
 }
 
 /// A type without the names of its enums and variants, which a row shows better by their values.
@@ -123,8 +112,7 @@ fn marks(property: Property) -> impl Iterator<Item = &'static str> {
 }
 
 /// The whole type, requiredness, default and marks, on one line.
-pub fn facts<'a>(row: impl Into<Marked<'a>>) -> Line<'static> {
-    let Marked { node, replaces } = row.into();
+pub fn facts(Marked { node, replaces }: Marked) -> Line {
     let ty = node.ty();
     let whole_type = if ty.objects().len() > 3 { brief_type(ty) } else { ty.to_string() };
     let mut facts = vec![Span::styled(whole_type, style::TYPE)];
@@ -158,14 +146,12 @@ pub fn facts<'a>(row: impl Into<Marked<'a>>) -> Line<'static> {
 }
 
 /// The deprecation message, the description, and the enum's values with their meanings.
-pub fn explanation(node: &Node, width: usize) -> Vec<Line<'static>> {
+pub fn explanation(node: &Node, width: usize) -> Vec<Line> {
     let mut lines = Vec::new();
     let own_description = match node {
         Node::Property(property) => {
             let message = property.extras().deprecated.filter(|message| !message.is_empty());
-            lines.extend(
-                message.iter().flat_map(|message| layout::wrap(&Line::styled(message, style::CHANGED), width, 0)),
-            );
+            lines = layout::wrap_all(message.map(|message| Line::styled(message, style::CHANGED)), width, 0);
             property.description()
         }
         Node::Variant(_) => None,
@@ -179,11 +165,8 @@ pub fn explanation(node: &Node, width: usize) -> Vec<Line<'static>> {
     if values.iter().any(|value| value.description().is_some()) {
         for value in values {
             let meaning = value.description().map(|text| Span::raw(format!("  {}", markdown::first_line(text))));
-            lines.extend(layout::wrap(
-                &Line::from_iter([Span::styled(value.value().to_string(), style::VALUE)].into_iter().chain(meaning)),
-                width,
-                2,
-            ));
+            let line = Line::from(Span::styled(value.value().to_string(), style::VALUE)).and(meaning);
+            lines.extend(layout::wrap(&line, width, 2));
         }
         lines.extend(other.map(Line::from));
     } else if !values.is_empty() {

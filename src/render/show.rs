@@ -11,14 +11,12 @@ const MAX_NAME_WIDTH: usize = 44;
 const PIPED_PROSE_WIDTH: usize = 100;
 
 /// Rows are cut to `width`, if there is one.
-pub fn member(MemberTree { description, link, outline }: &MemberTree, width: Option<usize>) -> Vec<Line<'static>> {
-    let mut page = Page::new(description, width);
+pub fn member(MemberTree { description, link, outline }: &MemberTree, width: Option<usize>) -> Vec<Line> {
+    let mut page = Printout::new(description, width);
     page.lines.extend(member::overview(description.member, link.as_ref(), width.unwrap_or(PIPED_PROSE_WIDTH)));
     for (side, branches) in Side::BOTH.into_iter().zip(&outline.roots) {
-        page.lines.extend([
-            Line::default(),
-            Line::styled(member::side_title(description.member.kind(), side), style::STRONG),
-        ]);
+        let title = member::side_title(description.member.kind(), side);
+        page.lines.extend([Line::default(), Line::styled(title, style::STRONG)]);
         if branches.is_empty() {
             page.lines.push(Line::styled("  none", style::FAINT));
         }
@@ -27,17 +25,15 @@ pub fn member(MemberTree { description, link, outline }: &MemberTree, width: Opt
     page.finish(outline)
 }
 
-pub fn property(tree: &PropertyTree, width: Option<usize>) -> Vec<Line<'static>> {
+pub fn property(tree: &PropertyTree, width: Option<usize>) -> Vec<Line> {
     let PropertyTree { description, side, trail, outline, .. } = tree;
     let prose_width = width.unwrap_or(PIPED_PROSE_WIDTH);
-    let mut page = Page::new(description, width);
+    let mut page = Printout::new(description, width);
     let marked = page.mark(*side, trail, Node::Property(tree.property));
     let mut title = vec![Span::styled(tree.path.to_string(), style::STRONG), Span::raw(side.to_string())];
     title.extend((!tree.since.is_empty()).then(|| Span::raw(tree.since.clone())));
     page.lines.push(Line::default());
-    for line in [layout::separated(title), property::facts(marked)] {
-        page.lines.extend(layout::wrap(&line, prose_width, 2));
-    }
+    page.lines.extend(layout::wrap_all([layout::separated(title), property::facts(marked)], prose_width, 2));
     page.lines.extend(property::explanation(&marked.node, prose_width));
     if !outline.roots[0].is_empty() {
         page.lines.push(Line::default());
@@ -46,23 +42,23 @@ pub fn property(tree: &PropertyTree, width: Option<usize>) -> Vec<Line<'static>>
     page.finish(outline)
 }
 
-struct Page<'d, 'a> {
+struct Printout<'d, 'a> {
     description: &'d Description<'a>,
     width: Option<usize>,
-    lines: Vec<Line<'static>>,
+    lines: Vec<Line>,
     /// What the rows so far say of replacement, each answer once.
     answers: Vec<Replaces>,
     has_rows: bool,
 }
 
-impl<'d, 'a> Page<'d, 'a> {
+impl<'d, 'a> Printout<'d, 'a> {
     fn new(description: &'d Description<'a>, width: Option<usize>) -> Self {
         let Description { release, member, shape, shape_note, .. } = description;
         let mut heading =
             vec![Span::styled(member.token().to_string(), style::HEADING), Span::raw(format!("release {release}"))];
         heading.extend(shape.api_version().map(|version| Span::raw(format!("API {version}"))));
         let mut lines = vec![layout::separated(heading)];
-        lines.extend(shape_note.iter().map(|note| Line::styled(note.clone(), style::CHANGED)));
+        lines.extend(shape_note.iter().map(|note| Line::styled(note, style::CHANGED)));
         Self { description, width, lines, answers: Vec::new(), has_rows: false }
     }
 
@@ -88,7 +84,7 @@ impl<'d, 'a> Page<'d, 'a> {
                 Below::Cut => " ▸",
             };
             let mut name = Line::from(layout::blank(2 * (depth + 1)));
-            name.extend(property::name(node).into_iter().chain([Span::styled(more, style::FAINT)]));
+            name.spans.extend(property::name(node, style::PLAIN).into_iter().chain([Span::styled(more, style::FAINT)]));
             rows.push((name, self.mark(side, &trail, *node)));
             pending.extend(below.branches().iter().rev().map(|branch| (depth + 1, branch)));
         }
@@ -98,7 +94,7 @@ impl<'d, 'a> Page<'d, 'a> {
         self.has_rows = true;
     }
 
-    fn finish(mut self, outline: &Outline) -> Vec<Line<'static>> {
+    fn finish(mut self, outline: &Outline) -> Vec<Line> {
         let source = self.description.shape_release;
         let mut legend = Vec::from_iter(self.has_rows.then(|| "* required".to_owned()));
         legend.extend(

@@ -23,7 +23,7 @@ pub fn tab_at(header: Rect, position: Position) -> Option<View> {
 }
 
 /// The release, where it is from, and the tabs.
-pub fn header(cx: &Context) -> Line<'static> {
+pub fn header(cx: &Context) -> Line {
     let width = cx.ui.size.width.into();
     let room = tabs_start(width).unwrap_or(width);
     let remark = match (cx.release.id().version(), cx.required()) {
@@ -33,25 +33,25 @@ pub fn header(cx: &Context) -> Line<'static> {
     };
     let spelled = |name: &'static str, noun: &'static str| {
         let release = Span::styled(cx.release.to_string(), style::STRONG);
-        let mut line = Line::from(vec![Span::styled(name, style::HEADING), noun.into(), release]);
-        line.extend(remark.iter().map(|remark| Span::styled(format!(" · {remark}"), style::FAINT)));
+        let mut line = Line::from(vec![Span::styled(name, style::HEADING), Span::raw(noun), release]);
+        line.spans.extend(remark.iter().map(|remark| Span::styled(format!(" · {remark}"), style::FAINT)));
         line
     };
     let fitting = [spelled(" azx  ", "release "), spelled(" azx ", "")].into_iter().find(|line| line.width() <= room);
     let mut line = layout::fit(fitting.unwrap_or_else(|| spelled(" ", "")), room);
     for view in View::ALL.into_iter().filter(|_| room < width) {
-        let style = match cx.ui.focus {
+        let roles = match cx.ui.focus {
             _ if view != cx.ui.view => style::FAINT,
-            Focus::View => style::SELECTED.patch(style::HEADING),
+            Focus::View => style::SELECTED | style::HEADING,
             Focus::Search => style::STRONG,
         };
-        line.push_span(Span::styled(tab(view), style));
+        line.spans.push(Span::styled(tab(view), roles));
     }
     line
 }
 
 /// As many keys as fit. The way to search, to help and out always do.
-pub fn hints(scopes: &[Scope], width: usize) -> Line<'static> {
+pub fn hints(scopes: &[Scope], width: usize) -> Line {
     const GAP: &str = "  ";
     let length = |binding: &Binding| binding.first_key().len() + 1 + binding.hint.len() + GAP.len();
     let is_essential = |binding: &Binding| matches!(binding.action, Action::FocusSearch | Action::Help | Action::Quit);
@@ -64,21 +64,21 @@ pub fn hints(scopes: &[Scope], width: usize) -> Line<'static> {
         if cost <= room {
             room -= cost;
             spans.push(Span::raw(GAP));
-            spans.extend(key_hint(binding.first_key(), binding.hint));
+            spans.extend(key_hint(binding.first_key(), binding.hint).spans);
         }
     }
     spans.into_iter().skip(1).collect()
 }
 
 /// Every key, starting with those of the place where help was asked for.
-pub fn help(first: &[Scope], width: usize) -> Vec<Line<'static>> {
+pub fn help(first: &[Scope], width: usize) -> Vec<Line> {
     const KEYS_WIDTH: usize = 22;
     let mut lines = Vec::new();
     for scope in first.iter().copied().chain(Scope::ALL).unique() {
         lines.push(Line::styled(scope.title(), style::STRONG));
         for binding in keys::bindings(&[scope]) {
             let keys = Span::styled(format!("  {:KEYS_WIDTH$} ", binding.keys), style::ACCENT);
-            let line = Line::from(vec![keys, binding.help.replace('`', "").into()]);
+            let line = Line::from(vec![keys, Span::raw(binding.help.replace('`', ""))]);
             lines.extend(layout::wrap(&line, width, KEYS_WIDTH + 3));
         }
         lines.push(Line::default());

@@ -8,7 +8,10 @@ use std::sync::Arc;
 use ratatui::layout::Size;
 
 use super::jobs::Messages;
-use super::{Afterwards, Destination, Effect, Job, Lane, Level, Motion, Mouse, Overlay, Panes, Pending, Save, View};
+use super::{
+    Afterwards, Destination, Download, Effect, Job, Lane, Level, Motion, Mouse, Overlay, Panes, Pending, Save, View,
+    remedy,
+};
 use crate::host::fetch::Target;
 use crate::host::project::{Detection, Required};
 use crate::query::Query;
@@ -16,8 +19,7 @@ use crate::query::check::Stack;
 use crate::query::diff::Scope as DiffScope;
 use crate::query::member::Description;
 use crate::query::pair::Pair;
-use crate::query::snippet::Selection;
-use crate::query::snippet::{Language, language_for};
+use crate::query::snippet::{Language, Selection, language_for};
 use crate::render::{Line, Look, Span, style};
 use crate::schema::{Version, text};
 use crate::store::{Locations, Release};
@@ -52,7 +54,9 @@ pub struct Ui {
     /// The language that the user chose for snippets.
     pub language: Option<Language>,
     /// Shown in place of the key hints until the next key.
-    pub status: Option<Line<'static>>,
+    pub status: Option<Line>,
+    /// What the last message promised of the fetch key. It lapses with the next key that no overlay takes.
+    pub offer: Option<Download>,
 }
 
 /// A request from one part to another, which `App` passes on once the sender has returned.
@@ -109,8 +113,14 @@ impl<'a> Context<'a> {
     }
 
     pub fn warn(&mut self, message: impl Display) {
-        let message = text::clean_line(&format!("{message:#}")).into_owned();
+        let message = text::clean_line(&message.to_string()).into_owned();
         self.ui.status = Some(vec![Span::styled("⚠ ", style::WARNING), Span::raw(message)].into());
+    }
+
+    /// Tells of an error and of the next step.
+    pub fn fail(&mut self, error: &anyhow::Error) {
+        self.warn(remedy::explain(error));
+        self.ui.offer = remedy::download(error);
     }
 
     pub fn send(&mut self, command: Command<'a>) {

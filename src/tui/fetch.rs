@@ -6,14 +6,18 @@ use std::time::Duration;
 
 use anyhow::{Context as _, Result};
 
-use super::{Action, Context, Event, Lane, Message, Pending, View, hint, key_for};
+use super::{Action, Context, Event, Lane, Message, Pending, hint, key_for};
 use crate::host::fetch::{self, Progress, Source, Target};
 use crate::render::{Line, Span, layout, style};
 use crate::schema::ReleaseId;
-use crate::store::{Cache, Release, Saved, Store};
+use crate::store::{Cache, Saved, Store};
 
 /// How long a cancelled fetch gets to stop pip and remove its files.
 const GRACE: Duration = Duration::from_millis(800);
+
+/// What to fetch, and from where.
+#[derive(Clone, Copy)]
+pub struct Download(pub Target, pub Source);
 
 /// Where the user wants to be once a release is held.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -44,26 +48,13 @@ pub struct Fetcher {
 }
 
 impl Fetcher {
-    /// Gets what the view lacks: the catalog for a timeline, and otherwise its releases' descriptions.
-    pub fn fetch_what_is_missing(&mut self, shown: [&Release; 2], cx: &mut Context) {
-        let target = match shown.into_iter().find(|release| !release.has_descriptions()).map(Release::id) {
-            _ if cx.ui.view == View::Timeline && cx.query.store().catalog().is_none() => Target::Arm,
-            Some(ReleaseId::Arm) => Target::Arm,
-            Some(&ReleaseId::Provider(version)) => Target::Release(version),
-            _ => {
-                let key = key_for(Action::PickRelease);
-                return cx.say(format!("The descriptions are already held; {key} fetches other releases."));
-            }
-        };
-        self.fetch(target, Afterwards::Stay, cx);
-    }
-
-    pub fn fetch(&mut self, target: Target, afterwards: Afterwards, cx: &mut Context) {
-        if matches!(target, Target::Release(version) if cx.is_installed(version)) {
+    pub fn fetch(&mut self, Download(target, source): Download, afterwards: Afterwards, cx: &mut Context) {
+        if source == Source::Any && matches!(target, Target::Release(version) if cx.is_installed(version)) {
             return self.import_installed(cx);
         }
-        self.start(format!("Fetching {target}"), afterwards, cx, move |cache, progress, cancel| {
-            fetch::fetch(target, Source::Any, cache, progress, cancel)
+        let part = if source == Source::Schema { "the schema.json of " } else { "" };
+        self.start(format!("Fetching {part}{target}"), afterwards, cx, move |cache, progress, cancel| {
+            fetch::fetch(target, source, cache, progress, cancel)
         });
     }
 
@@ -134,17 +125,14 @@ impl Fetcher {
                 self.fetched = Some(fetched);
             }
             Err(error) if error.is::<fetch::Cancelled>() => cx.say("Cancelled; nothing has changed."),
-            Err(error) => cx.warn(error),
+            Err(error) => cx.fail(&error),
         }
     }
 
-    pub fn progress_line(&self, width: usize) -> Option<Line<'static>> {
+    pub fn progress_line(&self, width: usize) -> Option<Line> {
         let progress = Span::styled(self.running.as_ref()?.progress.clone(), style::CHANGED);
-        let mut cancel = hint(Action::CancelFetch, "cancels");
-        cancel.spans.insert(0, "  ".into());
-        let mut line = layout::truncate(progress.into(), width.saturating_sub(cancel.width()));
-        line.extend(cancel);
-        Some(line)
+        let cancel = hint(Action::CancelFetch, "cancels").after(layout::blank(2));
+        Some(layout::truncate(progress.into(), width.saturating_sub(cancel.width())).and(cancel.spans))
     }
 }
 

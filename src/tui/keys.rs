@@ -318,7 +318,7 @@ pub static BINDINGS: &[Binding] = {
         key(Views, "v", ViewBare, "", "Show what y would copy as bare text, to select with the mouse"),
         key(Views, "w", Save, "", "Write what y would copy to a file"),
         key(Views, "Q", QuitAndPrint, "", "Quit and print what y would copy"),
-        key(Views, "F", Fetch, "", "Fetch this release's descriptions or, in a timeline, Azure's catalog"),
+        key(Views, "F", Fetch, "", "Fetch what the view lacks: descriptions, then replacement flags; or Azure's catalog"),
         key(Views, "I", ImportInstalled, "", "Import the SDK from the project's virtual environment"),
         key(Views, "+", Zoom, "", "Hide or show the search pane"),
         key(Views, "m", ToggleMouse, "", "Turn mouse capture off or on"),

@@ -18,6 +18,7 @@ mod overlay;
 mod page;
 mod panes;
 mod releases;
+mod remedy;
 mod runtime;
 mod search;
 mod stack;
@@ -36,7 +37,7 @@ pub use terminal::Mouse;
 // The words that most parts use.
 use context::{Command, Context, Focus, Ui};
 use event::Message;
-use fetch::Afterwards;
+use fetch::{Afterwards, Download};
 use jobs::{Load, Pending};
 use keys::{Action, Direction, Key, Motion, Scope, View, key_for, key_in};
 use outbox::{Export, Save};
@@ -47,4 +48,6 @@ use views::diff::Level;
 use views::{Detail, Pane, Viewport};
 use widgets::paint::{self, Attention};
 use widgets::tree::Tree;
-use widgets::{Cursor, Edit, Field, hint, key_hint, paragraph, title, wrap_all};
+use widgets::{Cursor, Edit, Field, hint, key_hint, paragraph, title};
+
+use crate::render::layout::wrap_all;

@@ -122,7 +122,7 @@ impl Outbox {
             cx.effects.push(Effect::Write(for_terminal));
             match news {
                 Ok(news) => cx.say(news),
-                Err(error) => cx.warn(error),
+                Err(error) => cx.fail(&error),
             }
         }
         // A prompt would hide the news of a save, and a question must not displace another.

@@ -12,7 +12,7 @@ use super::{
     Action, Attention, Command, Context, Cursor, Edit, Field, Save, Scope, Ui, chrome, line_in, padded, paint,
     text_area,
 };
-use crate::render::{Line, layout, style};
+use crate::render::{Line, Span, layout, style};
 use crate::schema::text;
 
 /// At most one is open, and it is kept in the [`Context`].
@@ -123,7 +123,7 @@ pub enum Pager {
     /// Text with nothing around it, to select with the mouse.
     Bare(String),
     /// What `azx check` says of the open stack.
-    Findings(Vec<Line<'static>>),
+    Findings(Vec<Line>),
 }
 
 impl Pager {
@@ -141,7 +141,7 @@ impl Pager {
         [outside, text_area(outside)]
     }
 
-    fn lines(&self, area: Rect) -> Box<dyn Iterator<Item = Line<'static>> + '_> {
+    fn lines(&self, area: Rect) -> Box<dyn Iterator<Item = Line> + '_> {
         let width = area.width.into();
         match self {
             Self::Help(scopes) => Box::new(chrome::help(scopes, width).into_iter()),
@@ -160,12 +160,12 @@ impl Pager {
             Self::Findings(_) => "This stack",
             Self::Bare(_) => return,
         };
-        paint::border(frame, outside, title.into(), rest.next().map_or("", |_| "more ↓"), Attention::Focused);
+        paint::border(frame, outside, Line::raw(title), rest.next().map_or("", |_| "more ↓"), Attention::Focused);
     }
 }
 
 /// Breaks a line at the screen's edge and nowhere else, so that nothing is added to the text.
-fn cut_at_edge(line: &str, width: usize) -> Vec<Line<'static>> {
+fn cut_at_edge(line: &str, width: usize) -> Vec<Line> {
     let mut rows = Vec::new();
     let mut row = String::new();
     let mut used = 0;
@@ -185,12 +185,12 @@ fn cut_at_edge(line: &str, width: usize) -> Vec<Line<'static>> {
 pub struct Choice<'a> {
     /// What the typed text is matched against.
     pub name: String,
-    remark: Line<'static>,
+    remark: Line,
     pub command: Command<'a>,
 }
 
 impl<'a> Choice<'a> {
-    pub fn new(name: impl ToString, remark: Line<'static>, command: Command<'a>) -> Self {
+    pub fn new(name: impl ToString, remark: Line, command: Command<'a>) -> Self {
         Self { name: name.to_string(), remark, command }
     }
 }
@@ -270,15 +270,13 @@ impl<'a> Picker<'a> {
     fn draw(&self, frame: &mut Frame) {
         let [outside, input, area] = self.areas(frame.area().as_size());
         frame.render_widget(Clear, outside);
-        paint::border(frame, outside, self.title.as_str().into(), "", Attention::Focused);
+        paint::border(frame, outside, Line::raw(&self.title), "", Attention::Focused);
         self.field.draw(frame, input, ">", Attention::Focused);
         let shown = self.shown.iter().map(|&position| &self.choices[position]).collect_vec();
         let Some(name_width) = shown.iter().map(|choice| choice.name.len() + 2).max() else {
             return paint::lines(frame, padded(area), [Line::styled("Nothing matches.", style::FAINT)]);
         };
-        let row = |choice: &&Choice| {
-            [format!("{:name_width$}", choice.name).into()].into_iter().chain(choice.remark.clone()).collect()
-        };
+        let row = |choice: &&Choice| choice.remark.clone().after(Span::raw(format!("{:name_width$}", choice.name)));
         let rows = shown[self.cursor.window(shown.len(), area.height.into())].iter().map(row).collect();
         paint::list(frame, area, rows, Some(self.cursor), Attention::Focused);
     }

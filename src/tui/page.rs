@@ -9,8 +9,7 @@ use super::widgets::tree::Sides;
 use super::{Action, Context, Direction, Export, Tree, View};
 use crate::query::Query;
 use crate::query::member::Description;
-use crate::query::snippet::Language;
-use crate::query::snippet::Selection;
+use crate::query::snippet::{Language, Selection};
 use crate::schema::{ApiVersion, ReleaseId, Side, Token};
 
 /// A member to open, and the side and path of the row to select there.
@@ -60,6 +59,9 @@ impl<'a> Page<'a> {
         } else {
             self.tree.adapt(self.at.shape, Sides::Both);
         }
+        if cx.ui.view == View::Properties {
+            self.timeline.date(&self.tree.selected_path());
+        }
     }
 
     /// The selected property's path or, on a heading, the token.
@@ -89,7 +91,7 @@ impl<'a> Page<'a> {
     }
 
     pub fn into_bookmark(self) -> Bookmark {
-        Bookmark { place: self.place(), subject: self.timeline.subject, selection: self.snippet.selection }
+        Bookmark { place: self.place(), topic: self.timeline.topic, selection: self.snippet.selection }
     }
 }
 
@@ -116,14 +118,14 @@ impl Place {
 /// What a page keeps when the store is replaced.
 pub struct Bookmark {
     place: Place,
-    subject: timeline::Subject,
+    topic: timeline::Topic,
     selection: Selection,
 }
 
 impl Bookmark {
     pub fn reopen(self, query: Query) -> Result<Page> {
         let mut page = Page::new(self.place.find(query)?);
-        page.timeline.subject = self.subject;
+        page.timeline.topic = self.topic;
         page.snippet.selection = self.selection;
         Ok(page)
     }
@@ -131,12 +133,12 @@ impl Bookmark {
 
 /// The pages that the user entered, like a browser's.
 #[derive(Default)]
-pub struct History {
+pub struct Visited {
     places: Vec<Place>,
     current: usize,
 }
 
-impl History {
+impl Visited {
     /// Notes where the user is: a new entry for another page, and otherwise just the row.
     pub fn visit(&mut self, place: Place) {
         match self.places.get_mut(self.current).filter(|current| current.is_same_page(&place)) {

@@ -20,7 +20,7 @@ pub fn fetch_choice<'a>(target: Target, afterwards: Afterwards) -> Choice<'a> {
         Target::Latest => "fetch the newest, with descriptions",
         Target::Release(_) => "not held: fetch it",
     };
-    Choice::new(target, Line::styled(remark, style::CHANGED), Command::Fetch(target, afterwards))
+    Choice::new(target, Line::raw(remark), Command::Fetch(target, afterwards))
 }
 
 /// Asks for the release to look at, which need not be held.
@@ -76,9 +76,9 @@ pub fn report_start(cx: &mut Context) {
     }
 }
 
-fn describe(release: &Release) -> Line<'static> {
+fn describe(release: &Release) -> Line {
     let (Ok((resources, _)), Ok(origin)) = (release.counts(), release.origin()) else {
-        return Line::styled("damaged; `azx list` has the remedy", style::ERROR);
+        return Line::raw("damaged; `azx list` has the remedy");
     };
     let date = release.date().unwrap_or_default();
     let facts = format!("{date:10}  {:>5} resources  {origin:8}", thousands(resources as usize));

@@ -12,8 +12,7 @@ use super::{
     Action, Attention, Command, Context, Cursor, Destination, Edit, Field, Focus, Key, Lane, Pending, Scope, hint,
     key_hint, key_in, line_in, padded, paint, paragraph, title, wrap_all,
 };
-use crate::query::search::Namespace;
-use crate::query::search::{Elsewhere, Hit, Mode, SearchAnswer, SearchRequest};
+use crate::query::search::{Elsewhere, Hit, Mode, Namespace, SearchAnswer, SearchRequest};
 use crate::render::layout::{self, thousands};
 use crate::render::search::Rows;
 use crate::render::{self, Line, Span, style};
@@ -53,7 +52,7 @@ struct Listing {
 struct DrawnRows {
     window: Range<usize>,
     width: usize,
-    lines: Vec<Line<'static>>,
+    lines: Vec<Line>,
 }
 
 #[derive(Default)]
@@ -184,7 +183,7 @@ impl Search {
             (Mode::Members, Some(name)) => cx.query.members_of(cx.release, name).map(|found| listing.answer = found),
             (Mode::Members, None) => cx.query.namespaces(cx.release).map(|found| listing.namespaces = found),
         };
-        listed.unwrap_or_else(|error| cx.warn(error));
+        listed.unwrap_or_else(|error| cx.fail(&error));
         self.set_listing(listing, then, cx);
     }
 
@@ -198,7 +197,7 @@ impl Search {
             Stage::Searching(pending, then) => {
                 let Some(answer) = pending.poll() else { return };
                 let is_doubtful = answer.as_ref().is_ok_and(SearchAnswer::is_doubtful);
-                let answer = answer.map_err(|error| cx.warn(error)).unwrap_or_default();
+                let answer = answer.map_err(|error| cx.fail(&error)).unwrap_or_default();
                 let listing = Listing { answer, query: self.query().to_owned(), ..Listing::default() };
                 self.set_listing(listing, then.clone(), cx);
                 if is_doubtful {
@@ -236,7 +235,7 @@ impl Search {
     }
 
     fn selected_destination<'a>(&self, cx: &mut Context<'a>) -> Option<Destination<'a>> {
-        destination(self.selected_hit()?, cx.release, cx).map_err(|error| cx.warn(error)).ok()
+        destination(self.selected_hit()?, cx.release, cx).map_err(|error| cx.fail(&error)).ok()
     }
 
     fn preview(&self, cx: &mut Context) {
@@ -260,7 +259,7 @@ impl Search {
         let Some(found) = self.listing.answer.elsewhere.take() else { return };
         match cx.query.release(&found.release.clone().into()).and_then(|release| destination(&found.hit, release, cx)) {
             Ok(destination) => cx.send(Command::Enter(destination)),
-            Err(error) => cx.warn(error),
+            Err(error) => cx.fail(&error),
         }
     }
 
@@ -300,7 +299,7 @@ impl Search {
         let typed = self.field.draw(frame, panes.query, ">", attention);
         if self.is_query_selected && attention == Attention::Focused {
             let width = typed.width.min(Span::raw(self.field.text()).width() as u16);
-            frame.buffer_mut().set_style(Rect { width, ..typed }, style::SELECTED);
+            frame.buffer_mut().set_style(Rect { width, ..typed }, paint::style_of(style::SELECTED));
         } else if self.field.text().is_empty() {
             paint::lines(frame, typed, [Line::styled(placeholder, style::FAINT)]);
         }
@@ -318,22 +317,20 @@ impl Search {
         }
     }
 
-    fn rows(&self, window: Range<usize>, width: usize) -> Vec<Line<'static>> {
+    fn rows(&self, window: Range<usize>, width: usize) -> Vec<Line> {
         if let Some(hits) = self.hits().get(window.clone()) {
             let rows = Rows::new(hits, &self.listing.query, Some(width));
             return hits.iter().map(|hit| rows.line(hit)).collect();
         }
         let row = |namespace: &Namespace| {
             let count = Span::styled(format!(" {}", namespace.resources), style::FAINT);
-            let mut line = layout::fit(namespace.name.clone().into(), width.saturating_sub(count.width()));
-            line.push_span(count);
-            line
+            layout::fit(Line::raw(&namespace.name), width.saturating_sub(count.width())).and([count])
         };
         self.listing.namespaces[window].iter().map(row).collect()
     }
 
     /// What to do about an empty list.
-    fn advice(&self, release: &Release, width: usize) -> Vec<Line<'static>> {
+    fn advice(&self, release: &Release, width: usize) -> Vec<Line> {
         let verdict = match (self.mode, self.query()) {
             (Mode::Properties, "") => "Type a property's name to find it in every resource, at any depth.".to_owned(),
             (Mode::Properties, _) => format!("No property of {release} matches."),
@@ -348,9 +345,9 @@ impl Search {
     }
 
     /// The footer's news of a match in another release.
-    pub fn elsewhere_line(&self) -> Option<Line<'static>> {
+    pub fn elsewhere_line(&self) -> Option<Line> {
         let news = format!("{}  ", render::search::elsewhere(self.listing.answer.elsewhere.as_ref()?));
-        Some([Span::styled(news, style::CHANGED)].into_iter().chain(hint(Action::GoElsewhere, "goes there")).collect())
+        Some(hint(Action::GoElsewhere, "goes there").after(Span::styled(news, style::CHANGED)))
     }
 }
 

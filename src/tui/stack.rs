@@ -6,7 +6,8 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::{
-    Action, Afterwards, Command, Context, Lane, Level, Pager, Pending, Picker, Prompt, jobs, key_for, releases,
+    Action, Afterwards, Command, Context, Download, Lane, Level, Pager, Pending, Picker, Prompt, hint, jobs, key_for,
+    releases, remedy,
 };
 use crate::host;
 use crate::host::fetch::Target;
@@ -27,9 +28,12 @@ pub enum StackFile {
         stack: Arc<Stack>,
         /// The release to take the stack for, instead of those that it names.
         from: Option<ReleaseId>,
-        findings: Option<Pending<Result<Vec<Line<'static>>>>>,
+        findings: Option<Pending<Result<Findings>>>,
     },
 }
+
+/// A check's report, and the download that would settle its unknown replacements.
+pub struct Findings(Vec<Line>, Option<Download>);
 
 impl StackFile {
     /// Asks for a file or, once one is open, lists what moving it to `to` breaks.
@@ -38,7 +42,18 @@ impl StackFile {
         let stack = Arc::clone(stack);
         let from = from.as_ref().and_then(|id| cx.query.store().find(id));
         let language = cx.project_language();
-        let check = move |query: Query<'a>| Ok(render::check::text(&query.check(&stack, from, to, language)?, None));
+        let check = move |query: Query<'a>| {
+            let report = query.check(&stack, from, to, language)?;
+            let mut lines = render::check::findings(&report, None);
+            let flags =
+                remedy::schema_json(to.id()).filter(|_| report.findings().any(|found| found.replacement_unknown));
+            if flags.is_some() {
+                let meaning =
+                    format_args!("fetches which inputs of {to} force a replacement, right after you close this");
+                lines.extend([Line::default(), hint(Action::Fetch, meaning)]);
+            }
+            Ok(Findings(lines, flags))
+        };
         *findings = Some(cx.ask(Lane::Stack, check));
     }
 
@@ -85,12 +100,15 @@ impl StackFile {
                 *self = Self::Closed;
                 match stack.and_then(|stack| Ok((stack, cx.query.store().newest()?))) {
                     Ok((stack, newest)) => self.open(Arc::new(stack), None, newest, cx),
-                    Err(error) => cx.warn(error),
+                    Err(error) => cx.fail(&error),
                 }
             }
             Self::Open { findings, .. } => match jobs::finished(findings) {
-                Some(Ok(lines)) => Pager::Findings(lines).open(cx),
-                Some(Err(error)) => cx.warn(error),
+                Some(Ok(Findings(lines, flags))) => {
+                    cx.ui.offer = flags;
+                    Pager::Findings(lines).open(cx);
+                }
+                Some(Err(error)) => cx.fail(&error),
                 None => {}
             },
             Self::Closed => {}

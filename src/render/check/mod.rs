@@ -5,4 +5,4 @@ mod outline;
 mod text;
 
 pub use markdown::markdown;
-pub use text::text;
+pub use text::{findings, text};

@@ -42,7 +42,7 @@ pub fn code(raw: &str) -> String {
 
 /// Types and values become code spans, and the rest plain text.
 pub fn inline(spans: &[Span]) -> String {
-    let is_code = |span: &Span| [style::TYPE, style::VALUE].contains(&span.style);
+    let is_code = |span: &Span| span.roles.has_any(style::TYPE | style::VALUE);
     spans.iter().map(|span| if is_code(span) { code(&span.content) } else { escape(&span.content) }).collect()
 }
 
@@ -51,7 +51,7 @@ pub fn markdown(diff: &Diff, note: Option<&str>) -> String {
     let subject = if diff.dialect == Dialect::Arm { "Azure API" } else { PACKAGE };
     let mut page = format!("## {subject} {} → {}\n\n**{}**\n", escape(&diff.old), escape(&diff.new), verdict(diff).0);
     let rows = breakdown(diff).into_iter().map(|(label, numbers)| format!("- {label}: {numbers}\n")).join("");
-    for paragraph in [rows].into_iter().chain(note.map(|note| escape(note) + "\n")).filter(|it| !it.is_empty()) {
+    for paragraph in [rows].into_iter().chain(note.map(|note| escape(note) + "\n")).filter(|text| !text.is_empty()) {
         page += "\n";
         page += &paragraph;
     }

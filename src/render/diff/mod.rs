@@ -1,6 +1,7 @@
 //! A diff as styled lines or as Markdown.
 
 mod aligned;
+mod folding;
 pub(super) mod markdown;
 mod sections;
 mod summary;
@@ -8,9 +9,10 @@ mod text;
 mod wording;
 mod words;
 
-pub use aligned::{column_heads, row, row_lines};
+pub use aligned::column_heads;
+pub use folding::FoldedTrees;
 pub use markdown::{entry_markdown, markdown};
 pub use summary::{counts, entry_title, module_title, namespace_title, summary};
 pub use text::{Layout, change_line, entry_lines, text};
-pub(super) use wording::{alarm, mark};
+pub(super) use wording::{alarm, mark, sign};
 pub use wording::{gutter, phrase};

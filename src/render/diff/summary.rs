@@ -61,7 +61,8 @@ pub(super) fn verdict(diff: &Diff) -> (String, bool) {
 
 /// Each kind of thing that changed, with its numbers.
 pub(super) fn breakdown(diff: &Diff) -> Vec<(&'static str, String)> {
-    let within: Vec<_> = diff.entries().flat_map(|entry| &entry.changes).filter(|it| it.side.is_some()).collect();
+    let within: Vec<_> =
+        diff.entries().flat_map(|entry| &entry.changes).filter(|change| change.side.is_some()).collect();
     let Counts { added, removed, changed, informational, .. } = Counts::of(within);
     let members =
         |kind| if diff.entries().nth(1).is_some() { tally(Tally::of(diff.entries(), kind)) } else { String::new() };
@@ -77,15 +78,14 @@ pub(super) fn breakdown(diff: &Diff) -> Vec<(&'static str, String)> {
     rows.into_iter().filter(|(_, numbers)| !numbers.is_empty()).collect()
 }
 
-/// The lines that open a diff.
-pub fn summary(diff: &Diff) -> Vec<Line<'static>> {
+/// The verdict, then a line for each kind of thing that changed.
+pub fn summary(diff: &Diff) -> Vec<Line> {
     let (verdict, warns) = verdict(diff);
-    let title = Span::styled(format!("{} → {}", diff.old, diff.new), style::HEADING);
     let verdict = Span::styled(verdict, if warns { style::BREAKING } else { style::PLAIN });
     let rows = breakdown(diff);
     let width = rows.iter().map(|(label, _)| label.len()).max().unwrap_or(0);
     let rows = rows.into_iter().map(|(label, numbers)| vec![faint(format!("  {label:width$}  ")), Span::raw(numbers)]);
-    [vec![title, Span::raw("  "), verdict]].into_iter().chain(rows).map(Line::from).collect()
+    [vec![verdict]].into_iter().chain(rows).map(Line::from).collect()
 }
 
 pub(super) fn effect_of(fate: Fate) -> Effect {
@@ -99,18 +99,18 @@ pub(super) fn effect_of(fate: Fate) -> Effect {
 
 /// What follows a member's token in its title: its fate and its API version.
 pub(super) fn entry_remarks(entry: &Entry) -> Spans {
-    let mut remarks = Vec::new();
+    let mut remarks: Vec<Spans> = Vec::new();
     match (entry.fate(), &entry.to) {
         (Fate::Added | Fate::Removed, _) => remarks.push(entry.changes.iter().take(1).flat_map(phrase).collect()),
         (_, Some(to)) => remarks.push(vec![Span::raw("moved to "), Span::styled(to.short(), style::TYPE)]),
         _ => {}
     }
     remarks.extend(entry.changes.iter().filter(|change| change.rule == Rule::ApiVersionChanged).map(phrase));
-    Itertools::intersperse(remarks.into_iter(), vec![Span::raw(", ")]).flatten().collect()
+    remarks.join(&Span::raw(", "))
 }
 
 /// `! ~ web:WebApp  API version 2024-04-01 → 2024-11-01`
-pub fn entry_title(entry: &Entry) -> Line<'static> {
+pub fn entry_title(entry: &Entry) -> Line {
     let name = Span::styled(entry.token.short(), style::STRONG);
     let lead = [alarm(entry.is_breaking()), mark(effect_of(entry.fate())), name, Span::raw("  ")];
     lead.into_iter().chain(entry_remarks(entry)).collect()
@@ -141,31 +141,24 @@ pub(super) fn module_name(namespace: &NamespaceDiff, module: &ModuleDiff) -> Str
 }
 
 /// The one line that an explicit-version module folds to.
-pub fn module_title(namespace: &NamespaceDiff, module: &ModuleDiff) -> Line<'static> {
+pub fn module_title(namespace: &NamespaceDiff, module: &ModuleDiff) -> Line {
     let (effect, remarks) = module_remarks(module);
     let name = Span::styled(module_name(namespace, module), style::STRONG);
-    Line::from_iter([
-        alarm(module.entries.iter().any(Entry::is_breaking)),
-        mark(effect),
-        name,
-        Span::raw(format!("  {remarks}")),
-    ])
+    let is_breaking = module.entries.iter().any(Entry::is_breaking);
+    vec![alarm(is_breaking), mark(effect), name, Span::raw(format!("  {remarks}"))].into()
 }
 
 /// The name, padded to `name_width`, with its counts.
-pub fn namespace_title(namespace: &NamespaceDiff, name_width: usize) -> Line<'static> {
+pub fn namespace_title(namespace: &NamespaceDiff, name_width: usize) -> Line {
     let totals = namespace.counts();
-    let mut line = Line::from_iter([
-        alarm(totals.breaking + totals.breaking_names > 0),
-        Span::raw(format!("{:name_width$}  ", namespace.name)),
-    ]);
-    let mut parts = vec![counts(totals)];
-    parts.retain(|part| !part.is_empty());
-    parts
-        .extend((parts.is_empty() && totals.informational > 0).then(|| vec![faint("type names or API versions only")]));
-    parts.extend(
-        (!namespace.modules.is_empty()).then(|| vec![faint(count(namespace.modules.len(), "explicit version"))]),
-    );
-    line.extend(Itertools::intersperse(parts.into_iter(), vec![Span::raw("  ")]).flatten());
-    line
+    let mut parts = vec![vec![Span::raw(format!("{:name_width$}", namespace.name))]];
+    match counts(totals) {
+        numbers if !numbers.is_empty() => parts.push(numbers),
+        _ if totals.informational > 0 => parts.push(vec![faint("type names or API versions only")]),
+        _ => {}
+    }
+    if !namespace.modules.is_empty() {
+        parts.push(vec![faint(count(namespace.modules.len(), "explicit version"))]);
+    }
+    Line::from(parts.join(&Span::raw("  "))).after(alarm(totals.breaking + totals.breaking_names > 0))
 }

@@ -1,12 +1,11 @@
 //! A change in words.
 
 use itertools::Itertools;
-use ratatui::style::Style;
 
 use super::words::{self, Run};
 use crate::diff::{Change, ChangeKind, Detail, Effect, Rule};
 use crate::render::layout::count;
-use crate::render::{Span, style};
+use crate::render::{Roles, Span, style};
 use crate::schema::Side;
 
 pub(super) type Spans = Vec<Span<'static>>;
@@ -18,13 +17,18 @@ pub(super) fn faint(text: impl Into<String>) -> Span<'static> {
     Span::styled(text.into(), style::FAINT)
 }
 
-pub fn mark(effect: Effect) -> Span<'static> {
+pub fn sign(effect: Effect) -> (char, Roles) {
     match effect {
-        Effect::Added => Span::styled("+ ", style::ADDED),
-        Effect::Removed => Span::styled("- ", style::REMOVED),
-        Effect::Changed => Span::styled("~ ", style::CHANGED),
-        Effect::Informational => Span::styled("· ", style::FAINT),
+        Effect::Added => ('+', style::ADDED),
+        Effect::Removed => ('-', style::REMOVED),
+        Effect::Changed => ('~', style::CHANGED),
+        Effect::Informational => ('·', style::FAINT),
     }
+}
+
+pub fn mark(effect: Effect) -> Span<'static> {
+    let (sign, roles) = sign(effect);
+    Span::styled(format!("{sign} "), roles)
 }
 
 pub fn alarm(is_breaking: bool) -> Span<'static> {
@@ -101,18 +105,16 @@ pub fn phrase(change: &Change) -> Vec<Span<'static>> {
 
 /// A line that stands for several values has them all in `values`.
 fn the_values(change: &Change, only: Span<'static>) -> Spans {
-    if change.values.is_empty() {
-        vec![Span::raw("the value "), only]
-    } else {
-        [vec![Span::raw("the values ")], list(change.values.iter(), usize::MAX)].concat()
+    match &change.values[..] {
+        [] => vec![Span::raw("the value "), only],
+        values => [vec![Span::raw("the values ")], list(values.iter(), usize::MAX)].concat(),
     }
 }
 
 fn enum_values(change: &Change) -> Spans {
-    if change.values.is_empty() {
-        Vec::new()
-    } else {
-        [vec![Span::raw(" (")], list(change.values.iter(), MAX_LISTED), vec![Span::raw(")")]].concat()
+    match &change.values[..] {
+        [] => Vec::new(),
+        values => [vec![Span::raw(" (")], list(values.iter(), MAX_LISTED), vec![Span::raw(")")]].concat(),
     }
 }
 
@@ -123,10 +125,6 @@ pub(super) fn description_lead(change: &Change) -> Spans {
 pub(super) fn word_runs(change: &Change) -> Vec<(Run, String)> {
     let [old, new] = [&change.old, &change.new].map(|text| text.as_ref().map_or("", Detail::as_str));
     words::compare(old, new)
-}
-
-fn emphasised(color: Style) -> Style {
-    color.add_modifier(style::EMPHASIS)
 }
 
 /// The brackets of `git diff --word-diff`, which need no colour.
@@ -157,8 +155,8 @@ pub(super) fn whereabouts(change: &Change) -> Spans {
 /// What to write in the old column and in the new one, with what differs emphasised.
 pub(super) fn columns(change: &Change) -> [Spans; 2] {
     let cell = |is_new: bool| {
-        let (own, color) = if is_new { (&change.new, style::ADDED) } else { (&change.old, style::REMOVED) };
-        let stressed = |text: &str| Span::styled(text.to_owned(), emphasised(color));
+        let (own, role) = if is_new { (&change.new, style::ADDED) } else { (&change.old, style::REMOVED) };
+        let stressed = |text: &str| Span::styled(text.to_owned(), role | style::DIFFERENCE);
         let value = stressed(&detail(change, own).content);
         let labelled = |label: &'static str| match own {
             Some(_) => vec![faint(label), value.clone()],

@@ -1,9 +1,7 @@
 //! Search hits, one to a line.
 
-use ratatui::style::Style;
-
 use super::layout::{blank, truncate};
-use super::{Line, Span, style};
+use super::{Line, Roles, Span, style};
 use crate::schema::{Kind, Side};
 use crate::search::{Elsewhere, Hit, highlights};
 
@@ -39,7 +37,7 @@ impl<'a> Rows<'a> {
     }
 
     /// `storage:StorageAccount  minimumTlsVersion  known as st`, less whatever matters least.
-    pub fn line(&self, hit: &Hit) -> Line<'static> {
+    pub fn line(&self, hit: &Hit) -> Line {
         let width = self.width.unwrap_or(usize::MAX);
         let remark = remark(hit);
         let mut line = self.token_and_path(hit, width);
@@ -54,18 +52,18 @@ impl<'a> Rows<'a> {
                 let mark = Span::styled(mark, style::PREVIEW);
                 let packed = Self { columns: [0, 0], ..*self };
                 line = packed.token_and_path(hit, width.saturating_sub(mark.width()));
-                line.push_span(mark);
+                line.spans.push(mark);
             }
             other if !remark.is_empty() && start + SHORTEST_REMARK.min(remark.len()) <= width => {
-                line.push_span(blank(start - line.width()));
-                line.push_span(Span::styled(remark, if other.is_some() { style::PREVIEW } else { style::FAINT }));
+                line.spans.push(blank(start - line.width()));
+                line.spans.push(Span::styled(remark, if other.is_some() { style::PREVIEW } else { style::FAINT }));
             }
             _ => {}
         }
         truncate(line, width)
     }
 
-    fn token_and_path(&self, hit: &Hit, width: usize) -> Line<'static> {
+    fn token_and_path(&self, hit: &Hit, width: usize) -> Line {
         let token = hit.token.short();
         let module = token.find(if hit.token.is_arm() { '/' } else { ':' }).map_or(0, |at| at + 1);
         let name_style = if hit.kind == Kind::Function { style::TYPE } else { style::PLAIN };
@@ -85,12 +83,12 @@ impl<'a> Rows<'a> {
 
         let mut line = Line::default();
         if path.is_empty() {
-            line.extend(token_spans(&module, &name, width));
+            line.spans.extend(token_spans(&module, &name, width));
         } else {
             let for_token = width.saturating_sub(path.len() + 1).max(width / 5 * 2);
-            line.extend(token_spans(&module, &name, for_token));
-            line.push_span(blank(if self.columns[0] > 0 { self.columns[0] + GAP - line.width() } else { 1 }));
-            line.extend(spans(&keep_end(&path, width.saturating_sub(line.width()))));
+            line.spans.extend(token_spans(&module, &name, for_token));
+            line.spans.push(blank(if self.columns[0] > 0 { self.columns[0] + GAP - line.width() } else { 1 }));
+            line.spans.extend(spans(&keep_end(&path, width.saturating_sub(line.width()))));
         }
         line
     }
@@ -115,7 +113,7 @@ pub fn elsewhere(Elsewhere { release, hit, .. }: &Elsewhere) -> String {
     format!("release {release} has {}{path}", hit.token.short())
 }
 
-type Letter = (char, Style);
+type Letter = (char, Roles);
 const ELLIPSIS: Letter = ('…', style::FAINT);
 
 /// The namespace gives way first, and then the middle of the name, since its end tells siblings apart.

@@ -1,40 +1,33 @@
 //! Highlighted code.
 
-use ratatui::style::Style;
-
-use super::{Line, Span, style};
+use super::{Line, Roles, Span, style};
 use crate::schema::text;
 use crate::sdk::Language;
 
 /// One line per line of `code`, with the same text but for tabs, which become four blanks.
-pub fn highlight(code: &str, language: Language) -> Vec<Line<'static>> {
-    let line = |line: &str| {
-        let spans = pieces(line, language).into_iter();
-        Line::from_iter(
-            spans
-                .map(|(piece, style)| Span::styled(text::clean_line(&piece.replace('\t', "    ")).into_owned(), style)),
-        )
-    };
-    code.lines().map(line).collect()
+pub fn highlight(code: &str, language: Language) -> Vec<Line> {
+    let span =
+        |(piece, roles): (&str, _)| Span::styled(text::clean_line(&piece.replace('\t', "    ")).into_owned(), roles);
+    code.lines().map(|line| pieces(line, language).into_iter().map(span).collect()).collect()
 }
 
-/// A line cut into runs of one style. No generated literal or comment spans two lines.
-pub fn pieces(line: &str, language: Language) -> Vec<(&str, Style)> {
-    let mut pieces: Vec<(&str, Style)> = Vec::new();
+/// A line cut into runs of one role. No generated literal or comment spans two lines.
+pub fn pieces(line: &str, language: Language) -> Vec<(&str, Roles)> {
+    let mut pieces: Vec<(&str, Roles)> = Vec::new();
     let mut start = 0;
     while start < line.len() {
-        let (length, style) = token(&line[..start], &line[start..], language);
+        let (length, roles) = token(&line[..start], &line[start..], language);
         match pieces.last_mut() {
-            Some((piece, last)) if *last == style => *piece = &line[start - piece.len()..start + length],
-            _ => pieces.push((&line[start..start + length], style)),
+            Some((piece, last)) if *last == roles => *piece = &line[start - piece.len()..start + length],
+            _ => pieces.push((&line[start..start + length], roles)),
         }
         start += length;
     }
     pieces
 }
 
-/// The length and style of what `rest` starts with.
-fn token(before: &str, rest: &str, language: Language) -> (usize, Style) {
+/// The length and roles of what `rest` starts with.
+fn token(before: &str, rest: &str, language: Language) -> (usize, Roles) {
     let is_word_part = |c: char| c.is_alphanumeric() || c == '_';
     let first = rest.chars().next().unwrap_or_default();
     if rest.starts_with(language.comment_marker()) {
@@ -51,7 +44,7 @@ fn token(before: &str, rest: &str, language: Language) -> (usize, Style) {
         let is_placeholder = rest[1..].starts_with('<');
         let is_key = rest[length..].starts_with(':');
         return match (is_placeholder, is_key) {
-            (true, _) => (length, style::VALUE.patch(style::STRONG)),
+            (true, _) => (length, style::VALUE | style::STRONG),
             (false, true) => (length, style::PLAIN),
             (false, false) => (length, style::VALUE),
         };
@@ -68,7 +61,7 @@ fn token(before: &str, rest: &str, language: Language) -> (usize, Style) {
     }
     let (word, after) = rest.split_at(rest.find(|c| !is_word_part(c)).unwrap_or(rest.len()));
     let is_key = after.trim_start().starts_with([':', '=']);
-    let style = match word {
+    let roles = match word {
         _ if is_key => style::PLAIN,
         "true" | "false" | "True" | "False" => style::VALUE,
         _ if first.is_ascii_digit() => style::VALUE,
@@ -76,5 +69,5 @@ fn token(before: &str, rest: &str, language: Language) -> (usize, Style) {
         _ if !before.ends_with('.') && language.is_keyword(word) => style::KEYWORD,
         _ => style::PLAIN,
     };
-    (word.len(), style)
+    (word.len(), roles)
 }

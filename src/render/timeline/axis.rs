@@ -10,7 +10,7 @@ const MAX_PITCH: usize = 6;
 
 impl View<'_, '_> {
     /// Three lines per band: labels, points, and what is known of each.
-    pub fn axis(&self, width: usize) -> Vec<Line<'static>> {
+    pub fn axis(&self, width: usize) -> Vec<Line> {
         let (count, width) = (self.timeline.point_count(self.axis), width.max(1));
         let per_band = count.div_ceil(count.div_ceil(width).max(1)).max(1);
         let pitch = (width / per_band).clamp(1, MAX_PITCH);
@@ -21,7 +21,7 @@ impl View<'_, '_> {
     }
 
     /// The first point of each year, or every release that there is room for.
-    fn labels(&self, band: &Range<usize>, pitch: usize, width: usize) -> Line<'static> {
+    fn labels(&self, band: &Range<usize>, pitch: usize, width: usize) -> Line {
         let label = |position: usize| match self.axis {
             Axis::ApiVersions => self.timeline.versions[position].version.date()[..4].to_owned(),
             Axis::Releases => {
@@ -41,15 +41,15 @@ impl View<'_, '_> {
         Line::styled(text, style::FAINT)
     }
 
-    fn points(&self, band: &Range<usize>, pitch: usize) -> Line<'static> {
+    fn points(&self, band: &Range<usize>, pitch: usize) -> Line {
         let spans = band.clone().flat_map(|position| {
             let cursor = if self.cursor == Some(position) { style::SELECTED } else { style::PLAIN };
-            [Span::styled("─".repeat(pitch - 1), style::FAINT), self.glyph(position).patch_style(cursor)]
+            [Span::styled("─".repeat(pitch - 1), style::FAINT), self.glyph(position).also(cursor)]
         });
         spans.skip(1).collect()
     }
 
-    fn statuses(&self, band: Range<usize>, pitch: usize) -> Line<'static> {
+    fn statuses(&self, band: Range<usize>, pitch: usize) -> Line {
         let status = |position| self.status(position).map_or(layout::blank(1), |symbol| symbol.span());
         band.flat_map(|position| [layout::blank(pitch - 1), status(position)]).skip(1).collect()
     }

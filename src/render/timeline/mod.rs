@@ -4,9 +4,7 @@ mod axis;
 mod row;
 mod summary;
 
-use ratatui::style::Style;
-
-use super::{Line, Span, layout, style};
+use super::{Line, Roles, Span, layout, style};
 use crate::arm::{Basis, Dialect};
 use crate::timeline::{Axis, Event, Presence, PropertyState, Step, Timeline, Trace};
 
@@ -26,7 +24,7 @@ pub struct View<'v, 'a> {
 
 /// A symbol, and what the legend calls it.
 #[derive(Clone, Copy, PartialEq)]
-struct Symbol(&'static str, Style, &'static str);
+struct Symbol(&'static str, Roles, &'static str);
 
 const STABLE: Symbol = Symbol("●", style::PLAIN, "stable");
 const PREVIEW: Symbol = Symbol("○", style::PREVIEW, "preview");
@@ -45,6 +43,13 @@ const UNKNOWN: Symbol = Symbol("?", style::FAINT, "unknown");
 const MOVED: Symbol = Symbol("→", style::CHANGED, "moved");
 const CHANGED: Symbol = Symbol("~", style::CHANGED, "changed");
 const BREAKING: Symbol = Symbol("!", style::BREAKING, "breaking");
+
+#[rustfmt::skip]
+const LEGEND_ORDER: [Symbol; 15] = [
+    STABLE, PREVIEW, PRERELEASE, DEFAULT, CURRENT, MISSING,
+    PULUMI_SHAPE, CATALOG_SHAPE, NO_SHAPE,
+    PRESENT, ABSENT, UNKNOWN, MOVED, CHANGED, BREAKING,
+];
 
 impl Symbol {
     fn span(self) -> Span<'static> {
@@ -73,34 +78,19 @@ impl<'v, 'a> View<'v, 'a> {
     }
 
     /// The symbols that the axis uses, wrapped.
-    pub fn legend(&self, width: usize) -> Vec<Line<'static>> {
+    pub fn legend(&self, width: usize) -> Vec<Line> {
         let positions = || 0..self.timeline.point_count(self.axis);
         let used: Vec<_> =
             positions().map(|at| self.point(at)).chain(positions().filter_map(|at| self.status(at))).collect();
-        let all = [
-            STABLE,
-            PREVIEW,
-            PRERELEASE,
-            DEFAULT,
-            CURRENT,
-            MISSING,
-            PULUMI_SHAPE,
-            CATALOG_SHAPE,
-            NO_SHAPE,
-            PRESENT,
-            ABSENT,
-            UNKNOWN,
-            MOVED,
-            CHANGED,
-            BREAKING,
-        ];
         let mut lines = vec![Line::default()];
-        for symbol in all.into_iter().filter(|symbol| used.contains(symbol)) {
+        for symbol in LEGEND_ORDER.into_iter().filter(|symbol| used.contains(symbol)) {
             let entry = [symbol.span(), Span::styled(format!(" {}", symbol.2), style::FAINT)];
             let line = lines.last_mut().expect("there is always a line");
             match line.width() {
-                0 => line.extend(entry),
-                used if used + 4 + symbol.2.len() <= width => line.extend([layout::blank(2)].into_iter().chain(entry)),
+                0 => line.spans.extend(entry),
+                used if used + 4 + symbol.2.len() <= width => {
+                    line.spans.extend([layout::blank(2)].into_iter().chain(entry))
+                }
                 _ => lines.push(Line::from_iter(entry)),
             }
         }
@@ -167,6 +157,6 @@ impl<'v, 'a> View<'v, 'a> {
             return Span::styled(if mark == 0 { "A" } else { "B" }, style::WARNING);
         }
         let is_offered = self.axis == Axis::Releases || self.timeline.versions[position].is_offered;
-        self.point(position).span().patch_style(if is_offered { style::PLAIN } else { style::FAINT })
+        self.point(position).span().also(if is_offered { style::PLAIN } else { style::FAINT })
     }
 }

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::{CATALOG_SHAPE, View};
 use crate::arm::Dialect;
 use crate::diff::{Change, ChangeKind, Counts};
-use crate::render::diff::{change_line, counts, gutter, phrase};
+use crate::render::diff::{change_line, counts, phrase, sign};
 use crate::render::{Line, Span, layout, style};
 use crate::schema::{Side, join_path};
 use crate::timeline::{Axis, Event, Presence, PropertyState, Shift, is_property};
@@ -16,11 +16,11 @@ use crate::timeline::{Axis, Event, Presence, PropertyState, Shift, is_property};
 const NAMES_PER_ROW: usize = 6;
 
 /// The columns before the remarks.
-type Cells = [Line<'static>; 4];
+type Cells = [Line; 4];
 
 impl View<'_, '_> {
     /// The headings, then a row for each wanted point. The cursor is left to the caller.
-    pub fn table(&self, width: usize, wanted: Range<usize>) -> (Line<'static>, Vec<Line<'static>>) {
+    pub fn table(&self, width: usize, wanted: Range<usize>) -> (Line, Vec<Line>) {
         let positions = 0..self.timeline.point_count(self.axis);
         let subject = if self.trace.is_some() { "PROPERTY" } else { "CHANGES" };
         let headings = match self.axis {
@@ -32,13 +32,12 @@ impl View<'_, '_> {
         let widths: [usize; 4] = std::array::from_fn(|column| {
             rows.iter().chain([&headings]).map(|row| row[column].width()).max().unwrap_or(0)
         });
-        let join = |cells: Cells, remarks: Line<'static>| {
+        let join = |cells: Cells, remarks: Line| {
             let mut line = Line::default();
             for (cell, width) in cells.into_iter().zip(widths).filter(|(_, width)| *width > 0) {
-                line.extend(layout::fit(cell, width + 2).spans);
+                line.spans.extend(layout::fit(cell, width + 2).spans);
             }
-            line.extend(remarks.spans);
-            layout::truncate(line, width)
+            layout::truncate(line.and(remarks.spans), width)
         };
         let room = width.saturating_sub(widths.iter().filter(|&&width| width > 0).map(|width| width + 2).sum());
         let rows = rows.into_iter().zip(positions).filter(|(_, position)| wanted.contains(position));
@@ -61,7 +60,7 @@ impl View<'_, '_> {
     }
 
     /// What a point changed, one line each.
-    pub fn changes(&self, position: usize) -> Vec<Line<'static>> {
+    pub fn changes(&self, position: usize) -> Vec<Line> {
         let line =
             |change: &Change| change_line(&Change { path: self.whole_path(position, change), ..change.clone() }, 0);
         self.changes_at(position).iter().map(line).collect()
@@ -108,17 +107,17 @@ impl View<'_, '_> {
         [Line::from_iter([self.glyph(position), layout::blank(1), label]), second, third, last]
     }
 
-    fn counts(&self, position: usize) -> Line<'static> {
+    fn counts(&self, position: usize) -> Line {
         let Some(step) = self.step(position) else { return Line::default() };
         let mut line = Line::from(counts(Counts::of(&step.changes)));
-        line.extend(step.changes.is_empty().then(|| Span::styled("none", style::FAINT)));
+        line.spans.extend(step.changes.is_empty().then(|| Span::styled("none", style::FAINT)));
         if step.dialect != self.timeline.dialect() {
-            line.extend([layout::blank(1), CATALOG_SHAPE.span()]);
+            line.spans.extend([layout::blank(1), CATALOG_SHAPE.span()]);
         }
         line
     }
 
-    fn remarks(&self, position: usize, room: usize) -> Line<'static> {
+    fn remarks(&self, position: usize, room: usize) -> Line {
         let mut remarks = match self.axis {
             Axis::ApiVersions => self.version_remarks(position),
             Axis::Releases => self.release_remarks(position),
@@ -137,7 +136,7 @@ impl View<'_, '_> {
     }
 
     /// Adds the names of as many changes as there is room for, and says how many more there are.
-    fn with_names(&self, mut line: Line<'static>, position: usize, changes: &[&Change], room: usize) -> Line<'static> {
+    fn with_names(&self, mut line: Line, position: usize, changes: &[&Change], room: usize) -> Line {
         let mut unnamed = changes.len();
         let more = |count: usize| if count == 0 { String::new() } else { format!("{count} more") };
         let mut names: Vec<Span> = Vec::new();
@@ -159,7 +158,7 @@ impl View<'_, '_> {
         }
         let rest = if names.is_empty() { layout::count(unnamed, "change") } else { more(unnamed) };
         for name in names.into_iter().chain((unnamed > 0).then(|| Span::styled(rest, style::FAINT))) {
-            line.extend((line.width() > 0).then(|| layout::blank(2)).into_iter().chain([name]));
+            line.spans.extend((line.width() > 0).then(|| layout::blank(2)).into_iter().chain([name]));
         }
         line
     }
@@ -209,8 +208,8 @@ impl View<'_, '_> {
     }
 }
 
-fn presence(state: &PropertyState) -> Line<'static> {
-    let (text, color) = match (state.event.as_ref().filter(|_| state.contradicted_by.is_none()), state.presence) {
+fn presence(state: &PropertyState) -> Line {
+    let (text, role) = match (state.event.as_ref().filter(|_| state.contradicted_by.is_none()), state.presence) {
         (Some(Event::Added), _) => ("+ added", style::ADDED),
         (Some(Event::Removed), _) => ("- removed", style::REMOVED),
         (Some(Event::Changed(_)), _) => ("~ changed", style::CHANGED),
@@ -218,7 +217,7 @@ fn presence(state: &PropertyState) -> Line<'static> {
         (None, Presence::Absent) => ("· absent", style::FAINT),
         (None, Presence::Unknown) => ("? unknown", style::FAINT),
     };
-    Span::styled(text, color).into()
+    Span::styled(text, role).into()
 }
 
 /// What a diff says, where its shapes are from a source that disagrees with the point's own.
@@ -242,7 +241,7 @@ fn shift(shift: &Shift) -> Span<'static> {
 /// A sign and the last name of the path, with the value that an enum or a union gained or lost.
 fn brief(change: &Change, only_side: Option<Side>) -> Span<'static> {
     use ChangeKind::*;
-    let [_, sign] = gutter(change);
+    let (sign, roles) = sign(change.effect());
     let name = change.path.rsplit('.').next().unwrap_or_default();
     let text = match (change.kind, change.new.as_ref().or(change.old.as_ref())) {
         (EnumValueAdded | EnumValueRemoved | VariantAdded | VariantRemoved, Some(value)) if name.is_empty() => {
@@ -255,5 +254,5 @@ fn brief(change: &Change, only_side: Option<Side>) -> Span<'static> {
         _ if name.is_empty() => Line::from(phrase(change)).to_string(),
         _ => only_side.map_or_else(|| name.to_owned(), |side| format!("{name}({side})")),
     };
-    Span::styled(format!("{}{text}", sign.content.trim_end()), sign.style)
+    Span::styled(format!("{sign}{text}"), roles)
 }

@@ -14,7 +14,7 @@ const TURNS_NAMED: usize = 4;
 
 impl View<'_, '_> {
     /// How many points there are or, with a trace, where the property is.
-    pub fn summary(&self) -> Line<'static> {
+    pub fn summary(&self) -> Line {
         let noun = if self.axis == Axis::Releases { "release" } else { "API version" };
         let total = count(self.timeline.point_count(self.axis), noun);
         let parts = match self.trace {
@@ -94,7 +94,7 @@ impl View<'_, '_> {
 
     /// Where the catalog's shapes are from, or how to get them, and how to use a traced property
     /// that the default lacks. Wrapped, and empty along releases.
-    pub fn notes(&self, width: usize) -> Vec<Line<'static>> {
+    pub fn notes(&self, width: usize) -> Vec<Line> {
         let timeline = self.timeline;
         let gap = timeline.versions.iter().find_map(|point| point.shape.err());
         let note = match (timeline.catalog(), timeline.link(), gap) {
@@ -121,7 +121,6 @@ impl View<'_, '_> {
             let name = timeline.member().token().unversioned().short();
             Line::from(format!("To use it: azx snippet {name} -r {} --api {version} --lang LANG", timeline.release()))
         });
-        let lines = note.map(|note| Line::styled(note, style::FAINT)).into_iter().chain(way_out);
-        lines.flat_map(|line| layout::wrap(&line, width, 2)).collect()
+        layout::wrap_all(note.map(|note| Line::styled(note, style::FAINT)).into_iter().chain(way_out), width, 2)
     }
 }

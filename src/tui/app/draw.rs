@@ -77,7 +77,7 @@ impl App<'_> {
     }
 
     /// A fetch's progress, a match in another release, then the status or the keys.
-    fn footer(&self) -> Vec<Line<'static>> {
+    fn footer(&self) -> Vec<Line> {
         let ui = &self.cx.ui;
         let width = usize::from(ui.size.width).saturating_sub(2);
         let mut lines = Vec::from_iter(self.session.fetcher.progress_line(width));
@@ -89,7 +89,6 @@ impl App<'_> {
             (_, Some(status)) => lines.extend(layout::wrap(status, width, 0)),
             (_, None) => lines.push(chrome::hints(self.scopes(), width)),
         }
-        lines.iter_mut().for_each(|line| line.spans.insert(0, " ".into()));
-        lines
+        lines.into_iter().map(|line| line.after(layout::blank(1))).collect()
     }
 }

@@ -7,8 +7,8 @@ use super::App;
 use crate::query::pair::Pair;
 use crate::tui::widgets::step;
 use crate::tui::{
-    Action, Edit, Effect, Event, Exit, Export, Focus, Motion, Mouse, Overlay, Page, Pager, Save, Scope, View, chrome,
-    keys, line_in, releases,
+    Action, Afterwards, Download, Edit, Effect, Event, Exit, Export, Focus, Motion, Mouse, Overlay, Page, Pager, Save,
+    Scope, View, chrome, key_for, keys, line_in, releases, remedy,
 };
 
 /// What a shell reports for a program that Ctrl-C ended.
@@ -58,9 +58,11 @@ impl<'a> App<'a> {
 
     pub(super) fn input(&mut self, input: Event) {
         self.cx.ui.status = None;
+        let offer = self.cx.ui.offer.take_if(|_| self.cx.overlay.is_none());
         match input {
             Event::Key(key) => match keys::action(self.scopes(), key) {
-                Some(action) => self.act(action).unwrap_or_else(|error| self.cx.warn(error)),
+                Some(Action::Fetch) => self.fetch(offer),
+                Some(action) => self.act(action).unwrap_or_else(|error| self.cx.fail(&error)),
                 None => self.edit(Edit::Key(key)),
             },
             Event::Paste(text) => {
@@ -123,11 +125,6 @@ impl<'a> App<'a> {
                 _ => session.stack.ask_or_check(cx.release, cx),
             },
             Action::CloseStack => session.stack.close(cx),
-            Action::Fetch => {
-                let shown = self.page.as_ref().map_or(cx.release, |page| page.at.shape_release);
-                let compared = self.diff.comparison().filter(|_| cx.ui.view == View::Diff);
-                session.fetcher.fetch_what_is_missing(compared.map_or([shown; 2], |diff| diff.pair.sources()), cx);
-            }
             Action::ImportInstalled => session.fetcher.import_installed(cx),
 
             Action::Copy => self.copy(self.export()?),
@@ -142,6 +139,19 @@ impl<'a> App<'a> {
             _ => self.act_on_view(action),
         }
         Ok(())
+    }
+
+    /// Fetches what the last message offered, or else what the view lacks.
+    fn fetch(&mut self, offer: Option<Download>) {
+        let Self { cx, page, diff, session } = self;
+        let compared = diff.comparison().map(|comparison| &comparison.pair);
+        match offer.or_else(|| remedy::missing(page.as_ref(), compared, cx)) {
+            Some(download) => session.fetcher.fetch(download, Afterwards::Stay, cx),
+            None => cx.say(format!(
+                "The descriptions are already held; {} fetches other releases.",
+                key_for(Action::PickRelease)
+            )),
+        }
     }
 
     fn act_on_search(&mut self, action: Action) {

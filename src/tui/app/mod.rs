@@ -11,13 +11,15 @@ use ratatui::layout::Size;
 
 use super::fetch::Fetcher;
 use super::outbox::Outbox;
-use super::page::History;
+use super::page::Visited;
 use super::search::{Search, Then};
 use super::stack::StackFile;
 use super::views::diff::{self, DiffView};
 use super::{
-    Action, Command, Context, Effect, Event, Exit, Fetched, Focus, Mouse, Page, Setup, Ui, View, page, releases,
+    Action, Command, Context, Download, Effect, Event, Exit, Fetched, Focus, Mouse, Page, Setup, Ui, View, page,
+    releases,
 };
+use crate::host::fetch::Source;
 use crate::query::Query;
 use crate::query::check::Stack;
 use crate::query::pair::Pair;
@@ -37,7 +39,7 @@ pub struct App<'a> {
 #[derive(Default)]
 struct Session {
     search: Search,
-    history: History,
+    visited: Visited,
     stack: StackFile,
     outbox: Outbox,
     fetcher: Fetcher,
@@ -145,7 +147,7 @@ impl<'a> App<'a> {
         if let Some(page) = &mut self.page {
             page.settle(&mut self.cx);
             if self.cx.ui.focus == Focus::View {
-                self.session.history.visit(page.place());
+                self.session.visited.visit(page.place());
             }
         }
         self.lay_out();
@@ -184,7 +186,7 @@ impl<'a> App<'a> {
             Command::NarrowDiffs(scope) => diff.set_scope(scope),
             Command::SwitchRelease(release) => self.switch_release(release),
             Command::PickNewRelease(old) => releases::pick_new(old, cx),
-            Command::Fetch(target, afterwards) => session.fetcher.fetch(target, afterwards, cx),
+            Command::Fetch(target, afterwards) => session.fetcher.fetch(Download(target, Source::Any), afterwards, cx),
             Command::ReadStack(path) => session.stack.read(path, cx),
             Command::OpenStack { stack, from, to } => session.stack.open(stack, from, to, cx),
             Command::AskWhereToSave(save) => save.ask_where(cx),
@@ -208,7 +210,7 @@ impl Closed {
         // Another process may have removed the release that was in sight.
         let release = store.find(&self.release).or(store.newest().ok()).expect("the fetch has found a newest release");
         let mut cx = Context::new(Query::new(store), release, self.setup, self.ui);
-        let page = self.page.and_then(|page| page.reopen(cx.query).map_err(|error| cx.warn(error)).ok());
+        let page = self.page.and_then(|page| page.reopen(cx.query).map_err(|error| cx.fail(&error)).ok());
         let diff = self.diff.reopen(page.as_ref(), cx.query);
         let other = release_to_show.as_ref().and_then(|id| store.find(id)).filter(|&other| other != release);
         cx.commands.extend(other.map(Command::SwitchRelease));

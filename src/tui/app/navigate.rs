@@ -4,7 +4,6 @@ use anyhow::Result;
 
 use super::App;
 use crate::query::member::Description;
-use crate::render::{Line, style};
 use crate::store::Release;
 use crate::tui::search::Then;
 use crate::tui::{Choice, Command, Destination, Direction, Focus, Page, Picker, View};
@@ -38,7 +37,7 @@ impl<'a> App<'a> {
     }
 
     pub(super) fn travel(&mut self, direction: Direction) -> Result<()> {
-        match (self.session.history.step(direction), direction) {
+        match (self.session.visited.step(direction), direction) {
             (Some(place), _) => self.cx.send(Command::Enter(place.find(self.cx.query)?)),
             (None, Direction::Forward) => self.cx.say("Nothing lies ahead."),
             (None, Direction::Backward) => self.cx.say("Nothing came before this."),
@@ -52,7 +51,7 @@ impl<'a> App<'a> {
         let mut choices = Vec::new();
         for other in self.cx.query.related(release, member)? {
             let enter = Command::Enter(self.cx.query.describe_member(release, other, None)?.into());
-            choices.push(Choice::new(other.name(), Line::styled(other.kind().to_string(), style::FAINT), enter));
+            choices.push(Choice::new(other.name(), other.kind().to_string().into(), enter));
         }
         match choices.len() {
             0 => self.cx.say(format!("{} has no related resource or function.", member.name())),
@@ -75,7 +74,7 @@ impl<'a> App<'a> {
                     return self.enter(Destination { at, row: Some(page.tree.position()) });
                 }
                 Ok(None) => self.cx.say(format!("{} is not in {to}.", token.short())),
-                Err(error) => self.cx.warn(error),
+                Err(error) => self.cx.fail(&error),
             }
         }
         self.cx.release = to;

@@ -16,10 +16,10 @@ use crate::render::Line;
 
 /// A view's state as lines of a given width. Only the lines in sight are ever made.
 pub trait Pane {
-    fn title(&self) -> Line<'static>;
+    fn title(&self) -> Line;
 
     /// Lines that stay above the rows.
-    fn head(&self, _width: usize) -> Vec<Line<'static>> {
+    fn head(&self, _width: usize) -> Vec<Line> {
         Vec::new()
     }
 
@@ -35,7 +35,7 @@ pub trait Pane {
         None
     }
 
-    fn rows(&self, _window: Range<usize>, _width: usize) -> Vec<Line<'static>> {
+    fn rows(&self, _window: Range<usize>, _width: usize) -> Vec<Line> {
         Vec::new()
     }
 
@@ -58,9 +58,9 @@ impl Viewport {
         Self { width: area.width.into(), height: area.height.into(), scroll }
     }
 
-    fn show<Lines>(self, title: impl Into<Line<'static>>, lines: Lines) -> Detail
+    fn show<Lines>(self, title: impl Into<Line>, lines: Lines) -> Detail
     where
-        Lines: IntoIterator<Item = Line<'static>, IntoIter: ExactSizeIterator>,
+        Lines: IntoIterator<Item = Line, IntoIter: ExactSizeIterator>,
     {
         let lines = lines.into_iter();
         let max_scroll = lines.len().saturating_sub(self.height);
@@ -71,8 +71,8 @@ impl Viewport {
 /// What a viewport has in sight.
 #[derive(Default)]
 pub struct Detail {
-    title: Line<'static>,
-    lines: Vec<Line<'static>>,
+    title: Line,
+    lines: Vec<Line>,
     pub max_scroll: usize,
 }
 
@@ -83,11 +83,11 @@ pub struct Notice {
 }
 
 impl Pane for Notice {
-    fn title(&self) -> Line<'static> {
-        self.title.into()
+    fn title(&self) -> Line {
+        Line::raw(self.title)
     }
 
-    fn head(&self, width: usize) -> Vec<Line<'static>> {
+    fn head(&self, width: usize) -> Vec<Line> {
         paragraph(&self.message, width)
     }
 }

@@ -22,7 +22,7 @@ impl<'v> NamespacePane<'v> {
 }
 
 impl Pane for NamespacePane<'_> {
-    fn title(&self) -> Line<'static> {
+    fn title(&self) -> Line {
         let counts = [layout::count(self.resources.len(), "resource"), layout::count(self.functions, "function")];
         self.name.map(|name| title(name.to_owned(), counts)).unwrap_or_default()
     }
@@ -31,7 +31,7 @@ impl Pane for NamespacePane<'_> {
         self.resources.len()
     }
 
-    fn rows(&self, window: Range<usize>, _: usize) -> Vec<Line<'static>> {
+    fn rows(&self, window: Range<usize>, _: usize) -> Vec<Line> {
         self.resources[window].iter().map(|resource| resource.name.to_owned().into()).collect()
     }
 
@@ -44,6 +44,6 @@ impl Pane for NamespacePane<'_> {
             hint(Action::ToggleProperties, "searches properties"),
             hint(Action::Help, "lists every key"),
         ];
-        viewport.show("First steps", wrap_all(steps, viewport.width, 2))
+        viewport.show(Line::raw("First steps"), wrap_all(steps, viewport.width, 2))
     }
 }

@@ -6,6 +6,7 @@ use crate::query::member::Replaces;
 use crate::query::search::Hit;
 use crate::render::property::Marked;
 use crate::render::{self, Line, Span, layout, member, property, style};
+use crate::schema::Side;
 use crate::schema::tree::Node;
 use crate::tui::{
     Action, Context, Cursor, Detail, Focus, Page, Pane, Prompt, Tree, Viewport, hint, key_for, paragraph, title,
@@ -45,13 +46,17 @@ pub struct PropertiesPane<'v, 'a> {
 }
 
 impl Pane for PropertiesPane<'_, '_> {
-    fn title(&self) -> Line<'static> {
+    fn title(&self) -> Line {
         tree_title(self.page)
     }
 
-    fn head(&self, width: usize) -> Vec<Line<'static>> {
+    fn head(&self, width: usize) -> Vec<Line> {
         let at = &self.page.at;
-        let note = at.shape_note.iter().flat_map(|note| paragraph(note, width)).map(|line| line.style(style::CHANGED));
+        let note = at
+            .shape_note
+            .iter()
+            .flat_map(|note| paragraph(note, width))
+            .map(|line| Line { roles: style::CHANGED, ..line });
         note.chain(at.package_to_add().map(|line| hint(Action::CopyPackageAdd, format_args!("copies: {line}"))))
             .collect()
     }
@@ -64,7 +69,7 @@ impl Pane for PropertiesPane<'_, '_> {
         Some(self.page.tree.cursor)
     }
 
-    fn rows(&self, window: Range<usize>, width: usize) -> Vec<Line<'static>> {
+    fn rows(&self, window: Range<usize>, width: usize) -> Vec<Line> {
         tree_rows(self.page, window, width, |_| Span::default())
     }
 
@@ -79,7 +84,7 @@ impl Pane for PropertiesPane<'_, '_> {
 }
 
 impl PropertiesPane<'_, '_> {
-    fn about_member(&self, width: usize) -> (String, Vec<Line<'static>>) {
+    fn about_member(&self, width: usize) -> (String, Vec<Line>) {
         let member = self.page.at.member;
         let why = self.hit.filter(|hit| hit.token == member.token()).map(render::search::remark);
         let why = why.filter(|why| !why.is_empty()).map(|why| Line::styled(why, style::KEYWORD));
@@ -87,26 +92,23 @@ impl PropertiesPane<'_, '_> {
         (member.name().to_owned(), [wrap_all(why, width, 0), member::overview(member, link, width)].concat())
     }
 
-    fn about_node(&self, marked: Marked, width: usize) -> (String, Vec<Line<'static>>) {
+    fn about_node(&self, marked: Marked, width: usize) -> (String, Vec<Line>) {
         let path = self.page.tree.selected_path();
-        let since = self.page.timeline.gathered().filter(|_| !path.is_empty()).map(|timeline| timeline.since(&path));
-        let since = since.filter(|since| !since.is_empty()).map(|since| Line::styled(since, style::KEYWORD));
+        let since = self.page.timeline.since().map(|since| Line::styled(since, style::KEYWORD));
         let mut lines = layout::wrap(&property::facts(marked), width, 2);
         lines.extend(wrap_all(since, width, 2));
         lines.extend(property::explanation(&marked.node, width));
         if marked.replaces == Replaces::Unknown {
-            let command = property::command_for_replacement_flags(self.page.at.shape_release.id());
-            lines.extend(layout::wrap(
-                &Line::styled(format!("{command} gets the replacement flags"), style::FAINT),
-                width,
-                2,
-            ));
+            let place = if self.cx.ui.focus == Focus::Search { "in the view, " } else { "" };
+            let order = if self.page.at.shape_release.has_descriptions() { "" } else { ", after the descriptions" };
+            let advice = format!("{place}{} fetches the replacement flags{order}", key_for(Action::Fetch));
+            lines.extend(layout::wrap(&Line::styled(advice, style::FAINT), width, 2));
         }
         (if path.is_empty() { marked.node.label() } else { path.to_string() }, lines)
     }
 
     /// One line on how to get descriptions, where the release has none.
-    fn missing_descriptions(&self) -> Option<Line<'static>> {
+    fn missing_descriptions(&self) -> Option<Line> {
         let release = self.page.at.shape_release;
         let mut line = match self.cx.ui.focus {
             _ if release.has_descriptions() => return None,
@@ -116,13 +118,13 @@ impl PropertiesPane<'_, '_> {
             }
             Focus::View => hint(Action::Fetch, format_args!("fetches descriptions, as does: azx fetch {release}")),
         };
-        line.spans.last_mut()?.style = style::FAINT;
+        line.spans.last_mut()?.roles = style::FAINT;
         Some(line)
     }
 }
 
 /// The token, the API version, and whatever narrows the tree.
-pub fn tree_title(Page { at, tree, .. }: &Page) -> Line<'static> {
+pub fn tree_title(Page { at, tree, .. }: &Page) -> Line {
     let matches = || layout::count((0..tree.len()).filter(|&row| tree.row(row).is_match).count(), "match");
     let remarks = [
         (!tree.filter().is_empty()).then(|| format!("\"{}\": {}", tree.filter(), matches())),
@@ -133,12 +135,7 @@ pub fn tree_title(Page { at, tree, .. }: &Page) -> Line<'static> {
 }
 
 /// Names on the left and types beside them. `lead` goes between a row's fold mark and its name.
-pub fn tree_rows(
-    page: &Page,
-    window: Range<usize>,
-    width: usize,
-    lead: impl Fn(usize) -> Span<'static>,
-) -> Vec<Line<'static>> {
+pub fn tree_rows(page: &Page, window: Range<usize>, width: usize, lead: impl Fn(usize) -> Span<'static>) -> Vec<Line> {
     let tree = &page.tree;
     // Deep in a recursive type, the rows in sight move left rather than off the screen.
     let deepest = window.clone().map(|row| tree.row(row).depth).max().unwrap_or(0);
@@ -157,6 +154,13 @@ pub fn tree_rows(
     window.map(line).collect()
 }
 
+/// Whether it is unknown of the selected row, or of an input at the top, if it replaces the resource.
+pub fn lacks_replacement_flags(page: &Page) -> bool {
+    let mut inputs = page.at.shape.inputs().objects().into_iter().flat_map(|object| object.properties());
+    inputs.any(|input| page.at.replaces(Side::Input, &[Node::Property(input)]) == Replaces::Unknown)
+        || marked(page, page.tree.cursor.row).is_some_and(|row| row.replaces == Replaces::Unknown)
+}
+
 /// A row with whether it replaces the resource. `None` for a heading.
 fn marked<'a>(Page { at, tree, .. }: &Page<'a>, position: usize) -> Option<Marked<'a>> {
     let row = tree.row(position);
@@ -165,7 +169,7 @@ fn marked<'a>(Page { at, tree, .. }: &Page<'a>, position: usize) -> Option<Marke
     Some(Marked { node: row.node?, replaces: replaces.unwrap_or(Replaces::NotApplicable) })
 }
 
-fn name_of_row(tree: &Tree, position: usize, hidden_levels: usize, lead: Span<'static>) -> Line<'static> {
+fn name_of_row(tree: &Tree, position: usize, hidden_levels: usize, lead: Span<'static>) -> Line {
     let row = tree.row(position);
     let mark = match (row.has_children, row.is_unfolded) {
         (false, _) => "  ",
@@ -175,24 +179,20 @@ fn name_of_row(tree: &Tree, position: usize, hidden_levels: usize, lead: Span<'s
     let indent = layout::blank(2 * row.depth.saturating_sub(hidden_levels));
     let mut line = Line::from(vec![indent, Span::styled(mark, style::FAINT)]);
     let Some(node) = &row.node else {
-        line.push_span(Span::styled(member::side_title(tree.member().kind(), row.side), style::STRONG));
-        line.extend(row.is_known_to_be_empty().then(|| Span::styled("  none", style::FAINT)));
+        line.spans.push(Span::styled(member::side_title(tree.member().kind(), row.side), style::STRONG));
+        line.spans.extend(row.is_known_to_be_empty().then(|| Span::styled("  none", style::FAINT)));
         return line;
     };
-    let mut name = property::name(node);
-    if row.is_match {
-        name.iter_mut().filter(|span| span.content == node.label()).for_each(|span| span.style = style::MATCH);
-    }
-    line.extend([lead].into_iter().chain(name).chain(row.is_cycle.then(|| Span::styled(" ↻", style::FAINT))));
-    line
+    let name = property::name(node, if row.is_match { style::MATCH } else { style::PLAIN });
+    line.and([lead]).and(name).and(row.is_cycle.then(|| Span::styled(" ↻", style::FAINT)))
 }
 
 /// Where there is room for little more than names, a type is shown whole or not at all.
-fn with_type_at_edge(mut name: Line<'static>, node: Option<Node>, width: usize) -> Line<'static> {
+fn with_type_at_edge(mut name: Line, node: Option<Node>, width: usize) -> Line {
     if let Some(Node::Property(property)) = node {
         let ty = Span::styled(property::brief_type(property.ty()), style::TYPE);
         if let Some(gap @ 2..) = width.checked_sub(name.width() + ty.width()) {
-            name.extend([layout::blank(gap), ty]);
+            name.spans.extend([layout::blank(gap), ty]);
         }
     }
     name

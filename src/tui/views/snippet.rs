@@ -2,20 +2,19 @@
 
 use std::ops::Range;
 
-use anyhow::{Result, anyhow, bail, ensure};
+use anyhow::{Result, anyhow, ensure};
 use itertools::Itertools;
 
 use crate::query::member::Description;
-use crate::query::snippet::{Language, Snippet};
-use crate::query::snippet::{Selection, SnippetError, language_after, values_to_choose, with_ticked};
+use crate::query::snippet::{Language, Selection, Snippet, language_after, values_to_choose, with_ticked};
 use crate::render::snippet::highlight;
 use crate::render::{Line, Span, layout, markdown, style};
 use crate::schema::Member;
 use crate::schema::tree::Node;
 use crate::tui::views::properties::{self, tree_rows, tree_title};
 use crate::tui::{
-    Action, Choice, Command, Context, Cursor, Detail, Load, Page, Pane, Picker, Tree, View, Viewport, hint, key_for,
-    paragraph, title,
+    Action, Choice, Command, Context, Cursor, Detail, Load, Page, Pane, Picker, Tree, View, Viewport, hint, paragraph,
+    remedy, title,
 };
 
 /// What is ticked, and the code for that.
@@ -103,7 +102,7 @@ impl<'a> SnippetView<'a> {
         }
         let choices = values.into_iter().map(|value| {
             let meaning = value.description.map(markdown::first_line).unwrap_or_default();
-            Choice::new(value.name, Line::styled(meaning, style::FAINT), Command::Select(value.selection))
+            Choice::new(value.name, meaning.into(), Command::Select(value.selection))
         });
         let path = tree.selected_path();
         let chosen = self.selection.value(&path).or(self.selection.variant(&path));
@@ -119,38 +118,34 @@ impl<'a> SnippetView<'a> {
         self.snippet.ready().map(|snippet| snippet.subject.shape())
     }
 
-    fn written(&self) -> Result<&Snippet<'a>> {
+    /// Why there is no text to show.
+    pub fn problem(&self) -> Option<&anyhow::Error> {
         match &self.snippet {
-            Load::Ready(snippet) => Ok(snippet),
-            Load::Failed(error) => Err(with_remedy(error)),
-            Load::NotStarted | Load::Running(_) => bail!("there is no snippet yet"),
+            Load::Failed(error) => Some(error),
+            _ => self.snippet.ready().filter(|_| self.shows_examples)?.examples.as_ref().err(),
         }
+    }
+
+    fn explain_absence(&self) -> anyhow::Error {
+        anyhow!(self.problem().map_or("there is no snippet yet".to_owned(), remedy::explain))
     }
 
     /// What is shown and copied: the snippet, or upstream's examples.
     pub fn text(&self) -> Result<&str> {
-        let snippet = self.written()?;
-        if self.shows_examples { snippet.examples.as_deref().map_err(with_remedy) } else { Ok(&snippet.code) }
+        let snippet = self.snippet.ready();
+        let text =
+            snippet.and_then(
+                |snippet| if self.shows_examples { snippet.examples.as_deref().ok() } else { Some(&snippet.code) },
+            );
+        text.ok_or_else(|| self.explain_absence())
     }
 
     /// The selected property's own code.
     pub fn property_code(&self, tree: &Tree) -> Result<String> {
         let path = tree.selected_path();
         ensure!(!path.is_empty(), "select a property first");
-        self.written()?.subject.property(&with_ticked(&self.selection, &tree.trail(tree.cursor.row)), &path)
-    }
-}
-
-fn with_remedy(error: &anyhow::Error) -> anyhow::Error {
-    match error.downcast_ref() {
-        Some(SnippetError::NoExample { release, .. }) => {
-            anyhow!("{error}; `azx fetch {release} --source schema` gets upstream's")
-        }
-        Some(SnippetError::NotInCatalog { .. }) => anyhow!("{error}; `azx fetch arm` gets a newer one"),
-        Some(SnippetError::UnknownArmType { .. }) => {
-            anyhow!("{error}; {} opens Azure's catalog, to find it there", key_for(Action::PickRelease))
-        }
-        _ => anyhow!("{error:#}"),
+        let snippet = self.snippet.ready().ok_or_else(|| self.explain_absence())?;
+        snippet.subject.property(&with_ticked(&self.selection, &tree.trail(tree.cursor.row)), &path)
     }
 }
 
@@ -169,7 +164,7 @@ pub struct SnippetPane<'v, 'a> {
 }
 
 impl Pane for SnippetPane<'_, '_> {
-    fn title(&self) -> Line<'static> {
+    fn title(&self) -> Line {
         tree_title(self.page)
     }
 
@@ -181,7 +176,7 @@ impl Pane for SnippetPane<'_, '_> {
         Some(self.page.tree.cursor)
     }
 
-    fn rows(&self, window: Range<usize>, width: usize) -> Vec<Line<'static>> {
+    fn rows(&self, window: Range<usize>, width: usize) -> Vec<Line> {
         let Page { tree, snippet, .. } = self.page;
         tree_rows(self.page, window, width, |row| {
             let is_included = snippet.includes(&tree.trail(row));
@@ -200,16 +195,15 @@ impl Pane for SnippetPane<'_, '_> {
             Err(error) => return viewport.show(title, paragraph(&format!("{error:#}"), viewport.width)),
         };
         let wrapped = |line: &str| {
-            let line = highlight(line, self.language).pop().unwrap_or_default();
-            let indent = line.to_string().bytes().take_while(|&byte| byte == b' ').count();
-            layout::wrap(&line, viewport.width, indent + 4)
+            let indent = line.replace('\t', "    ").bytes().take_while(|&byte| byte == b' ').count();
+            layout::wrap(&highlight(line, self.language).pop().unwrap_or_default(), viewport.width, indent + 4)
         };
         let examples =
             view.snippet.ready().and_then(|snippet| snippet.examples.as_ref().ok()).filter(|_| !view.shows_examples);
         let below = examples.into_iter().flat_map(|examples| {
-            let mut rule = hint(Action::Examples, "shows them all");
-            rule.spans.insert(0, Span::styled("── upstream's examples · ", style::FAINT));
-            let examples = examples.lines().flat_map(wrapped).map(|line| line.style(style::FAINT));
+            let rule =
+                hint(Action::Examples, "shows them all").after(Span::styled("── upstream's examples · ", style::FAINT));
+            let examples = examples.lines().flat_map(wrapped).map(|line| Line { roles: style::FAINT, ..line });
             [Line::default(), rule].into_iter().chain(examples)
         });
         let lines =

@@ -11,16 +11,16 @@ use crate::query::Query;
 use crate::query::member::Description;
 use crate::query::pair::Pair;
 use crate::query::timeline::{Axis, Chart, Timeline};
-use crate::render::{self, Line, layout};
+use crate::render::{self, Line, Span, layout, style};
 use crate::schema::ApiVersion;
 use crate::tui::{
     Action, Command, Context, Cursor, Destination, Detail, Focus, Lane, Level, Load, Pane, Prompt, Scope, View,
-    Viewport, hint, key_for, key_in, title, wrap_all,
+    Viewport, hint, key_for, key_in, remedy, title, wrap_all,
 };
 
 /// What the user has chosen to see.
 #[derive(Clone, Default)]
-pub struct Subject {
+pub struct Topic {
     axis: Axis,
     /// The property that is followed, or nothing for the whole member.
     path: String,
@@ -31,12 +31,14 @@ pub struct Subject {
 pub struct TimelineView<'a> {
     /// Gathered once the user has entered the page, since the other views quote it too.
     timeline: Load<Arc<Timeline<'a>>>,
-    pub subject: Subject,
-    /// Of `subject`.
+    pub topic: Topic,
+    /// Of `topic`.
     chart: Load<Chart>,
     /// `None` until the axis has been seen.
     pub cursor: Option<Cursor>,
     mark: Option<usize>,
+    /// The path last given to `date`, and since when it exists.
+    dated: (String, String),
 }
 
 impl<'a> TimelineView<'a> {
@@ -48,15 +50,26 @@ impl<'a> TimelineView<'a> {
         self.timeline.is_running() || self.chart.is_running()
     }
 
+    /// Works out since when a property exists, which is too slow for each frame.
+    pub fn date(&mut self, path: &str) {
+        if let Some(timeline) = self.gathered().filter(|_| self.dated.0 != path) {
+            self.dated = (path.to_owned(), if path.is_empty() { String::new() } else { timeline.since(path) });
+        }
+    }
+
+    pub fn since(&self) -> Option<&String> {
+        Some(&self.dated.1).filter(|since| !since.is_empty())
+    }
+
     pub fn follow(&mut self, path: &str) {
-        if self.subject.path != path {
-            self.subject.path = path.to_owned();
+        if self.topic.path != path {
+            self.topic.path = path.to_owned();
             self.chart = Load::NotStarted;
         }
     }
 
     pub fn selected_version(&self) -> Result<ApiVersion> {
-        let selected = self.gathered().zip(self.cursor).filter(|_| self.subject.axis == Axis::ApiVersions);
+        let selected = self.gathered().zip(self.cursor).filter(|_| self.topic.axis == Axis::ApiVersions);
         let version = selected.and_then(|(timeline, cursor)| Some(timeline.versions.get(cursor.row)?.version));
         version
             .with_context(|| format!("select an API version first; {} switches the axis", key_for(Action::SwitchAxis)))
@@ -66,7 +79,7 @@ impl<'a> TimelineView<'a> {
         let (Some(timeline), Some(cursor)) = (self.timeline.ready().cloned(), &mut self.cursor) else {
             return cx.send(Command::Show(View::Properties));
         };
-        let length = timeline.point_count(self.subject.axis);
+        let length = timeline.point_count(self.topic.axis);
         let here = cursor.row;
         let other_mark = self.mark.filter(|&mark| mark != here);
         match action {
@@ -77,11 +90,10 @@ impl<'a> TimelineView<'a> {
                 cx.say("Azure's catalog has API versions, and no releases.")
             }
             Action::SwitchAxis => {
-                self.subject.axis =
-                    if self.subject.axis == Axis::Releases { Axis::ApiVersions } else { Axis::Releases };
-                *self = Self { timeline: Load::Ready(timeline), subject: self.subject.clone(), ..Self::default() };
+                self.topic.axis = if self.topic.axis == Axis::Releases { Axis::ApiVersions } else { Axis::Releases };
+                *self = Self { timeline: Load::Ready(timeline), topic: self.topic.clone(), ..Self::default() };
             }
-            Action::AskPath => Prompt::PropertyPath.open(&self.subject.path, cx),
+            Action::AskPath => Prompt::PropertyPath.open(&self.topic.path, cx),
             _ if length == 0 => {}
             Action::Move(motion) => cursor.go(motion, length, cx.ui.panes.rows.height.into()),
             Action::Seek(direction) => {
@@ -107,31 +119,30 @@ impl<'a> TimelineView<'a> {
     }
 
     fn compare(&mut self, timeline: &Timeline<'a>, points: [usize; 2], cx: &mut Context<'a>) {
-        match Pair::of_points(timeline, self.subject.axis, points) {
+        match Pair::of_points(timeline, self.topic.axis, points) {
             Ok((pair, token)) => {
                 self.mark = None;
                 cx.send(Command::Compare(pair, Level::member(token)));
             }
-            Err(error) => cx.warn(error),
+            Err(error) => cx.fail(&error),
         }
     }
 
     fn open_point(&self, timeline: &Timeline<'a>, position: usize, cx: &mut Context<'a>) {
-        match cx.query.describe_point(timeline, self.subject.axis, position) {
+        match cx.query.describe_point(timeline, self.topic.axis, position) {
             Ok(at) => {
                 let row = self.chart.ready().and_then(|chart| chart.spelling_at(position));
                 cx.send(Command::Enter(Destination { at, row }));
                 cx.send(Command::Show(View::Properties));
             }
-            Err(error) => cx.warn(error),
+            Err(error) => cx.fail(&error),
         }
     }
 
     pub fn settle(&mut self, at: &Description<'a>, cx: &mut Context<'a>) {
         self.timeline.poll();
         if let Some(unknown) = self.chart.poll().and_then(|chart| chart.unknown_path.as_ref()) {
-            let remedy = format!(" ({} fetches Azure's catalog, which has more shapes)", key_for(Action::Fetch));
-            cx.warn(format_args!("{unknown}{}", if unknown.needs_catalog { &remedy } else { "" }));
+            cx.warn(format_args!("{unknown}{}", remedy::for_path(unknown)));
         }
         let Description { release, member, .. } = *at;
         match (&self.timeline, &self.chart) {
@@ -141,7 +152,7 @@ impl<'a> TimelineView<'a> {
                 self.timeline = Load::Running(cx.ask(Lane::Timeline, gather));
             }
             (Load::Ready(timeline), Load::NotStarted) if cx.ui.view == View::Timeline => {
-                let Subject { axis, path } = self.subject.clone();
+                let Topic { axis, path } = self.topic.clone();
                 let shown = timeline.versions.iter().position(|point| Some(point.version) == at.other_version());
                 let start = shown.filter(|_| axis == Axis::ApiVersions).or(timeline.current(axis));
                 self.cursor.get_or_insert(Cursor::at(start.unwrap_or(0)));
@@ -157,7 +168,7 @@ impl<'a> TimelineView<'a> {
     pub fn pane(&self) -> Box<dyn Pane + '_> {
         let timeline = match &self.timeline {
             Load::Ready(timeline) => timeline,
-            Load::Failed(error) => return Box::new(Notice { title: "Timeline", message: format!("{error:#}") }),
+            Load::Failed(error) => return Box::new(Notice { title: "Timeline", message: remedy::explain(error) }),
             _ => return Box::new(Notice { title: "Timeline", message: "Gathering…".to_owned() }),
         };
         let view = render::timeline::View {
@@ -165,7 +176,7 @@ impl<'a> TimelineView<'a> {
             trace: self.chart.ready().and_then(|chart| chart.trace.as_ref()),
             cursor: self.cursor.map(|cursor| cursor.row),
             marks: self.mark.as_slice(),
-            ..render::timeline::View::new(timeline, self.subject.axis)
+            ..render::timeline::View::new(timeline, self.topic.axis)
         };
         Box::new(TimelinePane { view, cursor: self.cursor })
     }
@@ -177,7 +188,7 @@ struct TimelinePane<'v, 'a> {
 }
 
 impl TimelinePane<'_, '_> {
-    fn above_table(&self, width: usize) -> Vec<Line<'static>> {
+    fn above_table(&self, width: usize) -> Vec<Line> {
         let mut lines = layout::wrap(&self.view.summary(), width, 2);
         if self.row_count() > 0 {
             lines.extend(self.view.axis(width).into_iter().chain(self.view.legend(width)));
@@ -187,11 +198,15 @@ impl TimelinePane<'_, '_> {
 }
 
 impl Pane for TimelinePane<'_, '_> {
-    fn title(&self) -> Line<'static> {
-        title(self.view.timeline.member().token().short(), self.view.trace.map(|trace| trace.path.to_string()))
+    fn title(&self) -> Line {
+        let title = title(self.view.timeline.member().token().short(), self.view.trace.map(|trace| trace.path.clone()));
+        let counterpart = self.view.trace.and_then(render::timeline::counterpart);
+        title.and(
+            counterpart.map(|Span { content, roles }| Span::styled(format!(" · {content}"), roles | style::REMARK)),
+        )
     }
 
-    fn head(&self, width: usize) -> Vec<Line<'static>> {
+    fn head(&self, width: usize) -> Vec<Line> {
         let mut lines = self.above_table(width);
         lines.extend((self.row_count() > 0).then(|| self.view.table(width, 0..0).0));
         lines
@@ -210,7 +225,7 @@ impl Pane for TimelinePane<'_, '_> {
         self.cursor
     }
 
-    fn rows(&self, window: Range<usize>, width: usize) -> Vec<Line<'static>> {
+    fn rows(&self, window: Range<usize>, width: usize) -> Vec<Line> {
         self.view.table(width, window).1
     }
 
@@ -224,7 +239,7 @@ impl Pane for TimelinePane<'_, '_> {
             let way_out = hint(Action::Back, "shows the whole resource instead of one property");
             lines.extend(wrap_all(spelling.map(Line::from).chain([way_out]), viewport.width, 2));
         } else if lines.is_empty() && steps.get(position).is_some_and(Option::is_some) {
-            lines.push("No property changed.".into());
+            lines.push(Line::raw("No property changed."));
         }
         lines.extend(self.view.notes(viewport.width));
         let since =

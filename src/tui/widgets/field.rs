@@ -8,7 +8,7 @@ use tui_input::{Input, InputRequest};
 
 use crate::render::{Span, style};
 use crate::schema::text;
-use crate::tui::{Attention, Key};
+use crate::tui::{Attention, Key, paint};
 
 /// Far above any name or path, and low enough that a stray paste cannot slow a search.
 const MAX_LENGTH: usize = 300;
@@ -57,7 +57,7 @@ impl Field {
         let label = Span::styled(format!(" {label} "), style::HEADING);
         let offset = (label.width() as u16).min(area.width);
         frame.render_widget(Clear, area);
-        frame.render_widget(label, area);
+        frame.render_widget(paint::span(label), area);
         let area = Rect { x: area.x + offset, width: area.width - offset, ..area };
         let scroll = self.0.visual_scroll(area.width.saturating_sub(1).into());
         frame.render_widget(Paragraph::new(self.text()).scroll((0, scroll as u16)), area);

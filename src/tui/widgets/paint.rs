@@ -3,10 +3,11 @@
 use ratatui::Frame;
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
-use ratatui::style::{Color, Modifier, Style};
+use ratatui::style::{Color, Style};
+use ratatui::text;
 use ratatui::widgets::{Block, BorderType};
 
-use crate::render::{Line, Look, Span, layout, style};
+use crate::render::{Line, Look, Roles, Span, layout, style};
 use crate::tui::{Cursor, padded};
 
 /// Whether the keys act on what is being drawn.
@@ -16,33 +17,43 @@ pub enum Attention {
     Aside,
 }
 
+pub fn style_of(roles: Roles) -> Style {
+    roles.look().into()
+}
+
+pub fn span(span: Span) -> text::Span {
+    text::Span::styled(span.content, style_of(span.roles))
+}
+
 /// A frame with a title at the top and a remark in its lower corner. Either may be empty.
 pub fn border(frame: &mut Frame, area: Rect, mut title: Line, corner: &str, attention: Attention) {
-    fn spaced(line: Line, style: Style) -> Line {
-        Line::from_iter([Span::raw(" ")].into_iter().chain(line).chain([Span::raw(" ")])).style(style)
-    }
     let room = usize::from(area.width).saturating_sub(4);
     // Half a version or a date would mislead, so a remark is shown whole or not at all.
     while title.width() > room && title.spans.len() > 1 {
         title.spans.pop();
     }
-    let (border_style, title_style) = match attention {
+    let (border_role, title_role) = match attention {
         Attention::Focused => (style::ACCENT, style::HEADING),
         Attention::Aside => (style::FAINT, style::STRONG),
     };
-    let mut block = Block::bordered().border_type(BorderType::Rounded).border_style(border_style);
+    let mut block = Block::bordered().border_type(BorderType::Rounded).border_style(style_of(border_role));
     if title.width() > 0 {
-        block = block.title(spaced(layout::truncate(title, room), title_style.remove_modifier(Modifier::DIM)));
+        let spaced = layout::truncate(title, room).after(layout::blank(1)).and([layout::blank(1)]);
+        let spans = spaced.spans.into_iter().map(|part| {
+            if part.roles.has_any(style::REMARK) { span(part).patch_style(Style::new().not_bold()) } else { span(part) }
+        });
+        block = block.title(text::Line::from_iter(spans).style(style_of(title_role).not_dim()));
     }
     if !corner.is_empty() {
-        block = block.title_bottom(spaced(corner.into(), style::PLAIN).right_aligned());
+        block = block.title_bottom(text::Line::raw(format!(" {corner} ")).right_aligned());
     }
     frame.render_widget(block, area);
 }
 
-pub fn lines<'a>(frame: &mut Frame, area: Rect, lines: impl IntoIterator<Item = Line<'a>>) {
+pub fn lines(frame: &mut Frame, area: Rect, lines: impl IntoIterator<Item = Line>) {
     for (row, line) in area.rows().zip(lines) {
-        frame.render_widget(layout::truncate(line, area.width.into()), row);
+        let Line { spans, roles } = layout::truncate(line, area.width.into());
+        frame.render_widget(text::Line::from_iter(spans.into_iter().map(span)).style(style_of(roles)), row);
     }
 }
 
@@ -53,10 +64,10 @@ pub fn list(frame: &mut Frame, area: Rect, rows: Vec<Line>, cursor: Option<Curso
     lines(frame, padded(area), rows);
     match (selected, attention) {
         (None, _) => {}
-        (Some(row), Attention::Aside) => frame.render_widget(Span::styled("▌", style::ACCENT), row),
+        (Some(row), Attention::Aside) => frame.render_widget(span(Span::styled("▌", style::ACCENT)), row),
         (Some(row), Attention::Focused) => {
-            frame.render_widget(Span::raw("›"), row);
-            frame.buffer_mut().set_style(row, style::SELECTED.fg(Color::Reset).remove_modifier(Modifier::DIM));
+            frame.render_widget("›", row);
+            frame.buffer_mut().set_style(row, style_of(style::SELECTED).fg(Color::Reset).not_dim());
         }
     }
 }

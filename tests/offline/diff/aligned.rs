@@ -1,7 +1,7 @@
 //! Side-by-side trees, as the explorer moves through them.
 
-use azx::diff::{Alignment, View};
-use azx::render::diff::row;
+use azx::query::diff::DiffFilters;
+use azx::render::diff::FoldedTrees;
 
 use super::*;
 
@@ -25,58 +25,56 @@ fn store() -> Store {
     pair(OLD, &new.replace("Matt Gloss", "Matt Gloss Satin"))
 }
 
-fn alignment(store: &Store) -> Alignment<'_> {
+fn trees(store: &Store) -> FoldedTrees<'_> {
     let diff = whole(store, DOCS);
     let entry = diff.entries().next().unwrap();
-    diff::align(entry.old, entry.new, DOCS)
+    FoldedTrees::new(diff::align(entry.old, entry.new, DOCS))
 }
 
-fn paths(alignment: &Alignment) -> Vec<String> {
-    alignment.rows().map(|row| row.path.clone()).filter(|path| !path.is_empty()).collect()
+fn paths(trees: &FoldedTrees) -> Vec<String> {
+    trees.positions().filter_map(|at| Some(trees.row(at)?.path.clone())).filter(|path| !path.is_empty()).collect()
 }
 
 #[test]
 fn rows_fill_any_width_exactly() {
     let store = store();
-    let alignment = alignment(&store);
+    let trees = trees(&store);
     for width in 0..130 {
-        assert!(alignment.rows().all(|it| row(it, width).width() == width), "{width}");
+        assert!(trees.positions().all(|at| trees.line(at, width).width() == width), "{width}");
     }
-    let lines: Vec<_> = alignment.rows().map(|it| row(it, 78).to_string().trim_end().to_owned()).collect();
+    let lines: Vec<_> = trees.positions().map(|at| trees.line(at, 78).to_string().trim_end().to_owned()).collect();
     insta::assert_snapshot!(lines.join("\n"));
 }
 
 #[test]
 fn folds_and_recursive_types_open_on_request() {
     let store = store();
-    let mut alignment = alignment(&store);
-    assert_eq!(paths(&alignment), ["finish", "lid", "lid.knob", "lid.vent", "spare", "whistle"]);
-    alignment.set_open(1, true);
-    assert_eq!(paths(&alignment)[..3], ["base", "colour", "cord"]);
+    let mut trees = trees(&store);
+    assert_eq!(paths(&trees), ["finish", "lid", "lid.knob", "lid.vent", "spare", "whistle"]);
+    trees.toggle(1);
+    assert_eq!(paths(&trees)[..3], ["base", "colour", "cord"]);
     for position in [1, 3, 5] {
-        alignment.set_open(position, true);
+        trees.toggle(position);
     }
-    assert_eq!(alignment.row(7).unwrap().path, "base.stacked.stacked.stacked");
-    assert_eq!(alignment.parent(7), Some(5));
+    assert_eq!(trees.row(7).unwrap().path, "base.stacked.stacked.stacked");
+    assert_eq!(trees.parent(7), Some(5));
 }
 
 #[test]
-fn views_narrow_the_rows_and_keep_the_selection() {
+fn filters_narrow_the_rows_and_keep_the_selection() {
     let store = store();
-    let mut alignment = alignment(&store);
-    let stops: Vec<_> = std::iter::successors(alignment.next_change(0), |&at| alignment.next_change(at)).collect();
-    assert_eq!(
-        stops.iter().map(|&at| &alignment.row(at).unwrap().path).collect::<Vec<_>>(),
-        ["finish", "lid.vent", "whistle"]
-    );
-    assert_eq!(alignment.previous_change(stops[2]), Some(stops[1]));
+    let mut trees = trees(&store);
+    let stops: Vec<_> = trees.positions().filter(|&at| trees.has_change(at)).collect();
+    let stop_paths: Vec<_> = stops.iter().map(|&at| &trees.row(at).unwrap().path).collect();
+    assert_eq!(stop_paths, ["finish", "lid.vent", "whistle"]);
 
-    let selected = alignment.set_view(View { unfold: true, ..View::default() }, stops[1]);
-    assert_eq!(alignment.row(selected).unwrap().path, "lid.vent");
-    alignment.set_view(View { breaking_only: true, ..View::default() }, 0);
-    assert_eq!(paths(&alignment), ["whistle"]);
-    alignment.set_view(View { filter: "VENT".into(), ..View::default() }, 0);
-    assert_eq!(paths(&alignment), ["lid", "lid.vent"]);
+    let selected = trees.toggle_unchanged(stops[1]);
+    assert!(selected > stops[1]);
+    assert_eq!(trees.row(selected).unwrap().path, "lid.vent");
+    trees.set_filters(DiffFilters { breaking_only: true, ..DiffFilters::default() }, 0);
+    assert_eq!(paths(&trees), ["whistle"]);
+    trees.set_filters(DiffFilters { filter: "VENT".into(), ..DiffFilters::default() }, 0);
+    assert_eq!(paths(&trees), ["lid", "lid.vent"]);
 }
 
 #[test]

@@ -2,8 +2,8 @@
 
 use azx::host::project;
 use azx::store::Store;
-use azx::tui::Event;
 use azx::tui::keys::Motion;
+use azx::tui::{Event, Lane};
 use ratatui::layout::Position;
 use serde_json::json;
 
@@ -54,9 +54,25 @@ fn the_tree_filters_at_any_depth_and_narrows_to_required() {
 #[test]
 fn the_tree_says_which_inputs_replace_and_how_to_learn_the_rest() {
     let mut explorer = at_kettle();
-    explorer.press("j").selects("replaces").shows("a change forces a replacement").hides("--source schema");
-    explorer.press("jj").shows("unknown whether").press("JJ").shows("azx fetch 3.2.0 --source schema");
+    explorer.press("j").selects("replaces").shows("a change forces a replacement").hides("F fetches");
+    explorer.press("jj").shows("unknown whether").press("JJ").shows("F fetches the replacement flags");
     explorer.press("G").selects("serial").hides("replacement");
+}
+
+/// The fetch is held back for good, so nothing is downloaded.
+#[test]
+fn the_fetch_key_gets_what_its_hint_promises() {
+    let store = Store::built_in();
+    for (store, keys, promise, fetching) in [
+        (&store, "keyvault:Vault<enter>fsku<enter>", "replacement flags, after the", "Fetching 3.29.0"),
+        (&store, "keyvault:Vault<enter>4LLLLLL", "F fetches Azure's catalog", "Fetching arm"),
+        (kitchen(), "kettle<enter>jjj", "F fetches the replacement flags", "Fetching the schema.json of 3.2.0"),
+        (kitchen(), "kettle<enter>4X", "F fetches upstream's", "Fetching the schema.json of 3.2.0"),
+        (kitchen(), "kettle<enter>2Go", "F fetches Azure's catalog", "Fetching arm"),
+    ] {
+        let mut explorer = Explorer::new(store, 200, 40);
+        explorer.delay(Lane::Fetch).press(keys).shows(promise).hides("--source").press("F").shows(fetching);
+    }
 }
 
 #[test]

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use anyhow::{Context as _, Result};
 
 use crate::query::Query;
-use crate::query::diff::{Diff, Options, Scope as DiffScope};
-use crate::query::diff::{DiffFilters, Entry, ModuleDiff, NamespaceDiff};
-use crate::query::pair::{MemberDiff, Pair};
+use crate::query::diff::{Diff, DiffFilters, Entry, ModuleDiff, NamespaceDiff, Options, Scope as DiffScope};
+use crate::query::pair::{MemberDiff, Pair, token_in_new};
+use crate::render::diff::FoldedTrees;
 use crate::render::{self, Line};
 use crate::schema::text::holds;
 use crate::schema::{ApiVersion, Token};
@@ -19,13 +19,14 @@ pub enum Level {
     Namespaces,
     Namespace(String),
     Module(String, ApiVersion),
-    /// By its token in either release and, for a move, the token that it moved to.
+    /// By the token that it is listed under, and its token in the new release unless it was removed.
     Member(Token, Option<Token>),
 }
 
 impl Level {
+    /// By its token in the new release or, failing that, in the old one.
     pub fn member(token: Token) -> Self {
-        Self::Member(token, None)
+        Self::Member(token.clone(), Some(token))
     }
 }
 
@@ -37,6 +38,7 @@ pub struct Position {
     came_from: Option<Level>,
     pub options: Options,
     pub filters: DiffFilters,
+    lists_unchanged: bool,
     pub cursor: Cursor,
 }
 
@@ -47,6 +49,7 @@ impl Position {
             came_from: None,
             options: Default::default(),
             filters: Default::default(),
+            lists_unchanged: false,
             cursor: Cursor::default(),
         }
     }
@@ -59,7 +62,7 @@ pub struct Overview<'a> {
     /// What `filters` leave of `whole`.
     pub shown: Arc<Diff<'a>>,
     /// It counts every change, which is too slow for each frame.
-    pub summary: Vec<Line<'static>>,
+    pub summary: Vec<Line>,
 }
 
 impl<'a> Overview<'a> {
@@ -68,6 +71,12 @@ impl<'a> Overview<'a> {
         let shown = if keeps_all { Arc::clone(&whole) } else { Arc::new(whole.narrowed(&filters)) };
         Self { summary: render::diff::summary(&shown), whole, filters, shown }
     }
+}
+
+/// What the level of a member shows.
+pub struct OpenMember<'a> {
+    pub diff: Diff<'a>,
+    pub trees: FoldedTrees<'a>,
 }
 
 /// A row of a level above the member.
@@ -84,7 +93,7 @@ impl Item<'_, '_> {
         match self {
             Self::Namespace(namespace) => Level::Namespace(namespace.name.clone()),
             Self::Module(namespace, module) => Level::Module(namespace.name.clone(), module.version),
-            Self::Entry(entry) => Level::Member(entry.token.clone(), entry.to.clone()),
+            Self::Entry(entry) => Level::Member(entry.token.clone(), token_in_new(entry)),
         }
     }
 }
@@ -98,7 +107,7 @@ pub struct Comparison<'a> {
     pub(super) overview: Load<Overview<'a>>,
     /// The overview for newer filters. The old one stays in sight meanwhile.
     refiltered: Option<Pending<Overview<'a>>>,
-    pub(super) member: Load<MemberDiff<'a>>,
+    pub(super) member: Load<OpenMember<'a>>,
 }
 
 impl<'a> Comparison<'a> {
@@ -144,7 +153,7 @@ impl<'a> Comparison<'a> {
     }
 
     pub(super) fn row_count(&self) -> usize {
-        self.member.ready().map_or_else(|| self.items().len(), |member| member.alignment.len())
+        self.member.ready().map_or_else(|| self.items().len(), |member| member.trees.positions().len())
     }
 
     /// A filter that found the member by its name must not then hide its rows.
@@ -162,13 +171,13 @@ impl<'a> Comparison<'a> {
         change(&mut self.position.filters);
         let filters = self.member_filters();
         if let Load::Ready(member) = &mut self.member {
-            self.position.cursor.row = member.alignment.set_view(filters, self.position.cursor.row);
+            self.position.cursor.row = member.trees.set_filters(filters, self.position.cursor.row);
         }
     }
 
     pub(super) fn act(&mut self, action: Action, cx: &mut Context<'a>) {
         let length = self.row_count();
-        let Position { level, cursor, filters, .. } = &mut self.position;
+        let Position { level, cursor, filters, lists_unchanged, .. } = &mut self.position;
         match action {
             Action::Move(motion) => cursor.go(motion, length, cx.ui.panes.rows.height.into()),
             Action::Filter => Prompt::Filter.open(&filters.filter, cx),
@@ -176,12 +185,18 @@ impl<'a> Comparison<'a> {
                 cx.say("Azure's catalog cannot tell what breaks a Pulumi program.")
             }
             Action::BreakingOnly => self.change_filters(|filters| filters.breaking_only ^= true),
-            Action::FoldUnchanged => self.change_filters(|filters| filters.unfold ^= true),
+            Action::FoldUnchanged => {
+                *lists_unchanged ^= true;
+                if let Load::Ready(member) = &mut self.member {
+                    cursor.row = member.trees.toggle_unchanged(cursor.row);
+                }
+            }
             Action::WithDescriptions => self.toggle_descriptions(cx),
             Action::SwapSides => {
                 self.pair = self.pair.swapped();
-                if let Level::Member(token, Some(to)) = &mut self.position.level {
-                    std::mem::swap(token, to);
+                if let Some(entry) = self.member.ready().and_then(|member| member.diff.entries().next()) {
+                    let in_old = entry.old.map(|_| entry.token.clone());
+                    *level = Level::Member(token_in_new(entry).unwrap_or(entry.token.clone()), in_old);
                 }
                 self.start_again();
             }
@@ -196,22 +211,21 @@ impl<'a> Comparison<'a> {
     }
 
     fn act_on_aligned_trees(&mut self, action: Action, cx: &mut Context) {
-        let Load::Ready(MemberDiff { alignment, .. }) = &mut self.member else { return };
+        let Load::Ready(OpenMember { trees, .. }) = &mut self.member else { return };
         let row = &mut self.position.cursor.row;
-        let is_open = alignment.row(*row).is_some_and(|row| row.is_open);
+        let is_open = trees.is_open(*row);
         match action {
-            Action::Accept => alignment.set_open(*row, !is_open),
             Action::Unfold if is_open => *row += 1,
-            Action::Unfold => alignment.set_open(*row, true),
-            Action::Fold => match alignment.parent(*row) {
+            Action::Accept | Action::Unfold => trees.toggle(*row),
+            Action::Fold => match trees.parent(*row) {
                 None if self.overview.ready().is_some() => self.go_up(cx),
-                Some(parent) if !is_open => *row = parent,
-                _ => alignment.set_open(*row, false),
+                _ if is_open => trees.toggle(*row),
+                parent => *row = parent.unwrap_or(*row),
             },
             Action::Seek(direction) => {
                 let (found, side) = match direction {
-                    Direction::Forward => (alignment.next_change(*row), "below"),
-                    Direction::Backward => (alignment.previous_change(*row), "above"),
+                    Direction::Forward => (trees.positions().find(|&at| at > *row && trees.has_change(at)), "below"),
+                    Direction::Backward => ((0..*row).rfind(|&at| trees.has_change(at)), "above"),
                 };
                 match found {
                     Some(found) => *row = found,
@@ -272,15 +286,23 @@ impl<'a> Comparison<'a> {
         if let Some(overview) = jobs::finished(&mut self.refiltered) {
             self.overview = Load::Ready(overview);
         }
-        if let Some(member) = self.member.poll() {
-            self.position.cursor = Cursor::at(member.alignment.next_change(0).unwrap_or(0));
+        if let Some(OpenMember { trees, .. }) = self.member.poll() {
+            self.position.cursor = Cursor::at((1..trees.positions().end).find(|&at| trees.has_change(at)).unwrap_or(0));
         }
-        let Position { level, options, filters, .. } = self.position.clone();
+        let Position { level, options, filters, lists_unchanged, .. } = self.position.clone();
         match (level, &self.overview) {
-            (Level::Member(token, to), _) if matches!(self.member, Load::NotStarted) => {
+            (Level::Member(token, in_new), _) if matches!(self.member, Load::NotStarted) => {
                 let pair = self.pair.clone();
                 let filters = self.member_filters();
-                let compare = move |query: Query<'a>| query.member_diff(&pair, token, to, options, filters);
+                let compare = move |query: Query<'a>| {
+                    let MemberDiff { diff, alignment } = query.member_diff(&pair, token, in_new, options)?;
+                    let mut trees = FoldedTrees::new(alignment);
+                    trees.set_filters(filters, 0);
+                    if lists_unchanged {
+                        trees.toggle_unchanged(0);
+                    }
+                    Ok(OpenMember { diff, trees })
+                };
                 self.member = Load::Running(cx.ask(Lane::Diff, compare));
             }
             (Level::Member(..), _) => {}

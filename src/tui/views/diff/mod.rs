@@ -11,7 +11,6 @@ pub use comparison::{Comparison, Level};
 use crate::query::Query;
 use crate::query::diff::Scope as DiffScope;
 use crate::query::pair::{Pair, PairName};
-use crate::render::{Line, style};
 use crate::schema::ReleaseId;
 use crate::tui::{Action, Choice, Command, Context, Cursor, Focus, Lane, Page, Pending, Picker, View, releases};
 use comparison::Position;
@@ -105,7 +104,7 @@ impl<'a> DiffView<'a> {
                 Some(Ok(pair)) => self.start(pair, Position::at(Level::member(at.member.token()))),
                 Some(Err(error)) => {
                     self.close();
-                    cx.warn(error);
+                    cx.fail(&error);
                     cx.ui.view = View::Properties;
                 }
                 None => {}
@@ -137,7 +136,7 @@ fn pick_old<'a>(comparison: &Comparison<'a>, page: Option<&Page<'a>>, cx: &mut C
     let mut versions = Vec::new();
     if let Some(timeline) = page.and_then(|page| page.timeline.gathered()) {
         versions.extend(cx.query.other_versions(timeline).map(|(version, shapes)| {
-            let remark = Line::styled(format!("API version, from {}", shapes.old_origin), style::FAINT);
+            let remark = format!("API version, from {}", shapes.old_origin).into();
             let level = Level::member(timeline.member().token());
             Choice::new(version, remark, Command::Compare(Pair::Shapes(shapes), level))
         }));

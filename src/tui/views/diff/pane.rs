@@ -4,13 +4,12 @@ use std::ops::Range;
 
 use ratatui::layout::Size;
 
-use crate::query::diff::Entry;
-use crate::query::diff::{Diff, Scope as DiffScope};
-use crate::query::pair::MemberDiff;
+use crate::query::diff::Scope as DiffScope;
 use crate::render::diff::{self as render, Layout};
-use crate::render::{Line, Span, layout, property, style};
-use crate::tui::views::diff::comparison::{Comparison, Item, Overview, Position};
-use crate::tui::{Action, Cursor, Detail, Level, Load, Pane, Viewport, hint, paragraph, title, wrap_all};
+use crate::render::property::{self, Marked};
+use crate::render::{Line, Span, layout, style};
+use crate::tui::views::diff::comparison::{Comparison, Item, OpenMember, Overview, Position};
+use crate::tui::{Action, Cursor, Detail, Level, Load, Pane, Viewport, hint, paragraph, remedy, title, wrap_all};
 
 /// On a lower screen the namespaces need the room, so only the verdict is shown.
 const WHOLE_SUMMARY_FROM: u16 = 30;
@@ -28,7 +27,7 @@ impl<'a> Comparison<'a> {
 }
 
 impl Pane for DiffPane<'_, '_> {
-    fn title(&self) -> Line<'static> {
+    fn title(&self) -> Line {
         let Position { level, filters, options, .. } = &self.comparison.position;
         let place = match level {
             Level::Namespaces => self.is_of_stack().then(|| "this stack's resources".to_owned()),
@@ -45,9 +44,9 @@ impl Pane for DiffPane<'_, '_> {
         title(self.comparison.pair.labels().join(" → "), remarks.into_iter().flatten())
     }
 
-    fn head(&self, width: usize) -> Vec<Line<'static>> {
+    fn head(&self, width: usize) -> Vec<Line> {
         match (&self.comparison.member, &self.comparison.overview) {
-            (Load::Failed(error), _) | (_, Load::Failed(error)) => paragraph(&format!("{error:#}"), width),
+            (Load::Failed(error), _) | (_, Load::Failed(error)) => paragraph(&remedy::explain(error), width),
             (Load::Ready(member), _) => self.member_head(member, width),
             (Load::NotStarted, Load::Ready(overview)) => self.list_head(overview, width),
             _ => paragraph("Comparing…", width),
@@ -55,16 +54,16 @@ impl Pane for DiffPane<'_, '_> {
     }
 
     fn row_count(&self) -> usize {
-        self.comparison.member.ready().map_or(self.items.len(), |member| member.alignment.len())
+        self.comparison.member.ready().map_or(self.items.len(), |member| member.trees.positions().len())
     }
 
     fn cursor(&self) -> Option<Cursor> {
         Some(self.comparison.position.cursor)
     }
 
-    fn rows(&self, window: Range<usize>, width: usize) -> Vec<Line<'static>> {
+    fn rows(&self, window: Range<usize>, width: usize) -> Vec<Line> {
         if let Some(member) = self.comparison.member.ready() {
-            return window.filter_map(|row| member.alignment.row(row)).map(|row| render::row(row, width)).collect();
+            return window.map(|position| member.trees.line(position, width)).collect();
         }
         let name_length = |item: &Item| if let Item::Namespace(namespace) = item { namespace.name.len() } else { 0 };
         let name_width = self.items.iter().map(name_length).max().unwrap_or(0);
@@ -83,7 +82,10 @@ impl Pane for DiffPane<'_, '_> {
         }
         let (title, entries) = match (overview.ready(), self.items.get(position.cursor.row)) {
             (Some(overview), Some(Item::Entry(entry))) => {
-                return viewport.show(entry.token.short(), entry_lines(&overview.shown, entry, viewport.width));
+                return viewport.show(
+                    entry.token.short(),
+                    render::entry_lines(&overview.shown, entry, Layout::Unified(Some(viewport.width))),
+                );
             }
             (_, Some(Item::Namespace(namespace))) => (namespace.name.clone(), &namespace.entries),
             (_, Some(Item::Module(_, module))) => (module.version.to_string(), &module.entries),
@@ -98,37 +100,30 @@ impl DiffPane<'_, '_> {
         self.comparison.scope != DiffScope::All
     }
 
-    fn member_head(&self, member: &MemberDiff, width: usize) -> Vec<Line<'static>> {
+    fn member_head(&self, member: &OpenMember, width: usize) -> Vec<Line> {
         let mut lines = match member.diff.entries().next() {
             Some(entry) => layout::wrap(&render::entry_title(entry), width, 4),
             None => {
-                let line = [Span::raw("No changes. ")]
-                    .into_iter()
-                    .chain(hint(Action::PickOld, "compares with something else"));
-                layout::wrap(&line.collect(), width, 0)
+                let line = hint(Action::PickOld, "compares with something else").after(Span::raw("No changes. "));
+                layout::wrap(&line, width, 0)
             }
         };
         let note = paragraph(self.comparison.pair.note().unwrap_or_default(), width);
-        lines.extend(note.into_iter().map(|line| line.style(style::FAINT)));
+        lines.extend(note.into_iter().map(|line| Line { roles: style::FAINT, ..line }));
         let [old, new] = self.comparison.pair.labels();
         lines.push(render::column_heads(&old, &new, width));
         lines
     }
 
-    fn list_head(&self, overview: &Overview, width: usize) -> Vec<Line<'static>> {
+    fn list_head(&self, overview: &Overview, width: usize) -> Vec<Line> {
         let Position { level, filters, .. } = &self.comparison.position;
         let mut lines = Vec::new();
         if *level == Level::Namespaces {
-            let mut summary = overview.summary.clone();
-            if self.screen.height < WHOLE_SUMMARY_FROM {
-                summary.truncate(1);
-            }
-            // The pane's title already names the two releases.
-            summary[0].spans.retain(|span| span.style != style::HEADING && !span.content.trim().is_empty());
-            lines = wrap_all(summary, width, 2);
+            let shown = if self.screen.height < WHOLE_SUMMARY_FROM { 1 } else { usize::MAX };
+            lines = wrap_all(overview.summary.iter().take(shown).cloned(), width, 2);
             if self.is_of_stack() {
                 let check = hint(Action::Stack, "lists what breaks for this stack  ");
-                lines.push(check.into_iter().chain(hint(Action::CloseStack, "closes it")).collect());
+                lines.push(check.and(hint(Action::CloseStack, "closes it").spans));
             }
         }
         if !self.items.is_empty() {
@@ -145,20 +140,17 @@ impl DiffPane<'_, '_> {
 }
 
 /// The selected row's changes or, on a heading or a fold, all of the member's.
-fn member_detail(member: &MemberDiff, selected: usize, viewport: Viewport) -> Detail {
-    let Some((row, node)) = member.alignment.row(selected).and_then(|row| Some((row, row.new.or(row.old)?))) else {
-        let lines = member.diff.entries().flat_map(|entry| entry_lines(&member.diff, entry, viewport.width));
-        return viewport.show("All changes", lines.collect::<Vec<_>>());
+fn member_detail(member: &OpenMember, selected: usize, viewport: Viewport) -> Detail {
+    let Some((row, node)) = member.trees.row(selected).and_then(|row| Some((row, row.node()?))) else {
+        let lines = member
+            .diff
+            .entries()
+            .flat_map(|entry| render::entry_lines(&member.diff, entry, Layout::Unified(Some(viewport.width))));
+        return viewport.show(Line::raw("All changes"), lines.collect::<Vec<_>>());
     };
     let changes =
         row.changes.iter().map(|change| render::gutter(change).into_iter().chain(render::phrase(change)).collect());
-    let mut lines = wrap_all(changes.chain([property::facts(&node)]), viewport.width, 4);
+    let mut lines = wrap_all(changes.chain([property::facts(Marked::alone(node))]), viewport.width, 4);
     lines.extend(property::explanation(&node, viewport.width));
     viewport.show(row.path.to_string(), lines)
-}
-
-/// An entry's changes, without its title.
-fn entry_lines(diff: &Diff, entry: &Entry, width: usize) -> Vec<Line<'static>> {
-    let title_height = layout::wrap(&render::entry_title(entry), width, 8).len();
-    render::entry_lines(diff, entry, Layout::Unified(Some(width))).split_off(title_height)
 }

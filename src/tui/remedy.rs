@@ -1,0 +1,75 @@
+//! The explorer's next step for each typed error, and what the fetch key gets.
+
+use anyhow::Error;
+
+use super::views::properties::lacks_replacement_flags;
+use super::{Action, Context, Download, Page, Scope, View, key_for, key_in};
+use crate::host::fetch::{Source, Target};
+use crate::query::check::UnknownStackRelease;
+use crate::query::member::{ShapeUnknown, Unknown};
+use crate::query::pair::Pair;
+use crate::query::snippet::SnippetError;
+use crate::query::timeline::UnknownPath;
+use crate::schema::ReleaseId;
+use crate::store::NotHeld;
+
+const CATALOG: Download = Download(Target::Arm, Source::Any);
+
+/// An error with its causes and, where there is one, the next step.
+pub fn explain(error: &Error) -> String {
+    let fetch = key_for(Action::Fetch);
+    // This key also works in the search box.
+    let pick = key_in(Scope::Search, Action::PickRelease);
+    let step = match (download(error), error.downcast_ref()) {
+        (_, Some(SnippetError::NotInCatalog { .. })) => format!("{fetch} fetches a newer one"),
+        (_, Some(SnippetError::UnknownArmType { .. })) => format!("{pick} opens Azure's catalog, to find it there"),
+        (Some(Download(Target::Arm, _)), _) => format!("{fetch} fetches Azure's catalog"),
+        (Some(Download(release, _)), _) => format!("{fetch} fetches upstream's, with the schema.json of {release}"),
+        _ if error.is::<NotHeld>() => format!("{pick} fetches a release that you type, or picks another"),
+        _ if error.is::<UnknownStackRelease>() => format!("{} closes it, to open it anew", key_for(Action::CloseStack)),
+        _ => return format!("{error:#}"),
+    };
+    format!("{error:#}; {step}")
+}
+
+/// What follows the words of an unknown path.
+pub fn for_path(error: &UnknownPath) -> String {
+    let step = format!(" ({} fetches Azure's catalog, which has more shapes)", key_for(Action::Fetch));
+    if error.needs_catalog { step } else { String::new() }
+}
+
+/// The download that [`explain`] offers for an error.
+pub fn download(error: &Error) -> Option<Download> {
+    match error.downcast_ref() {
+        Some(SnippetError::NoExample { release, .. }) => schema_json(release),
+        Some(SnippetError::NotInCatalog { .. }) => Some(CATALOG),
+        _ if matches!(error.downcast_ref(), Some(NotHeld(ReleaseId::Arm))) => Some(CATALOG),
+        _ => matches!(error.downcast_ref(), Some(ShapeUnknown { why: Unknown::NoCatalog, .. })).then_some(CATALOG),
+    }
+}
+
+/// Only this source has a release's examples and replacement flags.
+pub fn schema_json(release: &ReleaseId) -> Option<Download> {
+    Some(Download(Target::Release(release.version()?), Source::Schema))
+}
+
+/// What the view in sight lacks: whatever a snippet or a timeline needs, then descriptions, then
+/// replacement flags.
+pub fn missing(page: Option<&Page>, compared: Option<&Pair>, cx: &Context) -> Option<Download> {
+    let shown = page.map_or(cx.release, |page| page.at.shape_release);
+    let sources = compared.filter(|_| cx.ui.view == View::Diff).map_or([shown; 2], Pair::sources);
+    let for_view = match cx.ui.view {
+        View::Snippet => page.and_then(|page| download(page.snippet.problem()?)),
+        View::Timeline => cx.query.store().catalog().is_none().then_some(CATALOG),
+        View::Properties | View::Diff => None,
+    };
+    let descriptions = sources.into_iter().find_map(|release| match release.id() {
+        _ if release.has_descriptions() => None,
+        ReleaseId::Arm => Some(CATALOG),
+        &ReleaseId::Provider(version) => Some(Download(Target::Release(version), Source::Any)),
+        ReleaseId::Supplement(..) => None,
+    });
+    let flags =
+        schema_json(shown.id()).filter(|_| cx.ui.view != View::Diff && page.is_some_and(lacks_replacement_flags));
+    for_view.or(descriptions).or(flags)
+}
