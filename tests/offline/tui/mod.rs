@@ -1,5 +1,6 @@
 //! The explorer: its state and screens without a terminal, and then the real binary in one.
 
+mod agreement;
 mod harness;
 mod jobs;
 mod keys;
