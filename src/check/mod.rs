@@ -21,7 +21,7 @@ pub use report::{Affected, Finding, Report, Severity, Unchecked, Why};
 pub use risk::Risk;
 pub use stack::{Resource, Stack};
 
-use crate::schema::{Object, Property};
+use crate::schema::Property;
 use crate::store::{Release, Store};
 use inputs::Inspector;
 use plan::{Plan, Planner};
@@ -73,7 +73,7 @@ fn is_of_another_release(resource: &Resource, from: &Release, plan: &Plan) -> bo
     let is_part = from.is_part();
     let from = from.id().version();
     let Some(route) = plan.routes.first().filter(|_| resource.release != from || is_part) else { return false };
-    let declared = route.old.inputs().objects().into_iter().flat_map(Object::properties).map(Property::name);
+    let declared = route.old.inputs().properties().map(Property::name);
     let known = declared.chain(ADDED).unique().filter(|name| resource.inputs.get(name).is_some());
     known.count() < resource.inputs.field_count()
         || resource.release.zip(from).is_some_and(|(own, from)| own.major != from.major)

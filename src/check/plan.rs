@@ -178,9 +178,8 @@ impl<'a> Planner<'a> {
         }
         let Some(replacement) = Replacement::of(self.to, new)? else { return Ok(()) };
         let only_parameter_missing_from = |other: Member, parameters: Option<Vec<Property<'a>>>| {
-            let inputs = other.inputs().objects();
             let is_missing =
-                |parameter: &Property| inputs.iter().all(|object| object.property(parameter.name()).is_none());
+                |parameter: &Property| other.inputs().properties().all(|input| input.name() != parameter.name());
             parameters?.into_iter().filter(is_missing).exactly_one().ok()
         };
         let before = only_parameter_missing_from(new, arm::url_parameters(home, old)?);

@@ -13,7 +13,7 @@ use serde_json::error::Category;
 use serde_json::value::RawValue;
 
 use super::value::{MAX_DEPTH, RedactedValue};
-use crate::schema::{ApiVersion, PACKAGE, Token, Version};
+use crate::schema::{ApiVersion, PACKAGE, Token, Version, added_package_version};
 
 /// Why a text is no stack export. It never quotes the text.
 #[derive(Debug, thiserror::Error)]
@@ -141,9 +141,10 @@ fn is_ours(type_token: &str) -> bool {
 fn parse_type(text: &str) -> Option<(Token, Option<ApiVersion>)> {
     let (package, rest) = text.split_once(':')?;
     let token = Token::parse(rest).filter(|_| rest.matches(':').count() == 1)?;
-    match package.strip_prefix(PACKAGE)? {
-        "" => Some((token, None)),
-        suffix => Some((token.unversioned(), Some(ApiVersion::parse(suffix.strip_prefix('_')?.rsplit('_').next()?)?))),
+    if package == PACKAGE {
+        Some((token, None))
+    } else {
+        Some((token.unversioned(), Some(added_package_version(package)?)))
     }
 }
 

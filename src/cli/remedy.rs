@@ -1,7 +1,7 @@
 //! The command line's next step for each typed error. The errors themselves name no flag or command.
 
 use crate::query::check::UnknownStackRelease;
-use crate::query::member::{ShapeUnknown, Unknown};
+use crate::query::member::{InOtherShapes, ShapeUnknown, Unknown};
 use crate::query::search::{NameError, NameProblem};
 use crate::query::snippet::SnippetError;
 use crate::query::timeline::UnknownPath;
@@ -26,6 +26,7 @@ fn next_step(error: &anyhow::Error) -> Option<String> {
         .or_else(|| error.downcast_ref().map(for_release))
         .or_else(|| error.downcast_ref().map(for_shape))
         .or_else(|| error.downcast_ref().map(for_stack))
+        .or_else(|| error.downcast_ref().map(for_other_shape))
 }
 
 fn for_release(NotHeld(id): &NotHeld) -> String {
@@ -40,6 +41,11 @@ fn for_shape(error: &ShapeUnknown) -> String {
     let fetch = (error.why == Unknown::NoCatalog).then(|| format!("{GET_CATALOG} of every API version"));
     let list = (!error.is_offered).then(|| format!("; `azx timeline {}` lists those known", error.member.short()));
     fetch.into_iter().chain(list).collect()
+}
+
+fn for_other_shape(InOtherShapes { member, path }: &InOtherShapes) -> String {
+    let path = shlex::try_quote(path).unwrap_or_default();
+    format!("; `azx timeline {} --path {path}` says which", member.short())
 }
 
 fn for_stack(error: &UnknownStackRelease) -> String {

@@ -31,14 +31,8 @@ impl CompareRules {
     }
 }
 
-/// A member without a single description comes from a release that was stored without them.
 pub(super) fn compares_docs(old: Member, new: Member, options: Options) -> bool {
-    let is_described = |member: Member| {
-        let mut properties =
-            Side::BOTH.iter().flat_map(|&side| member.side(side).objects()).flat_map(Object::properties);
-        member.description().is_some() || properties.any(|property| property.description().is_some())
-    };
-    options.docs && is_described(old) && is_described(new)
+    options.docs && old.has_descriptions() && new.has_descriptions()
 }
 
 pub(super) fn descriptions_differ(old: Option<&str>, new: Option<&str>) -> bool {

@@ -10,7 +10,7 @@ use foldhash::HashMap;
 use itertools::Itertools;
 
 use crate::arm;
-use crate::schema::{ApiVersion, Kind, Member, Object, Token};
+use crate::schema::{ApiVersion, Kind, Member, Token};
 use crate::sdk::{Module, words};
 use crate::store::{Name, Release};
 
@@ -259,7 +259,7 @@ fn url_of<'a>(release: &Release, member: Member<'a>) -> Result<Option<Vec<&'a st
     let parameters = match member.kind() {
         Kind::Resource => arm::url_parameters(release, member)?,
         Kind::Function => {
-            let arguments = member.inputs().objects().into_iter().flat_map(Object::properties);
+            let arguments = member.inputs().properties();
             Some(arguments.filter(|argument| argument.is_required()).collect())
         }
     };

@@ -174,6 +174,12 @@ impl<'a> Member<'a> {
         self.graph.description(self.record().description)
     }
 
+    /// Whether it or a property at its top has a description. Otherwise it was stored without them.
+    pub fn has_descriptions(self) -> bool {
+        let mut properties = self.sides().into_iter().flat_map(Type::properties);
+        self.description().is_some() || properties.any(|property| property.description().is_some())
+    }
+
     /// Upstream's examples, as Markdown: a `###` title, then a fenced block per language.
     pub fn examples(self) -> Option<&'a str> {
         self.graph.examples(self.record().examples)

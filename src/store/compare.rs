@@ -6,7 +6,7 @@ use std::cmp::Reverse;
 
 use super::pack::{Pack, Packed};
 use crate::import::whole_of;
-use crate::schema::{Member, Object, Property, ReleaseId};
+use crate::schema::{Member, ReleaseId};
 
 /// A number further past the newest built-in release is taken for a label of the user's own.
 const MAX_MINORS_AHEAD: u32 = 20;
@@ -93,13 +93,7 @@ pub(super) fn covers(new: Packed, old: Packed) -> bool {
 /// Whether any member has a description, as after the import of a part. It decodes the release.
 fn describes(copy: Packed) -> bool {
     let mut members = copy.namespaces().flat_map(|namespace| copy.members(namespace, false).unwrap_or_default());
-    copy.info().has_descriptions
-        || members
-            .any(|member| member.description().is_some() || inputs(member).any(|input| input.description().is_some()))
-}
-
-fn inputs(member: Member<'_>) -> impl Iterator<Item = Property<'_>> {
-    member.inputs().objects().into_iter().flat_map(Object::properties)
+    copy.info().has_descriptions || members.any(Member::has_descriptions)
 }
 
 /// Greater for a newer catalog. One from a folder has no date, so then its size decides. A release

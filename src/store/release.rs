@@ -140,7 +140,7 @@ impl Release {
     }
 
     /// Whether both come from one pack, so that equal [`Name::index`]es mean equal names.
-    pub fn shares_pack_with(&self, other: &Self) -> bool {
+    pub(super) fn shares_pack_with(&self, other: &Self) -> bool {
         matches!((self.packed(), other.packed()), (Ok(a), Ok(b)) if std::ptr::eq(a.pack, b.pack))
     }
 
@@ -181,7 +181,7 @@ impl Release {
     }
 
     /// The same release with nothing decoded. What it decodes is freed with it.
-    pub fn detached(&self) -> Result<Self> {
+    pub(super) fn detached(&self) -> Result<Self> {
         let Packed { pack, position } = self.packed()?;
         let copy = StoredCopy::opened(Arc::new(pack.detached()), position, self.best_copy().origin);
         Ok(Self::new(self.id.clone(), vec![copy]))

@@ -13,7 +13,6 @@ use crate::schema::tree::{self, Node, Outline};
 use crate::schema::{self, ApiVersion, Member, Property, PropertyPath, Side, Token};
 use crate::search;
 use crate::store::Release;
-use crate::timeline::Timeline;
 
 /// A resource or function at one API version.
 #[derive(Clone)]
@@ -61,6 +60,14 @@ pub struct PropertyTree<'a> {
     pub outline: Outline<'a>,
 }
 
+/// A path that the shape asked for lacks.
+#[derive(Debug, thiserror::Error)]
+#[error("{} has {path} only in other releases or API versions", member.short())]
+pub struct InOtherShapes {
+    pub member: Token,
+    pub path: String,
+}
+
 /// How much of a tree to list.
 #[derive(Clone, Copy)]
 pub struct Extent {
@@ -97,13 +104,21 @@ impl<'a> Query<'a> {
     /// The property at a path in any spelling: an input, or else an output.
     pub fn property_tree(self, description: Description<'a>, path: &str, extent: Extent) -> Result<PropertyTree<'a>> {
         let shape = description.shape;
-        let (side, found) = match shape.inputs().resolve(path) {
-            Ok(found) => (Side::Input, found),
-            Err(_) => (Side::Output, schema::resolve(&[shape.inputs(), shape.outputs()], path)?),
+        let timeline = self.timeline(description.release, description.member)?;
+        let find = |path: &str| match shape.inputs().resolve(path) {
+            Ok(found) => Ok((Side::Input, found)),
+            Err(_) => schema::resolve(&shape.sides(), path).map(|found| (Side::Output, found)),
         };
+        // The timeline also knows what ARM renames, and which path ends so.
+        let (side, found) = find(path).or_else(|error| {
+            let trace = timeline.follow(path).map_err(|_| error)?;
+            let found =
+                [Some(&trace.path), trace.arm_path.as_ref()].into_iter().flatten().find_map(|path| find(path).ok());
+            anyhow::Ok(found.ok_or(InOtherShapes { member: description.member.token(), path: trace.path })?)
+        })?;
         let property = found.properties[0];
         Ok(PropertyTree {
-            since: Timeline::new(self.store, description.release, description.member)?.since(&found.path),
+            since: timeline.since(&found.path),
             outline: tree::outline(&[property.ty()], extent.depth, extent.max_properties),
             trail: found.trail(),
             path: found.path,

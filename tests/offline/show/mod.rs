@@ -143,6 +143,12 @@ fn a_path_shows_one_property_or_names_the_nearest() {
     assert!(shown.contains("networkRuleSet · input · since 2.92.3"), "{shown}");
     assert!(shown.contains(" enum  Allow | Deny") && shown.contains(" open enum  None | Logging"), "{shown}");
     assert!(!shown.contains("  accountName"));
+    assert_eq!(
+        sandbox.json(&["show", "storage:StorageAccount", "--path", "ip_rules"])["path"],
+        "networkRuleSet.ipRules"
+    );
+    let gone = sandbox.error(&["show", "web:WebApp", "--path", "vnetImagePullEnabled"]);
+    assert!(gone.contains("only in other releases") && gone.contains("azx timeline web:WebApp --path"), "{gone}");
     assert!(sandbox.error(&["show", "storage:StorageAccount", "--path", "sku.nam"]).contains("did you mean sku.name"));
 }
 
