@@ -50,14 +50,10 @@ pub fn run(args: Args, context: &Context, output: &mut Output) -> Result<Outcome
     output.flush()?;
     let place = if release.is_catalog() { "Azure's catalog".to_owned() } else { format!("release {release}") };
     match &answer.elsewhere {
-        Some(found) if results.total > 0 => {
-            output::note(&format!("Also, {}; add `-r {}` to see it.", render::elsewhere(found), found.release));
+        Some(found) => {
+            let lead = if results.total > 0 { "Also,".to_owned() } else { format!("Not in {place}, but") };
+            output::note(&format!("{lead} {}; add `-r {}` to see it.", render::elsewhere(found), found.release));
         }
-        Some(found) => output::note(&format!(
-            "Not in {place}, but {}; add `-r {}` to see it.",
-            render::elsewhere(found),
-            found.release
-        )),
         None if results.total == 0 => {
             let advice = match mode {
                 Mode::Members => "Try fewer words, or `--properties` if it is a property.",

@@ -103,12 +103,8 @@ impl Writer {
         for piece in html.split_inclusive('>') {
             let (before, tag) = piece.split_at(piece.rfind('<').unwrap_or(piece.len()));
             self.text(before, style::PLAIN);
-            let name = tag
-                .trim_start_matches(['<', '/'])
-                .split([' ', '/', '>'])
-                .next()
-                .unwrap_or_default()
-                .to_ascii_lowercase();
+            let tag_start = tag.trim_start_matches(['<', '/']);
+            let name = tag_start.split([' ', '/', '>']).next().unwrap_or_default().to_ascii_lowercase();
             if BREAKING_TAGS.contains(&name.as_str()) {
                 self.end_line();
             } else if !SILENT_TAGS.contains(&name.as_str()) {

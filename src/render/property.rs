@@ -99,16 +99,10 @@ pub fn brief_type(ty: Type) -> String {
 }
 
 fn marks(property: Property) -> impl Iterator<Item = &'static str> {
-    let flags = property.flags();
+    let flags = [(Flags::SECRET, "secret"), (Flags::READ_ONLY, "read-only"), (Flags::WRITE_ONLY, "write-only")];
+    let flags = flags.into_iter().filter(move |&(flag, _)| property.flags().contains(flag)).map(|(_, mark)| mark);
     let is_deprecated = !property.extras_json().is_empty() && property.extras().deprecated.is_some();
-    [
-        (flags.contains(Flags::SECRET), "secret"),
-        (flags.contains(Flags::READ_ONLY), "read-only"),
-        (flags.contains(Flags::WRITE_ONLY), "write-only"),
-        (is_deprecated, "deprecated"),
-    ]
-    .into_iter()
-    .filter_map(|(applies, mark)| applies.then_some(mark))
+    flags.chain(is_deprecated.then_some("deprecated"))
 }
 
 /// The whole type, requiredness, default and marks, on one line.
@@ -147,15 +141,12 @@ pub fn facts(Marked { node, replaces }: Marked) -> Line {
 
 /// The deprecation message, the description, and the enum's values with their meanings.
 pub fn explanation(node: &Node, width: usize) -> Vec<Line> {
-    let mut lines = Vec::new();
-    let own_description = match node {
-        Node::Property(property) => {
-            let message = property.extras().deprecated.filter(|message| !message.is_empty());
-            lines = layout::wrap_all(message.map(|message| Line::styled(message, style::CHANGED)), width, 0);
-            property.description()
-        }
-        Node::Variant(_) => None,
+    let (deprecation, own_description) = match node {
+        Node::Property(property) => (property.extras().deprecated, property.description()),
+        Node::Variant(_) => (None, None),
     };
+    let deprecation = deprecation.filter(|message| !message.is_empty());
+    let mut lines = layout::wrap_all(deprecation.map(|message| Line::styled(message, style::CHANGED)), width, 0);
     if let Some(description) = own_description.or_else(|| node.enters()?.description()) {
         lines.extend(markdown::lines(description, width));
     }

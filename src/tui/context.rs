@@ -9,10 +9,9 @@ use ratatui::layout::Size;
 
 use super::jobs::Messages;
 use super::{
-    Afterwards, Destination, Download, Effect, Job, Lane, Level, Motion, Mouse, Overlay, Panes, Pending, Save, View,
-    remedy,
+    Afterwards, Destination, Download, Job, Lane, Level, Motion, Mouse, Overlay, Panes, Pending, Save, SideEffect,
+    View, remedy,
 };
-use crate::host::fetch::Target;
 use crate::host::project::{Detection, Required};
 use crate::query::Query;
 use crate::query::check::Stack;
@@ -79,7 +78,7 @@ pub enum Command<'a> {
     SwitchRelease(&'a Release),
     /// Ask for the release to compare this old one with.
     PickNewRelease(&'a Release),
-    Fetch(Target, Afterwards),
+    Fetch(Download, Afterwards),
     ReadStack(String),
     OpenStack {
         stack: Arc<Stack>,
@@ -100,7 +99,7 @@ pub struct Context<'a> {
     pub ui: Ui,
     pub overlay: Option<Overlay<'a>>,
     pub commands: VecDeque<Command<'a>>,
-    pub effects: Vec<Effect<'a>>,
+    pub effects: Vec<SideEffect<'a>>,
 }
 
 impl<'a> Context<'a> {
@@ -131,7 +130,7 @@ impl<'a> Context<'a> {
     pub fn ask<T: Send + 'a>(&mut self, lane: Lane, question: impl FnOnce(Query<'a>) -> T + Send + 'a) -> Pending<T> {
         let query = self.query;
         let (job, pending) = Job::new(lane, move |_| question(query));
-        self.effects.push(Effect::Ask(job));
+        self.effects.push(SideEffect::Ask(job));
         pending
     }
 
@@ -142,7 +141,7 @@ impl<'a> Context<'a> {
         task: impl FnOnce(&Messages) -> T + Send + 'static,
     ) -> Pending<T> {
         let (job, pending) = Job::new(lane, task);
-        self.effects.push(Effect::Perform(job));
+        self.effects.push(SideEffect::Perform(job));
         pending
     }
 

@@ -47,7 +47,7 @@ pub enum Message {
 }
 
 /// What the state asks of the main loop.
-pub enum Effect<'a> {
+pub enum SideEffect<'a> {
     /// A job that reads the store, and so must end before the store is dropped.
     Ask(Job<'a>),
     /// A job that may block on the outside world, and so is never joined.

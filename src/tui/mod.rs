@@ -28,7 +28,7 @@ mod widgets;
 
 pub use app::App;
 pub use context::Setup;
-pub use event::{Effect, Event, Exit};
+pub use event::{Event, Exit, SideEffect};
 pub use fetch::Fetched;
 pub use jobs::{Job, Lane};
 pub use runtime::run;
@@ -45,7 +45,7 @@ use overlay::{Choice, Overlay, Pager, Picker, Prompt};
 use page::{Destination, Page};
 use panes::{Panes, line_in, padded, text_area};
 use views::diff::Level;
-use views::{Detail, Pane, Viewport};
+use views::{Details, Pane, Viewport};
 use widgets::paint::{self, Attention};
 use widgets::tree::Tree;
 use widgets::{Cursor, Edit, Field, hint, key_hint, paragraph, title};

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use anyhow::{Result, anyhow};
 
-use super::{Action, Choice, Command, Context, Effect, Focus, Lane, Pending, Picker, Prompt, jobs, key_for};
+use super::{Action, Choice, Command, Context, Focus, Lane, Pending, Picker, Prompt, SideEffect, jobs, key_for};
 use crate::host::clipboard;
 use crate::render::Line;
 use crate::render::layout::count;
@@ -119,7 +119,7 @@ impl Outbox {
 
     pub fn settle(&mut self, cx: &mut Context) {
         if let Some(Copied { for_terminal, news }) = jobs::finished(&mut self.copying) {
-            cx.effects.push(Effect::Write(for_terminal));
+            cx.effects.push(SideEffect::Write(for_terminal));
             match news {
                 Ok(news) => cx.say(news),
                 Err(error) => cx.fail(&error),

@@ -57,8 +57,7 @@ impl<'a> Overlay<'a> {
             Some(Self::Picker(picker)) => picker.edit(edit),
             Some(Self::Prompt(prompt, field)) => {
                 if field.edit(edit) && matches!(prompt, Prompt::Filter) {
-                    let filter = field.text().trim().to_owned();
-                    cx.send(Command::Filter(filter));
+                    cx.commands.push_back(Command::Filter(field.text().trim().to_owned()));
                 }
             }
             Some(Self::Pager(..)) | None => {}
@@ -196,6 +195,7 @@ impl<'a> Choice<'a> {
 }
 
 /// A list that narrows as the user types.
+#[derive(Default)]
 pub struct Picker<'a> {
     title: String,
     field: Field,
@@ -205,21 +205,14 @@ pub struct Picker<'a> {
     /// Positions in `choices`.
     shown: Vec<usize>,
     cursor: Cursor,
-    of_typed: fn(&str) -> Option<Choice<'a>>,
+    of_typed: Option<fn(&str) -> Option<Choice<'a>>>,
 }
 
 impl<'a> Picker<'a> {
     pub fn new(title: impl ToString, choices: impl IntoIterator<Item = Choice<'a>>) -> Self {
         let choices = choices.into_iter().collect_vec();
-        Self {
-            title: title.to_string(),
-            field: Field::default(),
-            listed: choices.len(),
-            shown: (0..choices.len()).collect(),
-            choices,
-            cursor: Cursor::default(),
-            of_typed: |_| None,
-        }
+        let shown = (0..choices.len()).collect();
+        Self { title: title.to_string(), listed: choices.len(), shown, choices, ..Self::default() }
     }
 
     /// Starts on the choice of this name.
@@ -229,7 +222,7 @@ impl<'a> Picker<'a> {
 
     /// Also offers whatever `of_typed` makes of text that the list lacks.
     pub fn or_typed(self, of_typed: fn(&str) -> Option<Choice<'a>>) -> Self {
-        Self { of_typed, ..self }
+        Self { of_typed: Some(of_typed), ..self }
     }
 
     pub fn open(self, cx: &mut Context<'a>) {
@@ -242,7 +235,7 @@ impl<'a> Picker<'a> {
             return;
         }
         let typed = self.field.text().trim().to_lowercase();
-        let extra = (self.of_typed)(&typed);
+        let extra = self.of_typed.and_then(|of_typed| of_typed(&typed));
         let exact = extra.as_ref().map_or(typed.clone(), |extra| extra.name.to_lowercase());
         self.choices.truncate(self.listed);
         let rank = |choice: &Choice| match choice.name.to_lowercase() {

@@ -55,10 +55,9 @@ impl<'a> Page<'a> {
         if cx.ui.view == View::Snippet {
             self.snippet.settle(&self.at, cx);
             // Bicep's inputs are the catalog's, not Pulumi's.
-            self.tree.adapt(self.snippet.shape().unwrap_or(self.at.shape), Sides::Inputs);
-        } else {
-            self.tree.adapt(self.at.shape, Sides::Both);
+            return self.tree.adapt(self.snippet.shape().unwrap_or(self.at.shape), Sides::Inputs);
         }
+        self.tree.adapt(self.at.shape, Sides::Both);
         if cx.ui.view == View::Properties {
             self.timeline.date(&self.tree.selected_path());
         }
@@ -91,7 +90,7 @@ impl<'a> Page<'a> {
     }
 
     pub fn into_bookmark(self) -> Bookmark {
-        Bookmark { place: self.place(), topic: self.timeline.topic, selection: self.snippet.selection }
+        Bookmark { place: self.place(), tracked: self.timeline.tracked, selection: self.snippet.selection }
     }
 }
 
@@ -118,14 +117,14 @@ impl Place {
 /// What a page keeps when the store is replaced.
 pub struct Bookmark {
     place: Place,
-    topic: timeline::Topic,
+    tracked: timeline::Tracked,
     selection: Selection,
 }
 
 impl Bookmark {
     pub fn reopen(self, query: Query) -> Result<Page> {
         let mut page = Page::new(self.place.find(query)?);
-        page.timeline.topic = self.topic;
+        page.timeline.tracked = self.tracked;
         page.snippet.selection = self.selection;
         Ok(page)
     }

@@ -1,7 +1,7 @@
 //! The pickers that choose a release.
 
-use super::{Action, Afterwards, Choice, Command, Context, Level, Picker, Scope, key_in};
-use crate::host::fetch::Target;
+use super::{Action, Afterwards, Choice, Command, Context, Download, Level, Picker, Scope, key_in};
+use crate::host::fetch::{Source, Target};
 use crate::query::release::Reason;
 use crate::render::layout::thousands;
 use crate::render::{Line, Span, style};
@@ -20,14 +20,12 @@ pub fn fetch_choice<'a>(target: Target, afterwards: Afterwards) -> Choice<'a> {
         Target::Latest => "fetch the newest, with descriptions",
         Target::Release(_) => "not held: fetch it",
     };
-    Choice::new(target, Line::raw(remark), Command::Fetch(target, afterwards))
+    Choice::new(target, Line::raw(remark), Command::Fetch(Download(target, Source::Any), afterwards))
 }
 
 /// Asks for the release to look at, which need not be held.
 pub fn pick<'a>(cx: &mut Context<'a>) {
-    fn fetch<'a>(target: Target) -> Choice<'a> {
-        fetch_choice(target, Afterwards::SwitchToIt)
-    }
+    let fetch = |target| fetch_choice(target, Afterwards::SwitchToIt);
     let catalog = match cx.query.store().catalog() {
         Some(catalog) => Choice::new(catalog, describe(catalog), Command::SwitchRelease(catalog)),
         None => fetch(Target::Arm),
@@ -36,7 +34,7 @@ pub fn pick<'a>(cx: &mut Context<'a>) {
     let selected = wanted.map_or(cx.release.to_string(), |wanted| wanted.to_string());
     let first = wanted.map(fetch).into_iter().chain([fetch(Target::Latest), catalog]);
     let picker = Picker::new("Release (type any other to fetch it)", first.chain(choices(cx, Command::SwitchRelease)));
-    picker.at(&selected).or_typed(|typed| typed.parse().ok().map(fetch)).open(cx);
+    picker.at(&selected).or_typed(|typed| Some(fetch_choice(typed.parse().ok()?, Afterwards::SwitchToIt))).open(cx);
 }
 
 /// Asks for two releases to diff, starting with the old one.

@@ -32,10 +32,10 @@ pub fn explain(error: &Error) -> String {
     format!("{error:#}; {step}")
 }
 
-/// What follows the words of an unknown path.
-pub fn for_path(error: &UnknownPath) -> String {
+/// As [`explain`]. The error's own words may end in a question.
+pub fn explain_path(error: &UnknownPath) -> String {
     let step = format!(" ({} fetches Azure's catalog, which has more shapes)", key_for(Action::Fetch));
-    if error.needs_catalog { step } else { String::new() }
+    format!("{error}{}", if error.needs_catalog { &step } else { "" })
 }
 
 /// The download that [`explain`] offers for an error.

@@ -13,7 +13,7 @@ use ratatui::backend::CrosstermBackend;
 use super::app::{App, Closed};
 use super::jobs::{Messages, Workers};
 use super::terminal::Screen;
-use super::{Effect, Event, Exit, Fetched, Job, Message, listen, terminal};
+use super::{Event, Exit, Fetched, Job, Message, SideEffect, listen, terminal};
 
 /// How long a frame waits for quick work, so that a key costs one frame rather than two.
 const PATIENCE: Duration = Duration::from_millis(3);
@@ -100,13 +100,15 @@ impl Runtime {
             Message::Event(event) => {
                 for effect in app.update(event) {
                     match effect {
-                        Effect::Ask(job) => ask(job).context("cannot start a thread")?,
-                        Effect::Perform(job) => self.perform(job).context("cannot start a thread")?,
-                        Effect::Reopen(fetched) => end = end.or(Some(End::Reopen(fetched))),
-                        Effect::Quit(exit) => end = Some(End::Quit(exit)),
-                        Effect::Write(bytes) => io::stdout().write_all(&bytes).and_then(|()| io::stdout().flush())?,
-                        Effect::Redraw => self.forget_screen()?,
-                        Effect::Suspend => self.screen.suspend().and_then(|()| self.forget_screen())?,
+                        SideEffect::Ask(job) => ask(job).context("cannot start a thread")?,
+                        SideEffect::Perform(job) => self.perform(job).context("cannot start a thread")?,
+                        SideEffect::Reopen(fetched) => end = end.or(Some(End::Reopen(fetched))),
+                        SideEffect::Quit(exit) => end = Some(End::Quit(exit)),
+                        SideEffect::Write(bytes) => {
+                            io::stdout().write_all(&bytes).and_then(|()| io::stdout().flush())?
+                        }
+                        SideEffect::Redraw => self.forget_screen()?,
+                        SideEffect::Suspend => self.screen.suspend().and_then(|()| self.forget_screen())?,
                     }
                 }
             }

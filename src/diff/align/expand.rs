@@ -6,32 +6,9 @@ use foldhash::HashSet;
 use itertools::{EitherOrBoth, Itertools};
 
 use super::{Alignment, PairedRow, Status};
-use crate::diff::{Change, CompareRules, Effect, Rule, pair_variants, paths};
+use crate::diff::{Change, Effect, Rule, pair_variants, paths};
 use crate::schema::tree::{self, Node};
-use crate::schema::{Side, Type, Variant, join_path};
-
-impl<'a> PairedRow<'a> {
-    /// A heading whose types have not been compared yet.
-    pub(super) fn new(side: Side, types: [Option<Type<'a>>; 2], rules: Option<CompareRules>) -> Self {
-        Self {
-            side,
-            depth: 0,
-            parent: None,
-            path: String::new(),
-            old: None,
-            new: None,
-            status: Status::Unchanged,
-            changes: Vec::new(),
-            breaks: false,
-            has_first_change: false,
-            leads_to_first_change: false,
-            types,
-            rules,
-            pair: None,
-            children: None,
-        }
-    }
-}
+use crate::schema::{Type, Variant, join_path};
 
 impl<'a> Alignment<'a> {
     /// Compares a row's types. `row.changes` comes with those that the parent's type knows of.
@@ -65,7 +42,7 @@ impl<'a> Alignment<'a> {
 
     /// The ids of a row's children, which are paired here if need be.
     pub fn children(&mut self, id: usize) -> Range<usize> {
-        let PairedRow { side, depth, types, rules, pair, ref children, .. } = self.rows[id];
+        let PairedRow { depth, types, rules, pair, ref children, .. } = self.rows[id];
         if let Some(children) = children {
             return children.clone();
         }
@@ -77,9 +54,10 @@ impl<'a> Alignment<'a> {
         };
         let first = self.rows.len();
         for (old, new) in pairs {
-            let blank = PairedRow::new(side, [old, new].map(|node| Some(node?.ty())), rules);
+            let types = [old, new].map(|node| Some(node?.ty()));
             let mut row =
-                PairedRow { old, new, parent: Some(id), depth: depth + 1, path: self.rows[id].path.clone(), ..blank };
+                PairedRow { old, new, parent: Some(id), depth: depth + 1, types, rules, ..Default::default() };
+            row.path.clone_from(&self.rows[id].path);
             let known = |name| pair.map_or(&[][..], |pair| self.comparer[pair].changes_to(name));
             match new.or(old) {
                 Some(Node::Property(property)) => {

@@ -13,8 +13,9 @@ use super::{Change, Options};
 use crate::schema::tree::Node;
 use crate::schema::{Member, Side, Type};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Status {
+    #[default]
     Unchanged,
     Added,
     Removed,
@@ -32,8 +33,9 @@ pub struct View {
 }
 
 /// A property or a variant as both members have it, or the heading of a side.
+#[derive(Default)]
 pub struct PairedRow<'a> {
-    pub side: Side,
+    pub heading: Option<Side>,
     pub depth: usize,
     pub parent: Option<usize>,
     pub path: String,
@@ -55,17 +57,13 @@ pub struct PairedRow<'a> {
 }
 
 impl<'a> PairedRow<'a> {
-    pub fn is_heading(&self) -> bool {
-        self.parent.is_none()
-    }
-
     /// The new one, if there is one. `None` for a heading.
     pub fn node(&self) -> Option<Node<'a>> {
         self.new.or(self.old)
     }
 
     pub fn has_children(&self) -> bool {
-        self.is_heading() || self.old.iter().chain(&self.new).any(Node::has_children)
+        self.heading.is_some() || self.old.iter().chain(&self.new).any(Node::has_children)
     }
 
     /// Whether both members have the row, and its types differ.
@@ -85,7 +83,8 @@ pub fn align<'a>(old: Option<Member<'a>>, new: Option<Member<'a>>, options: Opti
     let mut alignment = Alignment { comparer: Comparer::default(), rows: Vec::new() };
     for side in Side::BOTH {
         let rules = old.zip(new).map(|(old, new)| CompareRules::new(old, new, side, options));
-        alignment.add(PairedRow::new(side, [old, new].map(|member| Some(member?.side(side))), rules));
+        let types = [old, new].map(|member| Some(member?.side(side)));
+        alignment.add(PairedRow { heading: Some(side), types, rules, ..PairedRow::default() });
     }
     (0..Side::BOTH.len()).for_each(|heading| alignment.reach_changes(heading));
     alignment

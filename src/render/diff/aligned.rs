@@ -3,12 +3,13 @@
 use itertools::Itertools;
 
 use super::folding::FoldedTrees;
-use super::wording::{self, Spans, alarm, faint, mark};
+use super::wording::{self, Column, Spans, alarm, faint, mark};
 use crate::diff::{Effect, PairedRow, Status};
 use crate::render::layout::{self, count};
+use crate::render::member::side_title;
 use crate::render::property::{self, Marked};
 use crate::render::{Line, Span, style};
-use crate::schema::Side;
+use crate::schema::Kind;
 use crate::schema::tree::Node;
 
 const GUTTER: usize = 4;
@@ -102,17 +103,10 @@ fn fold_cell(rows: &[&PairedRow], width: usize) -> Spans {
     vec![layout::blank(indent(rows[0], width)), faint(text)]
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Column {
-    Old,
-    New,
-}
-
 fn cell(row: &PairedRow, column: Column, arrow: &str, width: usize) -> Spans {
     let indent = layout::blank(indent(row, width));
-    if row.is_heading() {
-        let title = if row.side == Side::Input { "Inputs" } else { "Outputs" };
-        return vec![indent, faint(arrow), Span::styled(title, style::STRONG)];
+    if let Some(side) = row.heading {
+        return vec![indent, faint(arrow), Span::styled(side_title(Kind::Resource, side), style::STRONG)];
     }
     let Some(node) = [row.old, row.new][column as usize] else { return Vec::new() };
     let role = match row.status {
@@ -131,7 +125,7 @@ fn cell(row: &PairedRow, column: Column, arrow: &str, width: usize) -> Spans {
 /// What changed about the row on this side, or else its type.
 fn facts(row: &PairedRow, node: Node, column: Column, width: usize) -> Spans {
     let changes = row.changes.iter().filter(|_| row.old.is_some() && row.new.is_some());
-    let parts = changes.map(|change| std::mem::take(&mut wording::columns(change)[column as usize]));
+    let parts = changes.map(|change| wording::cell(change, column));
     let mut spans = parts.filter(|part| !part.is_empty()).collect_vec().join(&faint(", "));
     if spans.is_empty() {
         spans = property::summary(Marked::alone(node), width).spans;

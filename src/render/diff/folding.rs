@@ -27,7 +27,7 @@ pub struct FoldedTrees<'a> {
 impl<'a> FoldedTrees<'a> {
     /// Open just far enough to show each change once.
     pub fn new(alignment: Alignment<'a>) -> Self {
-        let open = alignment.rows().positions(|row| row.is_heading() || row.leads_to_first_change).collect();
+        let open = alignment.rows().positions(|row| row.heading.is_some() || row.leads_to_first_change).collect();
         let filters = DiffFilters::default();
         let mut trees =
             Self { alignment, filters, lists_unchanged: false, open, revealed: HashSet::default(), listed: Vec::new() };
@@ -110,15 +110,13 @@ impl<'a> FoldedTrees<'a> {
                 let children = self.alignment.children(ids[0]);
                 let parent = &self.alignment[ids[0]];
                 // Below a row that was added, removed or left alone, nothing breaks by itself.
-                let has_differences =
-                    parent.is_heading() || matches!(parent.status, Status::Changed | Status::ChangedInside);
-                let may_fold = !self.lists_unchanged
-                    && filter.is_empty()
-                    && has_differences
-                    && (parent.is_heading() || parent.types_differ());
+                let has_differences = matches!(parent.status, Status::Changed | Status::ChangedInside);
+                let may_narrow = *breaking_only && (parent.heading.is_some() || has_differences);
+                let may_fold =
+                    !self.lists_unchanged && filter.is_empty() && (parent.heading.is_some() || parent.types_differ());
                 let wanted = children
                     .filter(|child| filter.is_empty() || leads_to_match.contains(child))
-                    .filter(|&child| !(*breaking_only && has_differences) || self.alignment[child].breaks)
+                    .filter(|&child| !may_narrow || self.alignment[child].breaks)
                     .collect_vec();
                 let runs = wanted.chunk_by(|&a, &b| may_fold && self.is_foldable(a) && self.is_foldable(b));
                 pending.extend(runs.rev().map(<[usize]>::to_vec));

@@ -6,8 +6,8 @@ use itertools::Itertools;
 
 use super::sections::{listed, remarks, sections};
 use super::summary::{breakdown, entry_remarks, module_name, module_remarks, verdict};
-use super::wording::{description_lead, phrase, whereabouts, word_runs};
-use super::words::Run;
+use super::wording::{description_lead, phrase, whereabouts};
+use super::words::{self, Run};
 use crate::arm::Dialect;
 use crate::diff::{Change, Diff, Entry, Rule};
 use crate::render::{Span, style};
@@ -52,8 +52,7 @@ pub fn markdown(diff: &Diff, note: Option<&str>) -> String {
     let mut page = format!("## {subject} {} → {}\n\n**{}**\n", escape(&diff.old), escape(&diff.new), verdict(diff).0);
     let rows = breakdown(diff).into_iter().map(|(label, numbers)| format!("- {label}: {numbers}\n")).join("");
     for paragraph in [rows].into_iter().chain(note.map(|note| escape(note) + "\n")).filter(|text| !text.is_empty()) {
-        page += "\n";
-        page += &paragraph;
+        _ = write!(page, "\n{paragraph}");
     }
     for section in sections(diff) {
         let mut list: String = section.entries.iter().map(|entry| entry_markdown(entry)).collect();
@@ -90,7 +89,7 @@ fn change_item(change: &Change) -> String {
     if change.rule != Rule::DescriptionChanged {
         return format!("{alarm}{place}{}", inline(&phrase(change)));
     }
-    let mut words = word_runs(change).into_iter().map(|(run, text)| match run {
+    let mut words = words::compare(change).into_iter().map(|(run, text)| match run {
         Run::Kept => escape(&text),
         Run::Removed => format!("<del>{}</del>", escape(&text)),
         Run::Added => format!("<ins>{}</ins>", escape(&text)),

@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use itertools::Itertools;
+
 use super::wording::{Spans, faint, list};
 use crate::diff::{Change, ChangeKind, Detail, Diff, Effect, Entry, Fate, ModuleDiff, NamespaceDiff, Rule};
 use crate::render::Span;
@@ -31,7 +33,7 @@ pub fn sections<'d, 'a>(diff: &'d Diff<'a>) -> Vec<Section<'d, 'a>> {
     let mut sections =
         titles.map(|(title, is_breaking)| Section { title, is_breaking, entries: Vec::new(), modules: Vec::new() });
     let is_empty = |section: &Section| section.entries.is_empty() && section.modules.is_empty();
-    for namespace in sorted_by_name(diff) {
+    for namespace in diff.namespaces.iter().sorted_by_key(|namespace| &namespace.name) {
         namespace.entries.iter().for_each(|entry| sections[place(entry)].entries.push(entry));
         for module in &namespace.modules {
             sections[module.entries.iter().map(place).min().unwrap_or(OTHER)].modules.push((namespace, module));
@@ -41,12 +43,6 @@ pub fn sections<'d, 'a>(diff: &'d Diff<'a>) -> Vec<Section<'d, 'a>> {
         sections[OTHER].title = "Changes";
     }
     sections.into_iter().filter(|section| !is_empty(section)).collect()
-}
-
-fn sorted_by_name<'d, 'a>(diff: &'d Diff<'a>) -> Vec<&'d NamespaceDiff<'a>> {
-    let mut namespaces: Vec<_> = diff.namespaces.iter().collect();
-    namespaces.sort_by_key(|namespace| &namespace.name);
-    namespaces
 }
 
 /// The changes that get a line each: breaking ones first, and renamed types apart at the end.

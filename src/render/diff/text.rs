@@ -6,7 +6,7 @@ use super::aligned::{column_heads, zip_cells};
 use super::folding::FoldedTrees;
 use super::sections::{listed, remarks, sections};
 use super::summary::{entry_title, module_title, summary};
-use super::wording::{self, faint, gutter, mark, phrase};
+use super::wording::{self, Column, faint, gutter, mark, phrase};
 use crate::diff::{Change, Diff, Effect, Entry, align};
 use crate::render::{Line, Span, layout, style};
 
@@ -87,7 +87,7 @@ pub fn entry_lines(diff: &Diff, entry: &Entry, layout: Layout) -> Vec<Line> {
         let indented = |line: Line| line.after(Span::raw(INDENT));
         lines.extend(match layout {
             Layout::Columns(width) => {
-                let [old, new] = wording::columns(change).map(Line::from);
+                let [old, new] = [Column::Old, Column::New].map(|column| wording::cell(change, column).into());
                 three_columns(indented(lead(change, 0)).and(wording::whereabouts(change)), old, new, width)
             }
             Layout::Unified(Some(_)) => layout.wrap(indented(change_line(change, 0)), LEAD_WIDTH),

@@ -122,14 +122,9 @@ pub(super) fn description_lead(change: &Change) -> Spans {
     [vec![Span::raw("description")], enum_values(change), vec![Span::raw(": ")]].concat()
 }
 
-pub(super) fn word_runs(change: &Change) -> Vec<(Run, String)> {
-    let [old, new] = [&change.old, &change.new].map(|text| text.as_ref().map_or("", Detail::as_str));
-    words::compare(old, new)
-}
-
 /// The brackets of `git diff --word-diff`, which need no colour.
 fn marked_words(change: &Change) -> Spans {
-    let spans = word_runs(change).into_iter().map(|(run, text)| match run {
+    let spans = words::compare(change).into_iter().map(|(run, text)| match run {
         Run::Kept => Span::raw(text),
         Run::Removed => Span::styled(format!("[-{text}-]"), style::REMOVED),
         Run::Added => Span::styled(format!("{{+{text}+}}"), style::ADDED),
@@ -152,45 +147,49 @@ pub(super) fn whereabouts(change: &Change) -> Spans {
     Vec::from_iter((!remarks.is_empty()).then(|| faint(format!(" ({})", remarks.join("; ")))))
 }
 
-/// What to write in the old column and in the new one, with what differs emphasised.
-pub(super) fn columns(change: &Change) -> [Spans; 2] {
-    let cell = |is_new: bool| {
-        let (own, role) = if is_new { (&change.new, style::ADDED) } else { (&change.old, style::REMOVED) };
-        let stressed = |text: &str| Span::styled(text.to_owned(), role | style::DIFFERENCE);
-        let value = stressed(&detail(change, own).content);
-        let labelled = |label: &'static str| match own {
-            Some(_) => vec![faint(label), value.clone()],
-            None => vec![stressed(&format!("no {}", label.trim_end()))],
-        };
-        match change.kind {
-            ChangeKind::NowRequired | ChangeKind::NowOptional => {
-                vec![stressed(if (change.kind == ChangeKind::NowRequired) == is_new { "required" } else { "optional" })]
-            }
-            ChangeKind::DefaultChanged if matches!(change.rule, Rule::ConstantChanged | Rule::ConstantToggled) => {
-                labelled("constant ")
-            }
-            ChangeKind::DefaultChanged => labelled("default "),
-            ChangeKind::ConstraintChanged => labelled("limits "),
-            ChangeKind::ReplacementChanged => labelled("forces a replacement: "),
-            ChangeKind::DescriptionChanged => {
-                let own_run = if is_new { Run::Added } else { Run::Removed };
-                let runs = word_runs(change).into_iter().filter(|(run, _)| [Run::Kept, own_run].contains(run));
-                let words = runs.map(|(run, text)| if run == Run::Kept { Span::raw(text) } else { stressed(&text) });
-                description_lead(change).into_iter().chain(Itertools::intersperse(words, Span::raw(" "))).collect()
-            }
-            _ if own.is_none() => Vec::new(),
-            ChangeKind::EnumValueAdded | ChangeKind::EnumValueRemoved => {
-                let values = if change.values.is_empty() { own.as_slice() } else { &change.values };
-                let signed = |value| stressed(&format!("{}{value}", if is_new { '+' } else { '-' }));
-                Itertools::intersperse(values.iter().map(signed), faint(", ")).collect()
-            }
-            ChangeKind::VariantAdded | ChangeKind::VariantRemoved => labelled("variant "),
-            ChangeKind::EnumConstantRenamed => vec![faint("constant "), faint(value.content)],
-            ChangeKind::TypeRenamed => vec![faint(value.content)],
-            ChangeKind::TypeChanged if is_new => [vec![value], enum_values(change)].concat(),
-            _ if change.rule == Rule::RequiredAdded => vec![value, Span::styled(" required", style::REQUIRED)],
-            _ => vec![value],
-        }
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Column {
+    Old,
+    New,
+}
+
+/// What to write in one column, with what differs emphasised.
+pub(super) fn cell(change: &Change, column: Column) -> Spans {
+    let is_new = column == Column::New;
+    let (own, role) = if is_new { (&change.new, style::ADDED) } else { (&change.old, style::REMOVED) };
+    let stressed = |text: &str| Span::styled(text.to_owned(), role | style::DIFFERENCE);
+    let value = stressed(&detail(change, own).content);
+    let labelled = |label: &'static str| match own {
+        Some(_) => vec![faint(label), value.clone()],
+        None => vec![stressed(&format!("no {}", label.trim_end()))],
     };
-    [cell(false), cell(true)]
+    match change.kind {
+        ChangeKind::NowRequired | ChangeKind::NowOptional => {
+            vec![stressed(if (change.kind == ChangeKind::NowRequired) == is_new { "required" } else { "optional" })]
+        }
+        ChangeKind::DefaultChanged if matches!(change.rule, Rule::ConstantChanged | Rule::ConstantToggled) => {
+            labelled("constant ")
+        }
+        ChangeKind::DefaultChanged => labelled("default "),
+        ChangeKind::ConstraintChanged => labelled("limits "),
+        ChangeKind::ReplacementChanged => labelled("forces a replacement: "),
+        ChangeKind::DescriptionChanged => {
+            let own_run = if is_new { Run::Added } else { Run::Removed };
+            let runs = words::compare(change).into_iter().filter(|(run, _)| [Run::Kept, own_run].contains(run));
+            let words = runs.map(|(run, text)| if run == Run::Kept { Span::raw(text) } else { stressed(&text) });
+            description_lead(change).into_iter().chain(Itertools::intersperse(words, Span::raw(" "))).collect()
+        }
+        _ if own.is_none() => Vec::new(),
+        ChangeKind::EnumValueAdded | ChangeKind::EnumValueRemoved => {
+            let values = if change.values.is_empty() { own.as_slice() } else { &change.values };
+            let signed = |value| stressed(&format!("{}{value}", if is_new { '+' } else { '-' }));
+            Itertools::intersperse(values.iter().map(signed), faint(", ")).collect()
+        }
+        ChangeKind::VariantAdded | ChangeKind::VariantRemoved => labelled("variant "),
+        ChangeKind::EnumConstantRenamed => vec![faint("constant "), faint(value.content)],
+        ChangeKind::TypeRenamed => vec![faint(value.content)],
+        ChangeKind::TypeChanged if is_new => [vec![value], enum_values(change)].concat(),
+        _ if change.rule == Rule::RequiredAdded => vec![value, Span::styled(" required", style::REQUIRED)],
+        _ => vec![value],
+    }
 }

@@ -2,6 +2,8 @@
 
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
+use crate::diff::{Change, Detail};
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Run {
     Kept,
@@ -15,7 +17,8 @@ const CONTEXT: usize = 8;
 const MAX_WORDS: usize = 5_000;
 
 /// Both texts as runs of words, with the middle of long unchanged runs left out.
-pub fn compare(old: &str, new: &str) -> Vec<(Run, String)> {
+pub fn compare(change: &Change) -> Vec<(Run, String)> {
+    let [old, new] = [&change.old, &change.new].map(|text| text.as_ref().map_or("", Detail::as_str));
     let [old, new] = [old, new].map(|text| text.split_whitespace().collect::<Vec<_>>());
     let mut runs = Vec::new();
     if old.len().max(new.len()) > MAX_WORDS {
@@ -25,7 +28,11 @@ pub fn compare(old: &str, new: &str) -> Vec<(Run, String)> {
         for (position, step) in steps.iter().enumerate() {
             let (before, after) = (&old[step.old_range()], &new[step.new_range()]);
             match step.tag() {
-                DiffTag::Equal => runs.push((Run::Kept, shorten(after, position > 0, position + 1 < steps.len()))),
+                DiffTag::Equal => {
+                    let head = if position > 0 { CONTEXT } else { 0 };
+                    let tail = if position + 1 < steps.len() { CONTEXT } else { 0 };
+                    runs.push((Run::Kept, shorten(after, head, tail)));
+                }
                 _ => runs.extend([(Run::Removed, before.join(" ")), (Run::Added, after.join(" "))]),
             }
         }
@@ -34,8 +41,7 @@ pub fn compare(old: &str, new: &str) -> Vec<(Run, String)> {
     runs
 }
 
-fn shorten(words: &[&str], follows_change: bool, precedes_change: bool) -> String {
-    let (head, tail) = (CONTEXT * usize::from(follows_change), CONTEXT * usize::from(precedes_change));
+fn shorten(words: &[&str], head: usize, tail: usize) -> String {
     if words.len() > head + tail + CONTEXT {
         [&words[..head], &["…"], &words[words.len() - tail..]].concat().join(" ")
     } else {

@@ -43,18 +43,16 @@ fn token(before: &str, rest: &str, language: Language) -> (usize, Roles) {
         let length = end.map_or(rest.len(), |end| end + 2);
         let is_placeholder = rest[1..].starts_with('<');
         let is_key = rest[length..].starts_with(':');
-        return match (is_placeholder, is_key) {
-            (true, _) => (length, style::VALUE | style::STRONG),
-            (false, true) => (length, style::PLAIN),
-            (false, false) => (length, style::VALUE),
+        let roles = match (is_placeholder, is_key) {
+            (true, _) => style::VALUE | style::STRONG,
+            (false, true) => style::PLAIN,
+            (false, false) => style::VALUE,
         };
+        return (length, roles);
     }
-    if language == Language::Yaml {
-        let is_value =
-            (before.ends_with(": ") || before.ends_with("- ")) && !rest.contains(": ") && !rest.ends_with(':');
-        if is_value {
-            return (rest.len(), style::VALUE);
-        }
+    let follows_yaml_key = language == Language::Yaml && (before.ends_with(": ") || before.ends_with("- "));
+    if follows_yaml_key && !rest.contains(": ") && !rest.ends_with(':') {
+        return (rest.len(), style::VALUE);
     }
     if !is_word_part(first) {
         return (first.len_utf8(), style::PLAIN);

@@ -33,10 +33,8 @@ impl View<'_, '_> {
             rows.iter().chain([&headings]).map(|row| row[column].width()).max().unwrap_or(0)
         });
         let join = |cells: Cells, remarks: Line| {
-            let mut line = Line::default();
-            for (cell, width) in cells.into_iter().zip(widths).filter(|(_, width)| *width > 0) {
-                line.spans.extend(layout::fit(cell, width + 2).spans);
-            }
+            let columns = cells.into_iter().zip(widths).filter(|(_, width)| *width > 0);
+            let line: Line = columns.flat_map(|(cell, width)| layout::fit(cell, width + 2).spans).collect();
             layout::truncate(line.and(remarks.spans), width)
         };
         let room = width.saturating_sub(widths.iter().filter(|&&width| width > 0).map(|width| width + 2).sum());
@@ -86,10 +84,8 @@ impl View<'_, '_> {
 
     fn cells(&self, position: usize) -> Cells {
         let is_current = self.timeline.current(self.axis) == Some(position);
-        let label = Span::styled(
-            self.timeline.label(self.axis, position),
-            if is_current { style::STRONG } else { style::PLAIN },
-        );
+        let role = if is_current { style::STRONG } else { style::PLAIN };
+        let label = Span::styled(self.timeline.label(self.axis, position), role);
         let faint = |text: &str| Line::from(Span::styled(text.to_owned(), style::FAINT));
         let (second, third) = match self.axis {
             Axis::ApiVersions => match self.timeline.versions[position].shape {
@@ -244,10 +240,13 @@ fn brief(change: &Change, only_side: Option<Side>) -> Span<'static> {
     let (sign, roles) = sign(change.effect());
     let name = change.path.rsplit('.').next().unwrap_or_default();
     let text = match (change.kind, change.new.as_ref().or(change.old.as_ref())) {
-        (EnumValueAdded | EnumValueRemoved | VariantAdded | VariantRemoved, Some(value)) if name.is_empty() => {
-            value.to_string()
+        (EnumValueAdded | EnumValueRemoved | VariantAdded | VariantRemoved, Some(value)) => {
+            if name.is_empty() {
+                value.to_string()
+            } else {
+                format!("{name}={value}")
+            }
         }
-        (EnumValueAdded | EnumValueRemoved | VariantAdded | VariantRemoved, Some(value)) => format!("{name}={value}"),
         (PropertyAdded | PropertyRemoved, _) if name.is_empty() => {
             format!("{} {}", change.side.iter().join(""), Line::from(phrase(change)))
         }

@@ -38,11 +38,8 @@ impl View<'_, '_> {
         let points = || timeline.versions.iter();
         let mut tallies = vec![format!("{} stable", points().filter(|point| point.version.is_stable()).count())];
         if timeline.dialect() == Dialect::Pulumi {
-            tallies.push(format!(
-                "{} offered by {}",
-                points().filter(|point| point.is_offered).count(),
-                timeline.release()
-            ));
+            let offered = points().filter(|point| point.is_offered).count();
+            tallies.push(format!("{offered} offered by {}", timeline.release()));
             tallies.push(count(points().filter(|point| point.shape.is_ok()).count(), "known shape"));
         }
         tallies
@@ -81,11 +78,10 @@ impl View<'_, '_> {
             (1..=2, _) => parts.push(format!("changed in {}", changed.into_iter().map(label).join(" and "))),
             (times, 0) => parts.push(format!("changed {times} times")),
             (times, previews) if times == previews => parts.push(format!("changed in {previews} previews")),
-            (times, previews) => parts.push(format!(
-                "changed in {} and {}",
-                count(times - previews, "stable version"),
-                count(previews, "preview")
-            )),
+            (times, previews) => {
+                let stable = count(times - previews, "stable version");
+                parts.push(format!("changed in {stable} and {}", count(previews, "preview")));
+            }
         }
         let unknown = having(Presence::Unknown).count();
         parts.extend((unknown > 0).then(|| format!("unknown in {unknown}")));

@@ -5,9 +5,9 @@ use ratatui::Frame;
 use super::{App, Session};
 use crate::render::{Line, layout};
 use crate::tui::views::Notice;
+use crate::tui::views::diff::DiffPane;
 use crate::tui::views::namespace::NamespacePane;
-use crate::tui::views::properties::PropertiesPane;
-use crate::tui::views::snippet::SnippetPane;
+use crate::tui::views::properties::TreePane;
 use crate::tui::{Attention, Cursor, Focus, Overlay, Pane, Panes, View, Viewport, chrome, paint, views};
 
 impl App<'_> {
@@ -59,11 +59,12 @@ impl App<'_> {
     pub(super) fn pane(&self) -> Box<dyn Pane + '_> {
         let Self { cx, session: Session { search, .. }, .. } = self;
         match (cx.ui.view, &self.page, self.diff.comparison()) {
-            (View::Diff, _, Some(comparison)) => Box::new(comparison.pane(cx.ui.size)),
+            (View::Diff, _, Some(comparison)) => Box::new(DiffPane { comparison, screen: cx.ui.size }),
             (_, None, _) => Box::new(NamespacePane::new(cx.release, search.selected_namespace())),
             (View::Diff, Some(_), None) => Box::new(Notice { title: "Diff", message: "Comparing…".to_owned() }),
-            (View::Properties, Some(page), _) => Box::new(PropertiesPane { page, hit: search.selected_hit(), cx }),
-            (View::Snippet, Some(page), _) => Box::new(SnippetPane { page, language: cx.language() }),
+            (View::Properties | View::Snippet, Some(page), _) => {
+                Box::new(TreePane { page, hit: search.selected_hit(), cx })
+            }
             (View::Timeline, Some(page), _) => page.timeline.pane(),
         }
     }

@@ -7,8 +7,8 @@ use super::App;
 use crate::query::pair::Pair;
 use crate::tui::widgets::step;
 use crate::tui::{
-    Action, Afterwards, Download, Edit, Effect, Event, Exit, Export, Focus, Motion, Mouse, Overlay, Page, Pager, Save,
-    Scope, View, chrome, key_for, keys, line_in, releases, remedy,
+    Action, Afterwards, Download, Edit, Event, Exit, Export, Focus, Motion, Mouse, Overlay, Page, Pager, Save, Scope,
+    SideEffect, View, chrome, key_for, keys, line_in, releases, remedy,
 };
 
 /// What a shell reports for a program that Ctrl-C ended.
@@ -89,9 +89,11 @@ impl<'a> App<'a> {
     fn act(&mut self, action: Action) -> Result<()> {
         let Self { cx, session, .. } = self;
         match action {
-            Action::Interrupt => cx.effects.push(Effect::Quit(Exit { code: INTERRUPTED_EXIT_CODE, ..Exit::default() })),
-            Action::Suspend => cx.effects.push(Effect::Suspend),
-            Action::Redraw => cx.effects.push(Effect::Redraw),
+            Action::Interrupt => {
+                cx.effects.push(SideEffect::Quit(Exit { code: INTERRUPTED_EXIT_CODE, ..Exit::default() }))
+            }
+            Action::Suspend => cx.effects.push(SideEffect::Suspend),
+            Action::Redraw => cx.effects.push(SideEffect::Redraw),
             Action::CancelFetch => session.fetcher.cancel(),
             _ if cx.overlay.is_some() => Overlay::act(action, cx),
 

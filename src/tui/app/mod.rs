@@ -16,10 +16,8 @@ use super::search::{Search, Then};
 use super::stack::StackFile;
 use super::views::diff::{self, DiffView};
 use super::{
-    Action, Command, Context, Download, Effect, Event, Exit, Fetched, Focus, Mouse, Page, Setup, Ui, View, page,
-    releases,
+    Action, Command, Context, Event, Exit, Fetched, Focus, Mouse, Page, Setup, SideEffect, Ui, View, page, releases,
 };
-use crate::host::fetch::Source;
 use crate::query::Query;
 use crate::query::check::Stack;
 use crate::query::pair::Pair;
@@ -76,7 +74,7 @@ impl<'a> App<'a> {
     }
 
     /// The only way in which the state changes.
-    pub fn update(&mut self, event: Event) -> Vec<Effect<'a>> {
+    pub fn update(&mut self, event: Event) -> Vec<SideEffect<'a>> {
         match event {
             Event::Resize(width, height) => {
                 self.cx.ui.size = Size::new(width, height);
@@ -92,10 +90,10 @@ impl<'a> App<'a> {
         }
         // A picker's choices borrow the old store, so the new one waits until the picker is closed.
         if let Some(fetched) = self.session.fetcher.fetched.take_if(|_| self.cx.overlay.is_none()) {
-            self.cx.effects.push(Effect::Reopen(fetched));
+            self.cx.effects.push(SideEffect::Reopen(fetched));
         }
         if let Some(exit) = self.session.exit.take_if(|_| !self.session.outbox.is_copying()) {
-            self.cx.effects.push(Effect::Quit(exit));
+            self.cx.effects.push(SideEffect::Quit(exit));
         }
         std::mem::take(&mut self.cx.effects)
     }
@@ -122,14 +120,8 @@ impl<'a> App<'a> {
     pub fn close(self) -> Closed {
         let Context { release, setup, ui, .. } = self.cx;
         let page = self.page.map(Page::into_bookmark);
-        Closed {
-            release: release.id().clone(),
-            setup,
-            ui,
-            page,
-            diff: self.diff.into_bookmark(),
-            session: self.session,
-        }
+        let diff = self.diff.into_bookmark();
+        Closed { release: release.id().clone(), setup, ui, page, diff, session: self.session }
     }
 
     /// Runs once after each event. Every part takes in its finished jobs and starts those that the
@@ -186,7 +178,7 @@ impl<'a> App<'a> {
             Command::NarrowDiffs(scope) => diff.set_scope(scope),
             Command::SwitchRelease(release) => self.switch_release(release),
             Command::PickNewRelease(old) => releases::pick_new(old, cx),
-            Command::Fetch(target, afterwards) => session.fetcher.fetch(Download(target, Source::Any), afterwards, cx),
+            Command::Fetch(download, afterwards) => session.fetcher.fetch(download, afterwards, cx),
             Command::ReadStack(path) => session.stack.read(path, cx),
             Command::OpenStack { stack, from, to } => session.stack.open(stack, from, to, cx),
             Command::AskWhereToSave(save) => save.ask_where(cx),
@@ -198,7 +190,7 @@ impl<'a> App<'a> {
     /// A copy that is under way finishes first, unless the user asks twice.
     fn quit(&mut self, text: Option<String>) {
         match self.session.exit.take() {
-            Some(exit) => self.cx.effects.push(Effect::Quit(exit)),
+            Some(exit) => self.cx.effects.push(SideEffect::Quit(exit)),
             None => self.session.exit = Some(Exit { text, ..Exit::default() }),
         }
     }

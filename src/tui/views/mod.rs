@@ -39,8 +39,8 @@ pub trait Pane {
         Vec::new()
     }
 
-    fn detail(&self, _viewport: Viewport) -> Detail {
-        Detail::default()
+    fn detail(&self, _viewport: Viewport) -> Details {
+        Details::default()
     }
 }
 
@@ -58,19 +58,20 @@ impl Viewport {
         Self { width: area.width.into(), height: area.height.into(), scroll }
     }
 
-    fn show<Lines>(self, title: impl Into<Line>, lines: Lines) -> Detail
-    where
-        Lines: IntoIterator<Item = Line, IntoIter: ExactSizeIterator>,
-    {
+    fn show(
+        self,
+        title: impl Into<Line>,
+        lines: impl IntoIterator<Item = Line, IntoIter: ExactSizeIterator>,
+    ) -> Details {
         let lines = lines.into_iter();
         let max_scroll = lines.len().saturating_sub(self.height);
-        Detail { title: title.into(), lines: lines.skip(self.scroll).take(self.height).collect(), max_scroll }
+        Details { title: title.into(), lines: lines.skip(self.scroll).take(self.height).collect(), max_scroll }
     }
 }
 
 /// What a viewport has in sight.
 #[derive(Default)]
-pub struct Detail {
+pub struct Details {
     title: Line,
     lines: Vec<Line>,
     pub max_scroll: usize,

@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::render::{Line, layout};
 use crate::schema::Kind;
 use crate::store::{Name, Release};
-use crate::tui::{Action, Detail, Pane, Scope, View, Viewport, hint, key_for, key_hint, key_in, title, wrap_all};
+use crate::tui::{Action, Details, Pane, Scope, View, Viewport, hint, key_for, key_hint, key_in, title, wrap_all};
 
 pub struct NamespacePane<'v> {
     name: Option<&'v str>,
@@ -35,7 +35,7 @@ impl Pane for NamespacePane<'_> {
         self.resources[window].iter().map(|resource| resource.name.to_owned().into()).collect()
     }
 
-    fn detail(&self, viewport: Viewport) -> Detail {
+    fn detail(&self, viewport: Viewport) -> Details {
         let [first, .., last] = View::ALL.map(|view| key_for(Action::Show(view)));
         let steps = [
             key_hint("type", "a name, product or ARM type"),

@@ -9,7 +9,7 @@ use crate::render::{self, Line, Span, layout, member, property, style};
 use crate::schema::Side;
 use crate::schema::tree::Node;
 use crate::tui::{
-    Action, Context, Cursor, Detail, Focus, Page, Pane, Prompt, Tree, Viewport, hint, key_for, paragraph, title,
+    Action, Context, Cursor, Details, Focus, Page, Pane, Prompt, Tree, View, Viewport, hint, key_for, paragraph, title,
     wrap_all,
 };
 
@@ -38,20 +38,29 @@ pub fn act(tree: &mut Tree, action: Action, cx: &mut Context) {
     }
 }
 
-pub struct PropertiesPane<'v, 'a> {
+/// The Snippet view shows the same tree, with ticks, and with the code in place of the details.
+pub struct TreePane<'v, 'a> {
     pub page: &'v Page<'a>,
     /// The selected search result, which may be what led here.
     pub hit: Option<&'v Hit>,
     pub cx: &'v Context<'a>,
 }
 
-impl Pane for PropertiesPane<'_, '_> {
+impl Pane for TreePane<'_, '_> {
+    /// The token, the API version, and whatever narrows the tree.
     fn title(&self) -> Line {
-        tree_title(self.page)
+        let Page { at, tree, .. } = self.page;
+        let matches = || layout::count((0..tree.len()).filter(|&row| tree.row(row).is_match).count(), "match");
+        let remarks = [
+            (!tree.filter().is_empty()).then(|| format!("\"{}\": {}", tree.filter(), matches())),
+            tree.is_required_only().then(|| "required only".to_owned()),
+            tree.member().api_version().map(|version| format!("API {version}")),
+        ];
+        title(at.member.token().short(), remarks.into_iter().flatten())
     }
 
     fn head(&self, width: usize) -> Vec<Line> {
-        let at = &self.page.at;
+        let Some(at) = Some(&self.page.at).filter(|_| !self.is_for_snippet()) else { return Vec::new() };
         let note = at
             .shape_note
             .iter()
@@ -69,11 +78,30 @@ impl Pane for PropertiesPane<'_, '_> {
         Some(self.page.tree.cursor)
     }
 
+    /// Names on the left, and types beside them.
     fn rows(&self, window: Range<usize>, width: usize) -> Vec<Line> {
-        tree_rows(self.page, window, width, |_| Span::default())
+        let tree = &self.page.tree;
+        // Deep in a recursive type, the rows in sight move left rather than off the screen.
+        let deepest = window.clone().map(|row| tree.row(row).depth).max().unwrap_or(0);
+        let hidden_levels = deepest.saturating_sub((width / 6).max(4));
+        let name = |row| name_of_row(tree, row, hidden_levels, self.tick(row));
+        if width < MIN_TABLE_WIDTH {
+            return window.map(|row| with_type_at_edge(name(row), tree.row(row).node, width)).collect();
+        }
+        // The column follows the rows around the window, so that it rarely moves while scrolling.
+        let around = window.start.saturating_sub(window.len())..(window.end + window.len()).min(tree.len());
+        let column = (around.map(|row| name(row).width()).max().unwrap_or(0) + 2).min(width * 11 / 20);
+        let line = |row| match marked(self.page, row) {
+            Some(marked) => property::row(name(row), marked, column, Some(width)),
+            None => name(row),
+        };
+        window.map(line).collect()
     }
 
-    fn detail(&self, viewport: Viewport) -> Detail {
+    fn detail(&self, viewport: Viewport) -> Details {
+        if self.is_for_snippet() {
+            return self.page.snippet.code_pane(self.cx.language(), viewport);
+        }
         let (title, mut lines) = match marked(self.page, self.page.tree.cursor.row) {
             None => self.about_member(viewport.width),
             Some(marked) => self.about_node(marked, viewport.width),
@@ -83,7 +111,19 @@ impl Pane for PropertiesPane<'_, '_> {
     }
 }
 
-impl PropertiesPane<'_, '_> {
+impl TreePane<'_, '_> {
+    fn is_for_snippet(&self) -> bool {
+        self.cx.ui.view == View::Snippet
+    }
+
+    fn tick(&self, row: usize) -> Span<'static> {
+        match self.is_for_snippet().then(|| self.page.snippet.includes(&self.page.tree.trail(row))) {
+            Some(true) => Span::styled("✓ ", style::ADDED),
+            Some(false) => Span::styled("· ", style::FAINT),
+            None => Span::default(),
+        }
+    }
+
     fn about_member(&self, width: usize) -> (String, Vec<Line>) {
         let member = self.page.at.member;
         let why = self.hit.filter(|hit| hit.token == member.token()).map(render::search::remark);
@@ -121,37 +161,6 @@ impl PropertiesPane<'_, '_> {
         line.spans.last_mut()?.roles = style::FAINT;
         Some(line)
     }
-}
-
-/// The token, the API version, and whatever narrows the tree.
-pub fn tree_title(Page { at, tree, .. }: &Page) -> Line {
-    let matches = || layout::count((0..tree.len()).filter(|&row| tree.row(row).is_match).count(), "match");
-    let remarks = [
-        (!tree.filter().is_empty()).then(|| format!("\"{}\": {}", tree.filter(), matches())),
-        tree.is_required_only().then(|| "required only".to_owned()),
-        tree.member().api_version().map(|version| format!("API {version}")),
-    ];
-    title(at.member.token().short(), remarks.into_iter().flatten())
-}
-
-/// Names on the left and types beside them. `lead` goes between a row's fold mark and its name.
-pub fn tree_rows(page: &Page, window: Range<usize>, width: usize, lead: impl Fn(usize) -> Span<'static>) -> Vec<Line> {
-    let tree = &page.tree;
-    // Deep in a recursive type, the rows in sight move left rather than off the screen.
-    let deepest = window.clone().map(|row| tree.row(row).depth).max().unwrap_or(0);
-    let hidden_levels = deepest.saturating_sub((width / 6).max(4));
-    let name = |row| name_of_row(tree, row, hidden_levels, lead(row));
-    if width < MIN_TABLE_WIDTH {
-        return window.map(|row| with_type_at_edge(name(row), tree.row(row).node, width)).collect();
-    }
-    // The column follows the rows around the window, so that it rarely moves while scrolling.
-    let around = window.start.saturating_sub(window.len())..(window.end + window.len()).min(tree.len());
-    let column = (around.map(|row| name(row).width()).max().unwrap_or(0) + 2).min(width * 11 / 20);
-    let line = |row| match marked(page, row) {
-        Some(marked) => property::row(name(row), marked, column, Some(width)),
-        None => name(row),
-    };
-    window.map(line).collect()
 }
 
 /// Whether it is unknown of the selected row, or of an input at the top, if it replaces the resource.

@@ -11,10 +11,9 @@ use crate::render::snippet::highlight;
 use crate::render::{Line, Span, layout, markdown, style};
 use crate::schema::Member;
 use crate::schema::tree::Node;
-use crate::tui::views::properties::{self, tree_rows, tree_title};
+use crate::tui::views::properties;
 use crate::tui::{
-    Action, Choice, Command, Context, Cursor, Detail, Load, Page, Pane, Picker, Tree, View, Viewport, hint, paragraph,
-    remedy, title,
+    Action, Choice, Command, Context, Details, Load, Picker, Tree, View, Viewport, hint, paragraph, remedy, title,
 };
 
 /// What is ticked, and the code for that.
@@ -109,7 +108,7 @@ impl<'a> SnippetView<'a> {
         Picker::new(&path, choices).at(chosen.unwrap_or_default()).open(cx);
     }
 
-    fn includes(&self, trail: &[Node]) -> bool {
+    pub fn includes(&self, trail: &[Node]) -> bool {
         self.snippet.ready().is_some_and(|snippet| snippet.includes(trail))
     }
 
@@ -158,48 +157,22 @@ fn changed_lines(old: &str, new: &str) -> Range<usize> {
     end.saturating_sub(added.max(1))..end
 }
 
-pub struct SnippetPane<'v, 'a> {
-    pub page: &'v Page<'a>,
-    pub language: Language,
-}
-
-impl Pane for SnippetPane<'_, '_> {
-    fn title(&self) -> Line {
-        tree_title(self.page)
-    }
-
-    fn row_count(&self) -> usize {
-        self.page.tree.len()
-    }
-
-    fn cursor(&self) -> Option<Cursor> {
-        Some(self.page.tree.cursor)
-    }
-
-    fn rows(&self, window: Range<usize>, width: usize) -> Vec<Line> {
-        let Page { tree, snippet, .. } = self.page;
-        tree_rows(self.page, window, width, |row| {
-            let is_included = snippet.includes(&tree.trail(row));
-            if is_included { Span::styled("✓ ", style::ADDED) } else { Span::styled("· ", style::FAINT) }
-        })
-    }
-
+impl SnippetView<'_> {
     /// Only the lines in sight are highlighted: all of a large resource runs to thousands.
-    fn detail(&self, viewport: Viewport) -> Detail {
-        let view = &self.page.snippet;
+    pub fn code_pane(&self, language: Language, viewport: Viewport) -> Details {
         let remark =
-            view.shows_examples.then_some("upstream's examples").or(view.selection.is_all().then_some("all inputs"));
-        let title = title(self.language.title().to_owned(), remark.map(str::to_owned));
-        let code = match view.text() {
+            self.shows_examples.then_some("upstream's examples").or(self.selection.is_all().then_some("all inputs"));
+        let title = title(language.title().to_owned(), remark.map(str::to_owned));
+        let code = match self.text() {
             Ok(code) => code,
             Err(error) => return viewport.show(title, paragraph(&format!("{error:#}"), viewport.width)),
         };
         let wrapped = |line: &str| {
             let indent = line.replace('\t', "    ").bytes().take_while(|&byte| byte == b' ').count();
-            layout::wrap(&highlight(line, self.language).pop().unwrap_or_default(), viewport.width, indent + 4)
+            layout::wrap(&highlight(line, language).pop().unwrap_or_default(), viewport.width, indent + 4)
         };
         let examples =
-            view.snippet.ready().and_then(|snippet| snippet.examples.as_ref().ok()).filter(|_| !view.shows_examples);
+            self.snippet.ready().and_then(|snippet| snippet.examples.as_ref().ok()).filter(|_| !self.shows_examples);
         let below = examples.into_iter().flat_map(|examples| {
             let rule =
                 hint(Action::Examples, "shows them all").after(Span::styled("── upstream's examples · ", style::FAINT));
@@ -213,6 +186,6 @@ impl Pane for SnippetPane<'_, '_> {
             used += wrapped(line).len();
             used <= viewport.height
         });
-        Detail { title, lines, max_scroll: code.lines().count().saturating_sub(last_page.count().max(1)) }
+        Details { title, lines, max_scroll: code.lines().count().saturating_sub(last_page.count().max(1)) }
     }
 }

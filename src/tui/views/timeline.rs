@@ -14,13 +14,13 @@ use crate::query::timeline::{Axis, Chart, Timeline};
 use crate::render::{self, Line, Span, layout, style};
 use crate::schema::ApiVersion;
 use crate::tui::{
-    Action, Command, Context, Cursor, Destination, Detail, Focus, Lane, Level, Load, Pane, Prompt, Scope, View,
+    Action, Command, Context, Cursor, Destination, Details, Focus, Lane, Level, Load, Pane, Prompt, Scope, View,
     Viewport, hint, key_for, key_in, remedy, title, wrap_all,
 };
 
 /// What the user has chosen to see.
 #[derive(Clone, Default)]
-pub struct Topic {
+pub struct Tracked {
     axis: Axis,
     /// The property that is followed, or nothing for the whole member.
     path: String,
@@ -31,8 +31,8 @@ pub struct Topic {
 pub struct TimelineView<'a> {
     /// Gathered once the user has entered the page, since the other views quote it too.
     timeline: Load<Arc<Timeline<'a>>>,
-    pub topic: Topic,
-    /// Of `topic`.
+    pub tracked: Tracked,
+    /// Of `tracked`.
     chart: Load<Chart>,
     /// `None` until the axis has been seen.
     pub cursor: Option<Cursor>,
@@ -62,14 +62,14 @@ impl<'a> TimelineView<'a> {
     }
 
     pub fn follow(&mut self, path: &str) {
-        if self.topic.path != path {
-            self.topic.path = path.to_owned();
+        if self.tracked.path != path {
+            self.tracked.path = path.to_owned();
             self.chart = Load::NotStarted;
         }
     }
 
     pub fn selected_version(&self) -> Result<ApiVersion> {
-        let selected = self.gathered().zip(self.cursor).filter(|_| self.topic.axis == Axis::ApiVersions);
+        let selected = self.gathered().zip(self.cursor).filter(|_| self.tracked.axis == Axis::ApiVersions);
         let version = selected.and_then(|(timeline, cursor)| Some(timeline.versions.get(cursor.row)?.version));
         version
             .with_context(|| format!("select an API version first; {} switches the axis", key_for(Action::SwitchAxis)))
@@ -79,7 +79,7 @@ impl<'a> TimelineView<'a> {
         let (Some(timeline), Some(cursor)) = (self.timeline.ready().cloned(), &mut self.cursor) else {
             return cx.send(Command::Show(View::Properties));
         };
-        let length = timeline.point_count(self.topic.axis);
+        let length = timeline.point_count(self.tracked.axis);
         let here = cursor.row;
         let other_mark = self.mark.filter(|&mark| mark != here);
         match action {
@@ -90,10 +90,11 @@ impl<'a> TimelineView<'a> {
                 cx.say("Azure's catalog has API versions, and no releases.")
             }
             Action::SwitchAxis => {
-                self.topic.axis = if self.topic.axis == Axis::Releases { Axis::ApiVersions } else { Axis::Releases };
-                *self = Self { timeline: Load::Ready(timeline), topic: self.topic.clone(), ..Self::default() };
+                self.tracked.axis =
+                    if self.tracked.axis == Axis::Releases { Axis::ApiVersions } else { Axis::Releases };
+                *self = Self { timeline: Load::Ready(timeline), tracked: self.tracked.clone(), ..Self::default() };
             }
-            Action::AskPath => Prompt::PropertyPath.open(&self.topic.path, cx),
+            Action::AskPath => Prompt::PropertyPath.open(&self.tracked.path, cx),
             _ if length == 0 => {}
             Action::Move(motion) => cursor.go(motion, length, cx.ui.panes.rows.height.into()),
             Action::Seek(direction) => {
@@ -119,7 +120,7 @@ impl<'a> TimelineView<'a> {
     }
 
     fn compare(&mut self, timeline: &Timeline<'a>, points: [usize; 2], cx: &mut Context<'a>) {
-        match Pair::of_points(timeline, self.topic.axis, points) {
+        match Pair::of_points(timeline, self.tracked.axis, points) {
             Ok((pair, token)) => {
                 self.mark = None;
                 cx.send(Command::Compare(pair, Level::member(token)));
@@ -129,7 +130,7 @@ impl<'a> TimelineView<'a> {
     }
 
     fn open_point(&self, timeline: &Timeline<'a>, position: usize, cx: &mut Context<'a>) {
-        match cx.query.describe_point(timeline, self.topic.axis, position) {
+        match cx.query.describe_point(timeline, self.tracked.axis, position) {
             Ok(at) => {
                 let row = self.chart.ready().and_then(|chart| chart.spelling_at(position));
                 cx.send(Command::Enter(Destination { at, row }));
@@ -142,7 +143,7 @@ impl<'a> TimelineView<'a> {
     pub fn settle(&mut self, at: &Description<'a>, cx: &mut Context<'a>) {
         self.timeline.poll();
         if let Some(unknown) = self.chart.poll().and_then(|chart| chart.unknown_path.as_ref()) {
-            cx.warn(format_args!("{unknown}{}", remedy::for_path(unknown)));
+            cx.warn(remedy::explain_path(unknown));
         }
         let Description { release, member, .. } = *at;
         match (&self.timeline, &self.chart) {
@@ -152,7 +153,7 @@ impl<'a> TimelineView<'a> {
                 self.timeline = Load::Running(cx.ask(Lane::Timeline, gather));
             }
             (Load::Ready(timeline), Load::NotStarted) if cx.ui.view == View::Timeline => {
-                let Topic { axis, path } = self.topic.clone();
+                let Tracked { axis, path } = self.tracked.clone();
                 let shown = timeline.versions.iter().position(|point| Some(point.version) == at.other_version());
                 let start = shown.filter(|_| axis == Axis::ApiVersions).or(timeline.current(axis));
                 self.cursor.get_or_insert(Cursor::at(start.unwrap_or(0)));
@@ -176,7 +177,7 @@ impl<'a> TimelineView<'a> {
             trace: self.chart.ready().and_then(|chart| chart.trace.as_ref()),
             cursor: self.cursor.map(|cursor| cursor.row),
             marks: self.mark.as_slice(),
-            ..render::timeline::View::new(timeline, self.topic.axis)
+            ..render::timeline::View::new(timeline, self.tracked.axis)
         };
         Box::new(TimelinePane { view, cursor: self.cursor })
     }
@@ -229,9 +230,9 @@ impl Pane for TimelinePane<'_, '_> {
         self.view.table(width, window).1
     }
 
-    fn detail(&self, viewport: Viewport) -> Detail {
+    fn detail(&self, viewport: Viewport) -> Details {
         let render::timeline::View { timeline, axis, trace, steps, cursor, .. } = self.view;
-        let Some(position) = cursor.filter(|&position| position < self.row_count()) else { return Detail::default() };
+        let Some(position) = cursor.filter(|&position| position < self.row_count()) else { return Details::default() };
         let mut lines = wrap_all(self.view.changes(position), viewport.width, 4);
 
         if let Some(state) = trace.map(|trace| &trace.along(axis)[position]) {

@@ -6,7 +6,7 @@ use azx::query::Query;
 use azx::render::Look;
 use azx::store::{Locations, Store};
 use azx::tui::keys::Key;
-use azx::tui::{App, Effect, Event, Exit, Fetched, Job, Lane, Mouse, Setup};
+use azx::tui::{App, Event, Exit, Fetched, Job, Lane, Mouse, Setup, SideEffect};
 use ratatui::Terminal;
 use ratatui::backend::TestBackend;
 use ratatui::buffer::Buffer;
@@ -144,11 +144,11 @@ impl<'a> Explorer<'a> {
     fn deliver(&mut self, event: Event) {
         for effect in self.app.update(event) {
             match effect {
-                Effect::Ask(job) => self.queue.push(job),
-                Effect::Perform(job) => self.queue.push(job),
-                Effect::Reopen(fetched) => self.fetched = Some(fetched),
-                Effect::Quit(exit) => self.exit = Some(exit),
-                Effect::Write(_) | Effect::Redraw | Effect::Suspend => {}
+                SideEffect::Ask(job) => self.queue.push(job),
+                SideEffect::Perform(job) => self.queue.push(job),
+                SideEffect::Reopen(fetched) => self.fetched = Some(fetched),
+                SideEffect::Quit(exit) => self.exit = Some(exit),
+                SideEffect::Write(_) | SideEffect::Redraw | SideEffect::Suspend => {}
             }
         }
     }

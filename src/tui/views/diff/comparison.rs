@@ -14,8 +14,9 @@ use crate::schema::{ApiVersion, Token};
 use crate::tui::{Action, Command, Context, Cursor, Direction, Export, Lane, Load, Pending, Prompt, jobs, key_for};
 
 /// How far the user has drilled down.
-#[derive(Clone, PartialEq)]
+#[derive(Clone, Default, PartialEq)]
 pub enum Level {
+    #[default]
     Namespaces,
     Namespace(String),
     Module(String, ApiVersion),
@@ -31,7 +32,7 @@ impl Level {
 }
 
 /// Where the user is in a diff, and how it is shown. Everything else follows from this and the pair.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Position {
     pub level: Level,
     /// The level that was left by going up, until its row has been selected.
@@ -44,14 +45,7 @@ pub struct Position {
 
 impl Position {
     pub fn at(level: Level) -> Self {
-        Self {
-            level,
-            came_from: None,
-            options: Default::default(),
-            filters: Default::default(),
-            lists_unchanged: false,
-            cursor: Cursor::default(),
-        }
+        Self { level, ..Self::default() }
     }
 }
 
@@ -81,13 +75,13 @@ pub struct OpenMember<'a> {
 
 /// A row of a level above the member.
 #[derive(Clone, Copy)]
-pub enum Item<'d, 'a> {
+pub enum DiffRow<'d, 'a> {
     Namespace(&'d NamespaceDiff<'a>),
     Module(&'d NamespaceDiff<'a>, &'d ModuleDiff<'a>),
     Entry(&'d Entry<'a>),
 }
 
-impl Item<'_, '_> {
+impl DiffRow<'_, '_> {
     /// The level that it opens.
     fn level(self) -> Level {
         match self {
@@ -134,19 +128,19 @@ impl<'a> Comparison<'a> {
         is_at_top && self.position.filters.filter.is_empty()
     }
 
-    pub(super) fn items(&self) -> Vec<Item<'_, 'a>> {
+    pub(super) fn items(&self) -> Vec<DiffRow<'_, 'a>> {
         let namespaces = self.overview.ready().map_or(&[][..], |overview| &overview.shown.namespaces);
         let named = |name: &str| namespaces.iter().find(|namespace| namespace.name == name);
         match &self.position.level {
-            Level::Namespaces => namespaces.iter().map(Item::Namespace).collect(),
+            Level::Namespaces => namespaces.iter().map(DiffRow::Namespace).collect(),
             Level::Namespace(name) => named(name).map_or(Vec::new(), |namespace| {
-                let modules = namespace.modules.iter().map(|module| Item::Module(namespace, module));
-                namespace.entries.iter().map(Item::Entry).chain(modules).collect()
+                let modules = namespace.modules.iter().map(|module| DiffRow::Module(namespace, module));
+                namespace.entries.iter().map(DiffRow::Entry).chain(modules).collect()
             }),
             Level::Module(name, version) => {
                 let modules = named(name).into_iter().flat_map(|namespace| &namespace.modules);
                 let modules = modules.filter(|module| module.version == *version);
-                modules.flat_map(|module| &module.entries).map(Item::Entry).collect()
+                modules.flat_map(|module| &module.entries).map(DiffRow::Entry).collect()
             }
             Level::Member(..) => Vec::new(),
         }
@@ -254,7 +248,7 @@ impl<'a> Comparison<'a> {
 
     fn go_down(&mut self, cx: &mut Context<'a>) {
         let Some(&item) = self.items().get(self.position.cursor.row) else { return };
-        if let Item::Entry(entry) = item {
+        if let DiffRow::Entry(entry) = item {
             cx.send(Command::Accompany(cx.query.entry_in(entry, self.pair.sources(), cx.release)));
         }
         self.go_to(item.level());
@@ -267,7 +261,7 @@ impl<'a> Comparison<'a> {
         }
         // A member that moved is listed under its old token, whichever one it was opened by.
         let listed = self.member.ready().and_then(|member| member.diff.entries().next());
-        let left = listed.map_or(self.position.level.clone(), |entry| Item::Entry(entry).level());
+        let left = listed.map_or(self.position.level.clone(), |entry| DiffRow::Entry(entry).level());
         self.go_to(match &left {
             Level::Member(Token { namespace, version: Some(version), .. }, _) if self.scope == DiffScope::All => {
                 Level::Module(namespace.clone(), *version)
@@ -340,10 +334,7 @@ impl<'a> Comparison<'a> {
             Level::Namespaces | Level::Member(..) => {}
         }
         let [old, new] = self.pair.labels();
-        Ok(Export::document(
-            render::diff::markdown(&diff, self.pair.note()),
-            "Markdown",
-            format!("diff-{old}-{new}.md"),
-        ))
+        let markdown = render::diff::markdown(&diff, self.pair.note());
+        Ok(Export::document(markdown, "Markdown", format!("diff-{old}-{new}.md")))
     }
 }

@@ -7,6 +7,7 @@ mod pane;
 use anyhow::Result;
 
 pub use comparison::{Comparison, Level};
+pub use pane::DiffPane;
 
 use crate::query::Query;
 use crate::query::diff::Scope as DiffScope;

@@ -8,22 +8,15 @@ use crate::query::diff::Scope as DiffScope;
 use crate::render::diff::{self as render, Layout};
 use crate::render::property::{self, Marked};
 use crate::render::{Line, Span, layout, style};
-use crate::tui::views::diff::comparison::{Comparison, Item, OpenMember, Overview, Position};
-use crate::tui::{Action, Cursor, Detail, Level, Load, Pane, Viewport, hint, paragraph, remedy, title, wrap_all};
+use crate::tui::views::diff::comparison::{Comparison, DiffRow, OpenMember, Overview, Position};
+use crate::tui::{Action, Cursor, Details, Level, Load, Pane, Viewport, hint, paragraph, remedy, title, wrap_all};
 
 /// On a lower screen the namespaces need the room, so only the verdict is shown.
 const WHOLE_SUMMARY_FROM: u16 = 30;
 
 pub struct DiffPane<'v, 'a> {
-    comparison: &'v Comparison<'a>,
-    items: Vec<Item<'v, 'a>>,
-    screen: Size,
-}
-
-impl<'a> Comparison<'a> {
-    pub fn pane(&self, screen: Size) -> DiffPane<'_, 'a> {
-        DiffPane { comparison: self, items: self.items(), screen }
-    }
+    pub comparison: &'v Comparison<'a>,
+    pub screen: Size,
 }
 
 impl Pane for DiffPane<'_, '_> {
@@ -54,7 +47,7 @@ impl Pane for DiffPane<'_, '_> {
     }
 
     fn row_count(&self) -> usize {
-        self.comparison.member.ready().map_or(self.items.len(), |member| member.trees.positions().len())
+        self.comparison.row_count()
     }
 
     fn cursor(&self) -> Option<Cursor> {
@@ -65,31 +58,33 @@ impl Pane for DiffPane<'_, '_> {
         if let Some(member) = self.comparison.member.ready() {
             return window.map(|position| member.trees.line(position, width)).collect();
         }
-        let name_length = |item: &Item| if let Item::Namespace(namespace) = item { namespace.name.len() } else { 0 };
-        let name_width = self.items.iter().map(name_length).max().unwrap_or(0);
-        let line = |&item: &Item| match item {
-            Item::Namespace(namespace) => render::namespace_title(namespace, name_width),
-            Item::Module(namespace, module) => render::module_title(namespace, module),
-            Item::Entry(entry) => render::entry_title(entry),
+        let items = self.comparison.items();
+        let name_length =
+            |item: &DiffRow| if let DiffRow::Namespace(namespace) = item { namespace.name.len() } else { 0 };
+        let name_width = items.iter().map(name_length).max().unwrap_or(0);
+        let line = |&item: &DiffRow| match item {
+            DiffRow::Namespace(namespace) => render::namespace_title(namespace, name_width),
+            DiffRow::Module(namespace, module) => render::module_title(namespace, module),
+            DiffRow::Entry(entry) => render::entry_title(entry),
         };
-        self.items[window].iter().map(line).collect()
+        items[window].iter().map(line).collect()
     }
 
-    fn detail(&self, viewport: Viewport) -> Detail {
+    fn detail(&self, viewport: Viewport) -> Details {
         let Comparison { member, overview, position, .. } = self.comparison;
         if let Some(member) = member.ready() {
             return member_detail(member, position.cursor.row, viewport);
         }
-        let (title, entries) = match (overview.ready(), self.items.get(position.cursor.row)) {
-            (Some(overview), Some(Item::Entry(entry))) => {
+        let (title, entries) = match (overview.ready(), self.comparison.items().get(position.cursor.row)) {
+            (Some(overview), Some(DiffRow::Entry(entry))) => {
                 return viewport.show(
                     entry.token.short(),
                     render::entry_lines(&overview.shown, entry, Layout::Unified(Some(viewport.width))),
                 );
             }
-            (_, Some(Item::Namespace(namespace))) => (namespace.name.clone(), &namespace.entries),
-            (_, Some(Item::Module(_, module))) => (module.version.to_string(), &module.entries),
-            _ => return Detail::default(),
+            (_, Some(DiffRow::Namespace(namespace))) => (namespace.name.clone(), &namespace.entries),
+            (_, Some(DiffRow::Module(_, module))) => (module.version.to_string(), &module.entries),
+            _ => return Details::default(),
         };
         viewport.show(title, entries.iter().map(render::entry_title))
     }
@@ -126,7 +121,7 @@ impl DiffPane<'_, '_> {
                 lines.push(check.and(hint(Action::CloseStack, "closes it").spans));
             }
         }
-        if !self.items.is_empty() {
+        if self.row_count() > 0 {
             lines.extend((!lines.is_empty()).then(|| Line::styled("─".repeat(width), style::FAINT)));
         } else if !filters.filter.is_empty() {
             lines.push(hint(Action::Back, "clears the filter, which matches nothing here"));
@@ -140,7 +135,7 @@ impl DiffPane<'_, '_> {
 }
 
 /// The selected row's changes or, on a heading or a fold, all of the member's.
-fn member_detail(member: &OpenMember, selected: usize, viewport: Viewport) -> Detail {
+fn member_detail(member: &OpenMember, selected: usize, viewport: Viewport) -> Details {
     let Some((row, node)) = member.trees.row(selected).and_then(|row| Some((row, row.node()?))) else {
         let lines = member
             .diff
