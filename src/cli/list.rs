@@ -1,13 +1,10 @@
 //! `azx list`
 
 use anyhow::Result;
-use serde::Serialize;
 
 use super::{Context, Outcome, Output};
 use crate::render::layout::thousands;
 use crate::render::{Line, style};
-use crate::schema::ReleaseId;
-use crate::store::{PackOrigin, Release};
 
 /// List the releases held
 #[derive(clap::Args)]
@@ -18,36 +15,8 @@ pub struct Args {
     json: bool,
 }
 
-#[derive(Serialize)]
-struct Row<'a> {
-    release: &'a ReleaseId,
-    origin: PackOrigin,
-    source: String,
-    date: Option<&'a str>,
-    resources: u32,
-    functions: u32,
-    descriptions: bool,
-}
-
-fn row(release: &Release) -> Result<Row<'_>> {
-    let (info, origin, (resources, functions)) = (release.info()?, release.origin()?, release.counts()?);
-    if origin != PackOrigin::BuiltIn {
-        // Damage is reported with the store's other problems.
-        let _ = release.verify();
-    }
-    Ok(Row {
-        release: release.id(),
-        origin,
-        source: info.source.to_string(),
-        date: release.date(),
-        resources,
-        functions,
-        descriptions: info.has_descriptions,
-    })
-}
-
 pub fn run(args: Args, context: &Context, output: &mut Output) -> Result<Outcome> {
-    let rows: Vec<Row> = context.store.held().iter().filter_map(|release| row(release).ok()).collect();
+    let rows = context.query().list();
     if args.json {
         output.json(&rows)?;
         return Ok(Outcome::Success);

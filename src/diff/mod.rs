@@ -11,14 +11,14 @@ mod report;
 mod rules;
 mod types;
 
-pub use align::{Alignment, PairedRow, Status, View, align};
+pub use align::{Alignment, PairedRow, Status, align};
 pub use change::{Change, Counts, Detail, Effect};
 pub(crate) use comparer::Comparer;
 pub(crate) use member::api_version_change;
 pub use member::{properties, shapes};
 pub(crate) use pair::{CompareRules, Step};
 pub use release::Scope;
-pub use report::{Diff, Entry, Fate, ModuleDiff, NamespaceDiff, Tally};
+pub use report::{Diff, DiffFilters, Entry, Fate, ModuleDiff, NamespaceDiff, Tally};
 pub use rules::{Breaks, ChangeKind, Rule};
 pub(crate) use types::{VariantPair, pair_variants};
 

@@ -4,7 +4,7 @@ use itertools::Itertools;
 use serde::ser::SerializeStruct;
 use serde::{Serialize, Serializer};
 
-use super::{Change, Counts, Effect, Options, View, shapes};
+use super::{Change, Counts, Effect, Options, shapes};
 use crate::arm::Dialect;
 use crate::schema::text::holds;
 use crate::schema::{ApiVersion, Kind, Member, Side, Token};
@@ -105,6 +105,14 @@ impl<'a> Entry<'a> {
     }
 }
 
+/// Which changes are wanted.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct DiffFilters {
+    pub breaking_only: bool,
+    /// Only those whose path contains this, in any letter case.
+    pub filter: String,
+}
+
 /// Numbers of members by [`Fate`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Tally {
@@ -200,14 +208,14 @@ impl<'a> Diff<'a> {
         self.retain(|_, change| change.breaking);
     }
 
-    /// The changes that a view's filters let through: by breaking, and by token or path.
-    pub fn narrowed(&self, view: &View) -> Self {
+    /// The changes that the filters let through: by breaking, and by token or path.
+    pub fn narrowed(&self, filters: &DiffFilters) -> Self {
         let mut diff = self.clone();
-        if view.breaking_only {
+        if filters.breaking_only {
             diff.keep_breaking();
         }
-        if !view.filter.is_empty() {
-            diff.retain(|token, change| holds(&change.path, &view.filter) || holds(&token.short(), &view.filter));
+        if !filters.filter.is_empty() {
+            diff.retain(|token, change| holds(&change.path, &filters.filter) || holds(&token.short(), &filters.filter));
         }
         diff
     }

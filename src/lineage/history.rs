@@ -72,6 +72,7 @@ fn follow<'a>(from: &'a Release, resource: &Claimant<'a>, releases: &[&'a Releas
 /// an alias settles that: `dbforpostgresql/v20171201:Server` became `SingleServer`, though `Server`
 /// lists it too. It goes to the one that offers its API version.
 struct Claimant<'a> {
+    release: &'a Release,
     member: Member<'a>,
     offered: Vec<ApiVersion>,
     /// The other resources of its namespace that answer to one of its names.
@@ -83,7 +84,7 @@ impl<'a> Claimant<'a> {
         let own_names: Vec<_> = names(member).collect();
         let mut rivals = release.members(member.namespace())?;
         rivals.retain(|&other| other.name() != member.name() && names(other).any(|name| own_names.contains(&name)));
-        Ok(Self { member, offered: member.api_versions(), rivals })
+        Ok(Self { release, member, offered: member.api_versions(), rivals })
     }
 
     /// `local` is the resource under the name that it has in `release`, or last had.
@@ -93,6 +94,9 @@ impl<'a> Claimant<'a> {
             self.offers(member) || !self.rivals_for(member).any(|rival| offers(rival, member.api_version()))
         });
         if self.member.kind() == Kind::Function {
+            // A function has no aliases, so its rival is the function that now has its former token.
+            let has_rival = local.token() != self.member.token() && self.release.member(&local.token())?.is_some();
+            found.retain(|&member| !has_rival || self.offers(member));
             return Ok(found);
         }
         for (namespace, name) in names(self.member).filter(|&name| name != (local.namespace(), local.name())) {

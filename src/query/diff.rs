@@ -4,7 +4,7 @@ use anyhow::{Result, bail, ensure};
 use itertools::Itertools;
 
 use super::Query;
-pub use crate::diff::{Diff, Entry, ModuleDiff, NamespaceDiff, Options, Scope, View as DiffFilters};
+pub use crate::diff::{Diff, DiffFilters, Entry, ModuleDiff, NamespaceDiff, Options, Scope};
 use crate::lineage::{self, Moves, ShapePair};
 use crate::schema::{ApiVersion, Member, ReleaseId, Token};
 use crate::store::{NotHeld, Release};

@@ -5,11 +5,12 @@ use std::fmt;
 use std::str::FromStr;
 
 use anyhow::{Context, Result};
+use serde::Serialize;
 
 use super::Query;
 use crate::import::part_id;
 use crate::schema::{ReleaseId, Requirement, Version};
-use crate::store::Release;
+use crate::store::{PackOrigin, Release};
 
 /// A release as a user names it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -40,7 +41,24 @@ pub enum Reason {
     MajorNotHeld(u32),
 }
 
+/// One thing that is held. It serializes as a row of `list`.
+#[derive(Serialize)]
+pub struct Held<'a> {
+    pub release: &'a ReleaseId,
+    pub origin: PackOrigin,
+    pub source: String,
+    pub date: Option<&'a str>,
+    pub resources: u32,
+    pub functions: u32,
+    pub descriptions: bool,
+}
+
 impl<'a> Query<'a> {
+    /// Everything held that opens. It compares every checksum, so that the store's problems are complete.
+    pub fn list(self) -> Vec<Held<'a>> {
+        self.store.held().iter().filter_map(|release| held(release).ok()).collect()
+    }
+
     /// Where only a part of the release is held, it is that part. If nothing is, the error is a
     /// [`NotHeld`](crate::store::NotHeld).
     pub fn release(self, spec: &ReleaseSpec) -> Result<&'a Release> {
@@ -73,6 +91,23 @@ impl<'a> Query<'a> {
         let reason = if version.major == wanted.major { Reason::Nearest } else { Reason::MajorNotHeld(wanted.major) };
         Ok(DefaultRelease { release, reason })
     }
+}
+
+fn held(release: &Release) -> Result<Held<'_>> {
+    let (info, origin, (resources, functions)) = (release.info()?, release.origin()?, release.counts()?);
+    if origin != PackOrigin::BuiltIn {
+        // Damage is reported with the store's other problems.
+        let _ = release.verify();
+    }
+    Ok(Held {
+        release: release.id(),
+        origin,
+        source: info.source.to_string(),
+        date: release.date(),
+        resources,
+        functions,
+        descriptions: info.has_descriptions,
+    })
 }
 
 impl From<ReleaseId> for ReleaseSpec {

@@ -28,6 +28,8 @@ pub enum StackFile {
         stack: Arc<Stack>,
         /// The release to take the stack for, instead of those that it names.
         from: Option<ReleaseId>,
+        /// The verdict of the first check, if that fails. A diff alone does not show a replacement.
+        alarm: Option<Pending<Option<String>>>,
         findings: Option<Pending<Result<Findings>>>,
     },
 }
@@ -38,7 +40,7 @@ pub struct Findings(Vec<Line>, Option<Download>);
 impl StackFile {
     /// Asks for a file or, once one is open, lists what moving it to `to` breaks.
     pub fn ask_or_check<'a>(&mut self, to: &'a Release, cx: &mut Context<'a>) {
-        let Self::Open { stack, from, findings } = self else { return Prompt::StackFile.open("", cx) };
+        let Self::Open { stack, from, findings, .. } = self else { return Prompt::StackFile.open("", cx) };
         let stack = Arc::clone(stack);
         let from = from.as_ref().and_then(|id| cx.query.store().find(id));
         let language = cx.project_language();
@@ -67,7 +69,13 @@ impl StackFile {
             Ok(Some(old)) => {
                 cx.send(Command::NarrowDiffs(DiffScope::Members(stack.tokens())));
                 cx.send(Command::CompareReleases([old, to], Level::Namespaces));
-                *self = Self::Open { stack, from: from.map(|from| from.id().clone()), findings: None };
+                let checked = Arc::clone(&stack);
+                let alarm = cx.ask(Lane::Stack, move |query| {
+                    let report = query.check(&checked, from, to, None).ok()?;
+                    report.fails().then(|| render::check::verdict(&report))
+                });
+                *self =
+                    Self::Open { stack, from: from.map(|from| from.id().clone()), alarm: Some(alarm), findings: None };
                 return;
             }
             Err(UnknownStackRelease::NotHeld { version, .. }) => (
@@ -101,6 +109,11 @@ impl StackFile {
                 match stack.and_then(|stack| Ok((stack, cx.query.store().newest()?))) {
                     Ok((stack, newest)) => self.open(Arc::new(stack), None, newest, cx),
                     Err(error) => cx.fail(&error),
+                }
+            }
+            Self::Open { alarm: alarm @ Some(_), findings: None, .. } => {
+                if let Some(verdict) = jobs::finished(alarm).flatten() {
+                    cx.warn(format!("{verdict} {} lists the findings.", key_for(Action::Stack)));
                 }
             }
             Self::Open { findings, .. } => match jobs::finished(findings) {

@@ -24,14 +24,6 @@ pub enum Status {
     ChangedInside,
 }
 
-/// Which changes are wanted.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct View {
-    pub breaking_only: bool,
-    /// Only those whose path contains this, in any letter case.
-    pub filter: String,
-}
-
 /// A property or a variant as both members have it, or the heading of a side.
 #[derive(Default)]
 pub struct PairedRow<'a> {

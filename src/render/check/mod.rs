@@ -5,4 +5,5 @@ mod outline;
 mod text;
 
 pub use markdown::markdown;
+pub use outline::verdict;
 pub use text::{findings, text};

@@ -117,7 +117,7 @@ impl DiffPane<'_, '_> {
             let shown = if self.screen.height < WHOLE_SUMMARY_FROM { 1 } else { usize::MAX };
             lines = wrap_all(overview.summary.iter().take(shown).cloned(), width, 2);
             if self.is_of_stack() {
-                let check = hint(Action::Stack, "lists what breaks for this stack  ");
+                let check = hint(Action::Stack, "lists what breaks or is replaced in this stack  ");
                 lines.push(check.and(hint(Action::CloseStack, "closes it").spans));
             }
         }
