@@ -118,6 +118,13 @@ pub struct Unchecked {
     pub why: Why,
 }
 
+impl Unchecked {
+    /// Whether it makes a check fail.
+    pub fn fails(&self) -> bool {
+        self.why != Why::UnknownShape
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Why {
@@ -171,7 +178,7 @@ impl Report<'_> {
     /// The verdict of a gate: whether anything breaks, is at risk, or may hide either.
     pub fn fails(&self) -> bool {
         let mut unchecked = self.affected.iter().flat_map(|affected| &affected.unchecked);
-        self.findings().any(Finding::fails) || unchecked.any(|gap| gap.why != Why::UnknownShape)
+        self.findings().any(Finding::fails) || unchecked.any(Unchecked::fails)
     }
 
     fn list<'r, T>(&'r self, items: impl Fn(&'r Affected) -> &'r [T]) -> Vec<Listed<'r, T>> {

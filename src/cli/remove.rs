@@ -4,9 +4,7 @@ use anyhow::{Result, bail};
 use itertools::Itertools;
 
 use super::{Context, Outcome, Output};
-use crate::import::part_id;
 use crate::query::release::ReleaseSpec;
-use crate::schema::ReleaseId;
 use crate::store::{PackOrigin, Release};
 
 /// Delete releases from the cache
@@ -22,7 +20,7 @@ pub fn run(args: Args, context: &Context, output: &mut Output) -> Result<Outcome
     let mut own = Vec::new();
     for spec in &args.releases {
         let id = if let ReleaseSpec::Id(id) = spec { id } else { context.resolve(spec)?.id() };
-        let part = if let ReleaseId::Provider(version) = id { context.store.find(&part_id(*version)) } else { None };
+        let part = context.store.find_part(id);
         let held = context.store.find(id);
         let before = own.len();
         own.extend(held.into_iter().chain(part).filter(|release| release.own_files().next().is_some()));

@@ -8,7 +8,6 @@ use anyhow::{Context, Result};
 use serde::Serialize;
 
 use super::Query;
-use crate::import::part_id;
 use crate::schema::{ReleaseId, Requirement, Version};
 use crate::store::{PackOrigin, Release};
 
@@ -63,8 +62,7 @@ impl<'a> Query<'a> {
     /// [`NotHeld`](crate::store::NotHeld).
     pub fn release(self, spec: &ReleaseSpec) -> Result<&'a Release> {
         let ReleaseSpec::Id(id) = spec else { return self.store.newest() };
-        let part = || if let ReleaseId::Provider(version) = id { self.store.find(&part_id(*version)) } else { None };
-        Ok(self.store.get(id).or_else(|error| part().ok_or(error))?)
+        Ok(self.store.get(id).or_else(|error| self.store.find_part(id).ok_or(error))?)
     }
 
     /// The held release that suits a project's requirement best.

@@ -126,7 +126,7 @@ impl Cache {
         let (store, atlas) = (Store::open(&self.locations), super::atlas()?);
         let id = whole_of(&offered.info.id).map_or_else(|| offered.info.id.clone(), ReleaseId::Provider);
         let part = id.version().filter(|_| matches!(id, ReleaseId::Provider(_))).map(part_id);
-        let (held_whole, held_part) = (store.find(&id), part.as_ref().and_then(|part| store.find(part)));
+        let (held_whole, held_part) = (store.find(&id), store.find_part(&id));
         let [wholes, parts] = [held_whole, held_part].map(|held| held.map_or(Ok(Vec::new()), Release::intact_copies));
         let (wholes, parts) = (wholes?, parts?);
         if id != ReleaseId::Arm && offered.info.date.is_none() {

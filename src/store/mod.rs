@@ -164,6 +164,11 @@ impl Store {
         self.held.binary_search_by(|release| release.id().cmp(id)).ok().map(|position| &self.held[position])
     }
 
+    /// The part that is held of a release of the provider.
+    pub fn find_part(&self, id: &ReleaseId) -> Option<&Release> {
+        if let ReleaseId::Provider(version) = id { self.find(&part_id(*version)) } else { None }
+    }
+
     /// As [`Self::find`], where a release that is missing is an error.
     pub fn get(&self, id: &ReleaseId) -> Result<&Release, NotHeld> {
         self.find(id).ok_or_else(|| NotHeld(id.clone()))

@@ -9,7 +9,7 @@ use anyhow::{Context, Result, bail};
 
 use super::pace::Pace;
 use super::request::{Failure, Request};
-use super::{FETCH_ELSEWHERE, Job, redact};
+use super::{Job, redact};
 
 /// The least pauses before the second and the third attempt.
 const PAUSES: [Duration; 2] = [Duration::from_millis(300), Duration::from_secs(1)];
@@ -88,7 +88,7 @@ impl<'a> Body<'a> {
             let start = Instant::now();
             let event = self.events.recv_timeout(Job::TICK);
             if let Err(slow) = self.pace.check(start.elapsed(), self.received) {
-                break Err(Failure::lasting(format!("{slow}; try again later, or {FETCH_ELSEWHERE}")));
+                break Err(Failure::lasting(slow.to_string()));
             }
             if !matches!(event, Err(RecvTimeoutError::Timeout)) {
                 break event.map_err(io::Error::other)?;

@@ -8,7 +8,7 @@ use url::Url;
 
 use super::request::Request;
 use super::{Job, download};
-use crate::import;
+use crate::import::{self, decode::peek};
 use crate::schema::{Kind, ReleaseId, Schema, Version};
 use crate::store::Store;
 
@@ -36,10 +36,9 @@ pub fn schema(job: &Job, version: Option<Version>) -> Result<Schema> {
             accepts_gzip: true,
         };
         download::get(job, &request, |body| {
-            let mut start = Vec::new();
-            body.take(512).read_to_end(&mut start)?;
+            let (start, body) = peek(body)?;
             ensure!(!is_lfs_pointer(&start), LfsPointer);
-            import::read_stream(start.chain(body), Some(version))
+            import::read_stream(body, Some(version))
         })
     };
     let schema = match get(SCHEMA_BASE) {

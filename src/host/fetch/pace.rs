@@ -4,6 +4,8 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 
+use super::FETCH_ELSEWHERE;
+
 const LEAST_BYTES_PER_SECOND: u64 = 1000;
 
 #[derive(Default)]
@@ -25,7 +27,10 @@ impl Pace {
         if self.waited >= self.window {
             let seconds = self.window.as_secs();
             let is_fast_enough = received.abs_diff(self.received_before) >= seconds * LEAST_BYTES_PER_SECOND;
-            ensure!(is_fast_enough, "the download stayed under 1 KB a second for {seconds} seconds");
+            ensure!(
+                is_fast_enough,
+                "the download stayed under 1 KB a second for {seconds} seconds; try again later, or {FETCH_ELSEWHERE}"
+            );
             *self = Self { received_before: received, ..Self::new(self.window) };
         }
         Ok(())

@@ -7,7 +7,7 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, bail};
 use walkdir::WalkDir;
 
 use super::pace::Pace;
@@ -232,7 +232,7 @@ fn watch(
         job.check_cancel()?;
         let sizes = WalkDir::new(scratch).into_iter().flatten().filter_map(|entry| entry.metadata().ok());
         let received = sizes.filter(|metadata| metadata.is_file()).map(|metadata| metadata.len()).sum();
-        pace.check(Job::TICK, received).map_err(|slow| anyhow!("{slow}; try again later, or {FETCH_ELSEWHERE}"))?;
+        pace.check(Job::TICK, received)?;
         job.report(step, received, transcript.total.map(|total| total.max(received)));
         let next_report = Instant::now() + Job::TICK;
         while let Some(wait) = next_report.checked_duration_since(Instant::now()) {

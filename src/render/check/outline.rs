@@ -188,7 +188,7 @@ fn finding(finding: &Finding, affected: &Affected, report: &Report) -> Item {
     Item { is_breaking: finding.fails(), effect, path: change.path.clone(), sentences }
 }
 
-fn unchecked(Unchecked { path, why }: &Unchecked, affected: &Affected) -> Item {
+fn unchecked(gap @ Unchecked { path, why }: &Unchecked, affected: &Affected) -> Item {
     let mut sentence = Sentence::default();
     let words = match (why, affected.resource.release.filter(|&own| Some(own) != affected.from.version())) {
         (Why::HiddenValue, _) => {
@@ -202,10 +202,5 @@ fn unchecked(Unchecked { path, why }: &Unchecked, affected: &Affected) -> Item {
         }
     };
     sentence.words.push(Span::raw(words));
-    Item {
-        is_breaking: *why != Why::UnknownShape,
-        effect: Effect::Informational,
-        path: path.clone(),
-        sentences: vec![sentence],
-    }
+    Item { is_breaking: gap.fails(), effect: Effect::Informational, path: path.clone(), sentences: vec![sentence] }
 }

@@ -165,7 +165,7 @@ impl TreePane<'_, '_> {
 
 /// Whether it is unknown of the selected row, or of an input at the top, if it replaces the resource.
 pub fn lacks_replacement_flags(page: &Page) -> bool {
-    let mut inputs = page.at.shape.inputs().objects().into_iter().flat_map(|object| object.properties());
+    let mut inputs = page.at.shape.inputs().properties();
     inputs.any(|input| page.at.replaces(Side::Input, &[Node::Property(input)]) == Replaces::Unknown)
         || marked(page, page.tree.cursor.row).is_some_and(|row| row.replaces == Replaces::Unknown)
 }
