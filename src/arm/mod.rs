@@ -7,6 +7,7 @@ mod id_parts;
 mod infer;
 mod map;
 mod pairing;
+mod reference;
 mod replacement;
 mod stems;
 mod type_fit;
@@ -23,6 +24,7 @@ pub use id_parts::{IdPart, id_parts, is_named_for};
 pub use infer::TypeLinker;
 pub use map::{Basis, Mapping, PropertyMap};
 pub use pairing::{API_VERSION_OUTPUT, Pairing};
+pub use reference::reference_page;
 pub use replacement::Replacement;
 pub use url::url_parameters;
 

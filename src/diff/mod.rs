@@ -3,7 +3,6 @@
 mod align;
 mod change;
 mod comparer;
-pub mod links;
 mod member;
 mod pair;
 mod paths;

@@ -10,6 +10,7 @@ mod go;
 mod language;
 mod module;
 mod names;
+mod registry;
 mod reverse;
 pub mod words;
 
@@ -18,4 +19,5 @@ pub use enums::text_of;
 pub use language::Language;
 pub use module::{ADDED_GO_MODULE, Module};
 pub use names::SdkNames;
+pub use registry::registry_page;
 pub use reverse::{letters_of_names, may_declare, members_named, types_named};

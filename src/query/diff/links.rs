@@ -2,12 +2,11 @@
 
 use anyhow::{Context, Result, bail, ensure};
 
-use crate::arm;
-use crate::diff::links;
 use crate::query::Query;
 use crate::query::member::Description;
 use crate::schema::{ApiVersion, Kind, ReleaseId};
 use crate::store::{NotHeld, Release};
+use crate::{arm, sdk};
 
 impl<'a> Query<'a> {
     /// The registry documents only the last release of each major version.
@@ -22,7 +21,7 @@ impl<'a> Query<'a> {
             token.short()
         );
         let is_earlier = Some(major) < major_of(self.store.newest()?);
-        links::registry_page(&token, is_earlier.then_some(major))
+        sdk::registry_page(&token, is_earlier.then_some(major))
             .with_context(|| format!("no address is known for the pages of {major}.x in Pulumi's registry"))
     }
 
@@ -30,7 +29,7 @@ impl<'a> Query<'a> {
         ensure!(at.member.kind() == Kind::Resource, "Microsoft's template reference has resources, and no functions");
         let unknown = format!("the ARM type of {} is not known", at.member.token().short());
         match arm::arm_type(self.store, at.release, at.member)? {
-            Some(link) => Ok(links::reference_page(&link.arm_type, version)),
+            Some(link) => Ok(arm::reference_page(&link.arm_type, version)),
             None if self.store.catalog().is_none() => Err(NotHeld(ReleaseId::Arm)).context(unknown),
             None => bail!(unknown),
         }

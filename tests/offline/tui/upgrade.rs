@@ -74,7 +74,7 @@ fn links_name_the_major_version_and_the_api_version() {
     assert!(registry("2.92.3", "web/v20230101:WebApp").unwrap().ends_with("/azure-native@2.x/api-docs/web/webapp/"));
     assert!(registry("3.0.0", "media:MediaService").unwrap_err().to_string().contains("no page"));
     let version = azx::schema::ApiVersion::parse("2023-04-01").unwrap();
-    let page = azx::diff::links::reference_page("Microsoft.Network/virtualNetworks/subnets", version);
+    let page = azx::arm::reference_page("Microsoft.Network/virtualNetworks/subnets", version);
     assert!(page.ends_with("/azure/templates/microsoft.network/2023-04-01/virtualnetworks/subnets"));
     Explorer::new(&store, 120, 24).press("aks<enter>M").shows("is not known").shows("F fetches");
 }
