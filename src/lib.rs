@@ -20,6 +20,7 @@ cfg_if::cfg_if! {
         pub mod paste;
         pub mod snippet;
         pub mod convert;
+        pub mod source;
         pub mod check;
         pub mod query;
         pub mod render;
@@ -38,6 +39,7 @@ cfg_if::cfg_if! {
         mod paste;
         mod snippet;
         mod convert;
+        mod source;
         mod check;
         mod query;
         mod render;

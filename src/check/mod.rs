@@ -2,8 +2,10 @@
 //! that they matter.
 
 mod advice;
+pub mod fix;
 mod inputs;
 mod plan;
+pub mod program;
 mod report;
 mod risk;
 mod stack;

@@ -7,8 +7,8 @@ use proc_macro2::{Delimiter, TokenStream, TokenTree};
 
 use super::{in_project, read};
 
-const ENGINES: [&str; 10] =
-    ["sdk", "arm", "lineage", "diff", "search", "timeline", "paste", "snippet", "convert", "check"];
+const ENGINES: [&str; 11] =
+    ["sdk", "arm", "lineage", "diff", "search", "timeline", "paste", "snippet", "convert", "source", "check"];
 const FRONT_ENDS: [&str; 2] = ["tui", "cli"];
 /// The starts of the paths that reach outside the process.
 const IO: [&str; 16] = [

@@ -1,0 +1,1 @@
+//! Each language's syntax tree as a [`Unit`].
