@@ -2,7 +2,7 @@
 
 use crate::diff::Detail;
 use crate::lineage::AddedPackage;
-use crate::schema::{ApiVersion, Token};
+use crate::schema::{ApiVersion, ReleaseId, Side, Token};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Advice {
@@ -37,4 +37,25 @@ pub enum Advice {
     SetUrlParameter(String),
     /// A URL parameter has this name now, and no change to the program keeps the resource.
     ImportAgain(String),
+    /// The nearest names or values, as the program's language spells them.
+    DidYouMean(Vec<String>),
+    /// The first later release that has the name or the value.
+    ComesIn(ReleaseId),
+    /// The last earlier release that has it.
+    LastIn(ReleaseId),
+    /// Another API version has it: the package or the explicit-version resource that leads there.
+    InPackage(AddedPackage),
+    InModule(Token),
+    /// The member has the name on this side alone.
+    OnlyOn(Side),
+    /// The key is in an object that may be meant for more than this call, and the SDK drops it.
+    Dropped,
+    /// The enum takes any text, and the value goes to Azure as it is.
+    OpenEnum,
+    /// Several resources claim the old token, and this is one of them.
+    OneOfSeveral,
+    /// The program lists the alias that carries the state over.
+    AliasListed,
+    /// The place serves several resources, which need different edits.
+    Shared,
 }

@@ -149,6 +149,8 @@ impl Change {
             ResourceRemoved | FunctionRemoved | PropertyRemoved | EnumValueRemoved | VariantRemoved | UnknownName => {
                 Effect::Removed
             }
+            UnknownInput | UnknownValue | UnknownOutput | UnknownPath | TypeRemoved | ModuleRemoved => Effect::Removed,
+            MissingInput | TypeMoved => Effect::Changed,
             ResourceMoved | FunctionMoved | TypeChanged | NowRequired | NowOptional | DefaultChanged
             | ReplacementChanged | ConstraintChanged | ApiVersionChanged | MayBeAnother | DescriptionChanged => {
                 Effect::Changed

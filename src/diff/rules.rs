@@ -35,6 +35,14 @@ pub enum ChangeKind {
     ApiVersionRemoved,
     DescriptionChanged,
     UnknownName,
+    UnknownInput,
+    MissingInput,
+    UnknownValue,
+    UnknownOutput,
+    UnknownPath,
+    TypeMoved,
+    TypeRemoved,
+    ModuleRemoved,
 }
 
 /// Where a change can stop a working program from compiling or deploying.
@@ -104,6 +112,16 @@ rules! {
     ConstraintChanged => ConstraintChanged, Never, "A length, range or pattern differs. Only Azure's catalog has them.";
     DescriptionChanged => DescriptionChanged, Never, "A description differs in more than white space. Only on request.";
     UnknownName => UnknownName, Always, "A stack has a token that no release can have. Only in a check.";
+    // Only a check of a program's source has the rest.
+    UndeclaredName => UnknownName, Always, "The SDK has no such module, resource, function, type or constant.";
+    UnknownInput => UnknownInput, Always, "An object has a key that its type lacks.";
+    MissingInput => MissingInput, Always, "A required input is not set, and nothing fills it in.";
+    UnknownValue => UnknownValue, Always, "An enum or a union's tag lacks the value.";
+    UnknownOutput => UnknownOutput, Always, "The program reads an output that is not there.";
+    UnknownPath => UnknownPath, Never, "A path in a resource's options leads to no input.";
+    TypeMoved => TypeMoved, Always, "A type or enum went to another module with its resource.";
+    TypeRemoved => TypeRemoved, Always, "A type or enum is gone, and no other takes its place.";
+    ModuleRemoved => ModuleRemoved, Always, "The program imports a module that is gone.";
 }
 
 impl Rule {

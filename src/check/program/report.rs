@@ -38,6 +38,10 @@ pub struct Subject {
 pub struct SourceFinding {
     pub subject: Subject,
     pub finding: Finding,
+    /// The name or the path that it is about, as the program's language spells it: `network.Zone`, `site_config.ftps`.
+    pub spelling: String,
+    /// What takes its place, spelled likewise. For a removed property that may be a guess.
+    pub new_spelling: Option<String>,
     pub fix: Option<Fix>,
 }
 

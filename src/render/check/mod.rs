@@ -16,7 +16,7 @@ use crate::schema::text::clean_line;
 use crate::schema::{PACKAGE, Version};
 pub use outline::{Group, Outputs, all_clear, sections, title};
 use outline::{counted_outputs, verdict};
-pub use wording::Item;
+pub use wording::{Item, source_item, source_unchecked};
 use wording::{Sentence, footnote};
 
 const LIST_OUTPUTS: &str = "--outputs";

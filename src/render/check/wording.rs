@@ -1,13 +1,17 @@
 //! The words for a finding, its advice, and what could not be checked.
 
+use crate::check::program::{SourceFinding, Subject};
 use crate::check::{Advice, Affected, Finding, Report, Risk, Unchecked, Why};
-use crate::diff::{Effect, Rule};
+use crate::diff::{Change, Effect, Rule};
 use crate::render::diff::phrase;
 use crate::render::property::command_for_replacement_flags;
 use crate::render::{Span, style};
 use crate::schema::text::clean_line;
 use crate::schema::{Side, Token, Version};
 use crate::sdk::Language;
+
+/// A longer list of values ends with a count.
+const MOST_LISTED: usize = 8;
 
 /// One entry below a resource.
 pub struct Item {
@@ -42,6 +46,22 @@ impl Sentence {
         self
     }
 
+    /// `a, b or c`
+    fn listing(self, names: &[impl ToString]) -> Self {
+        let shown = &names[..names.len().min(MOST_LISTED)];
+        let more = names.len() - shown.len();
+        let mut listed = shown.iter().enumerate().fold(self, |sentence, (position, name)| {
+            let separator = match shown.len() - position {
+                1 => "",
+                2 if more == 0 => " or ",
+                _ => ", ",
+            };
+            sentence.name(clean_line(&name.to_string()), separator)
+        });
+        listed.words.extend((more > 0).then(|| Span::raw(format!(" and {more} more"))));
+        listed
+    }
+
     fn code(self, code: &str) -> Self {
         Self { code: Some(Span::styled(clean_line(code).into_owned(), style::VALUE)), ..self }
     }
@@ -70,11 +90,7 @@ pub fn finding(finding: &Finding, affected: &Affected, language: Option<Language
         Rule::ResourceMoved if is_open => vec![Span::raw("may have moved to ")],
         Rule::ResourceMoved => vec![Span::raw("moved to ")],
         Rule::ResourceRemoved => vec![Span::raw("removed, and no resource takes its place")],
-        Rule::RequiredAdded | Rule::NowRequired if finding.advice.is_empty() => {
-            [phrase(change), vec![Span::raw(", and not set")]].concat()
-        }
-        Rule::OptionalAdded => [phrase(change), vec![Span::raw(", and filled in unless set")]].concat(),
-        _ => phrase(change),
+        _ => what_happened(change, &finding.advice),
     };
     match (token, change.rule) {
         (Some(token), Rule::ResourceMoved) => words.push(token),
@@ -82,18 +98,115 @@ pub fn finding(finding: &Finding, affected: &Affected, language: Option<Language
         (Some(token), _) if is_open => words.extend([Span::raw(" (as "), token, Span::raw(")")]),
         _ => {}
     }
-    let consequence = finding.risk.filter(|_| change.side.is_some()).map(|risk| match risk {
-        _ if finding.replacement_unknown => "unknown whether this forces a replacement",
-        Risk::MayReplace => "this may force a replacement",
-        Risk::Replace => "this forces a replacement",
-    });
-    words.extend(consequence.into_iter().flat_map(|words| [Span::raw("; "), Span::styled(words, style::BREAKING)]));
+    words.extend(consequence(finding));
     let mut sentences = vec![Sentence { words, code: None }];
     sentences.extend(finding.advice.iter().map(|piece| advice(piece, language)));
     let effect = if change.rule == Rule::ApiVersionRemoved { Effect::Removed } else { change.effect() };
     let in_new =
         to.clone().or_else(|| affected.resource.token.clone()).filter(|_| change.rule != Rule::ResourceRemoved);
     Item { is_breaking: finding.fails(), effect, path: change.path.to_string(), sentences, side: change.side, in_new }
+}
+
+fn what_happened(change: &Change, advice: &[Advice]) -> Vec<Span<'static>> {
+    let mut words = phrase(change);
+    match change.rule {
+        Rule::RequiredAdded | Rule::NowRequired if advice.is_empty() => words.push(Span::raw(", and not set")),
+        Rule::OptionalAdded => words.push(Span::raw(", and filled in unless set")),
+        _ => {}
+    }
+    words
+}
+
+/// What a change to an input does to its resource, if anything.
+fn consequence(finding: &Finding) -> impl Iterator<Item = Span<'static>> {
+    let words = finding.risk.filter(|_| finding.change.side.is_some()).map(|risk| match risk {
+        _ if finding.replacement_unknown => "unknown whether this forces a replacement",
+        Risk::MayReplace => "this may force a replacement",
+        Risk::Replace => "this forces a replacement",
+    });
+    words.into_iter().flat_map(|words| [Span::raw("; "), Span::styled(words, style::BREAKING)])
+}
+
+/// A finding in a program's source. The first sentence is its message, which needs no context, and the others help.
+pub fn source_item(found: &SourceFinding, language: Language) -> Item {
+    let SourceFinding { subject, finding, .. } = found;
+    let change = &finding.change;
+    let words = source_message(found).into_iter().chain(consequence(finding)).collect();
+    let mut sentences = vec![Sentence { words, code: None }];
+    if change.rule == Rule::UnknownValue && !change.values.is_empty() {
+        sentences.push(say("it takes ").listing(&change.values));
+    }
+    if let Some(guess) = found.new_spelling.as_ref().filter(|_| change.likely_successor.is_some()) {
+        sentences.push(say("probably now ").name(guess, " (a guess)"));
+    }
+    sentences.extend(finding.advice.iter().map(|piece| advice(piece, Some(language))));
+    let is_gone = matches!(change.rule, Rule::ResourceRemoved | Rule::FunctionRemoved | Rule::UndeclaredName);
+    let in_new = finding.to.clone().or_else(|| subject.token.clone()).filter(|_| !is_gone);
+    let (effect, path) = (change.effect(), change.path.to_string());
+    Item { is_breaking: finding.fails(), effect, path, sentences, side: change.side, in_new }
+}
+
+fn source_message(found: &SourceFinding) -> Vec<Span<'static>> {
+    let SourceFinding { subject, finding: Finding { change, advice, .. }, spelling, new_spelling, .. } = found;
+    let code = |text: &str| Span::styled(clean_line(text).into_owned(), style::VALUE);
+    let (text, old, new) = (Span::raw, code(spelling), code(new_spelling.as_deref().unwrap_or_default()));
+    let owner = owner(subject);
+    match change.rule {
+        Rule::UndeclaredName => vec![text("the SDK has no "), old],
+        Rule::UnknownInput => vec![owner, text(" has no input "), old],
+        Rule::UnknownOutput => vec![owner, text(" has no output "), old],
+        Rule::UnknownPath => vec![text("the path "), old, text(" leads to no input of "), owner],
+        Rule::MissingInput => vec![owner, text(" needs the input "), old],
+        Rule::UnknownValue => match &change.old {
+            Some(value) => vec![old, text(" of "), owner, text(" has no value "), code(value.as_str())],
+            None => vec![old, text(" of "), owner, text(" has no such value")],
+        },
+        Rule::ResourceMoved | Rule::FunctionMoved | Rule::TypeMoved if advice.contains(&Advice::OneOfSeveral) => {
+            vec![old, text(" may have moved to "), new]
+        }
+        Rule::ResourceMoved | Rule::FunctionMoved | Rule::TypeMoved => vec![old, text(" moved to "), new],
+        Rule::TypeRenamed | Rule::EnumConstantRenamed => vec![old, text(" is now "), new],
+        Rule::ResourceRemoved | Rule::FunctionRemoved | Rule::TypeRemoved => {
+            vec![old, text(" is gone, and nothing takes its place")]
+        }
+        Rule::ModuleRemoved => vec![text("the module "), old, text(" is gone")],
+        _ => {
+            let lead = match change.side {
+                Some(side) => vec![Span::raw(format!("{side} ")), old, text(" of "), owner, text(": ")],
+                None => vec![old, text(": ")],
+            };
+            [lead, what_happened(&Change { likely_successor: None, ..change.clone() }, advice)].concat()
+        }
+    }
+}
+
+fn owner(subject: &Subject) -> Span<'static> {
+    subject.token.as_ref().map_or(Span::raw("this type"), |token| Span::styled(token.short(), style::TYPE))
+}
+
+/// As [`source_item`], for what the source cannot tell.
+pub fn source_unchecked(subject: &Subject, Unchecked { path, why }: &Unchecked) -> Item {
+    let (lead, rest) = match why {
+        Why::HiddenValue if path.is_empty() => {
+            (say("some inputs of "), " could not be followed, and it has changes that may break or replace it")
+        }
+        Why::HiddenValue => (
+            say("input ").name(path, " of "),
+            " could not be followed, and its type has changes that may break or replace it",
+        ),
+        Why::UnknownShape | Why::WrongRelease => {
+            (say("no release held has the shape of "), " here, so the upgrade may break or replace it")
+        }
+    };
+    let words = [lead.words, vec![owner(subject), Span::raw(rest)]].concat();
+    Item {
+        is_breaking: true,
+        effect: Effect::Informational,
+        path: path.clone(),
+        sentences: vec![Sentence { words, code: None }],
+        side: (!path.is_empty()).then_some(Side::Input),
+        in_new: subject.token.clone(),
+    }
 }
 
 pub fn unchecked(
@@ -151,6 +264,23 @@ pub fn advice(advice: &Advice, language: Option<Language>) -> Sentence {
         }
         ImportAgain(new) => say("this URL parameter is now ")
             .name(new, ": to keep the resource, take it out of the state and import it again"),
+        DidYouMean(names) => {
+            let mut question = say("did you mean ").listing(names);
+            question.words.push(Span::raw("?"));
+            question
+        }
+        ComesIn(release) => say(format!("it arrives in release {release}")),
+        LastIn(release) => say(format!("the last release that has it is {release}")),
+        InPackage(package) => {
+            say(format!("API version {} has it; to use that, run ", package.version)).code(&package.to_string())
+        }
+        InModule(token) => say("another API version has it: use ").name(token.short(), ""),
+        OnlyOn(side) => say(format!("it is only an {side}")),
+        Dropped => say("the SDK drops it without a word"),
+        OpenEnum => say("the SDK takes any text here, so it is Azure that may refuse it"),
+        OneOfSeveral => say("several resources may take its place: compare their resource IDs"),
+        AliasListed => say("the program lists the alias that carries the state over"),
+        Shared => say("this place serves several resources, which need different edits"),
     }
 }
 

@@ -70,7 +70,12 @@ pub fn phrase(change: &Change) -> Vec<Span<'static>> {
     let mut spans = match change.rule {
         Rule::ResourceAdded | Rule::FunctionAdded => vec![text("added")],
         Rule::ResourceRemoved | Rule::FunctionRemoved => vec![text("removed")],
-        Rule::ResourceMoved | Rule::FunctionMoved => vec![text("moved")],
+        Rule::TypeRemoved | Rule::ModuleRemoved => vec![text("removed")],
+        Rule::UndeclaredName | Rule::UnknownInput | Rule::UnknownValue | Rule::UnknownOutput | Rule::UnknownPath => {
+            vec![text("unknown")]
+        }
+        Rule::MissingInput => vec![text("required, and not set")],
+        Rule::ResourceMoved | Rule::FunctionMoved | Rule::TypeMoved => vec![text("moved")],
         Rule::ApiVersionChanged => vec![text("API version "), old, text(" → "), new],
         Rule::MayBeAnother => vec![text("may be another Azure resource: compare their resource IDs")],
         Rule::ApiVersionAdded => vec![text("now offers "), new],

@@ -83,16 +83,19 @@ fn fixture(rule: Rule) -> (String, String, [bool; 2]) {
         Rule::NowReplaces => property("volume: integer +keeps", "volume: integer +replaces", NEITHER),
         Rule::NoLongerReplaces => property("volume: integer +replaces", "volume: integer +keeps", NEITHER),
         Rule::DescriptionChanged => property("volume: integer # In pints.", "volume: integer # In litres.", NEITHER),
-        Rule::ConstraintChanged | Rule::EnumConstantRenamed | Rule::MayBeAnother | Rule::UnknownName => {
-            unreachable!("tested apart")
-        }
+        _ => unreachable!("{rule:?} is tested apart"),
     }
+}
+
+/// The others are for a program's source.
+fn rules_of_shapes() -> impl Iterator<Item = &'static Rule> {
+    Rule::ALL.iter().filter(|&&rule| rule <= Rule::UnknownName)
 }
 
 #[test]
 fn each_rule_fires_on_its_fixture_and_is_silent_without_a_change() {
     let apart = [Rule::ConstraintChanged, Rule::EnumConstantRenamed, Rule::MayBeAnother, Rule::UnknownName];
-    for &rule in Rule::ALL.iter().filter(|rule| !apart.contains(rule)) {
+    for &rule in rules_of_shapes().filter(|rule| !apart.contains(rule)) {
         let (old, new, breaks) = fixture(rule);
         let mut found = changes(&old, &new);
         found.retain(|change| {
@@ -124,7 +127,7 @@ fn the_manual_lists_the_rules() {
         format!("| `{}` | {} | {breaks} |\n", rule.kind(), rule.meaning())
     };
     let table =
-        format!("| Kind | When | Breaking |\n|---|---|---|\n{}\n", Rule::ALL.iter().map(row).collect::<String>());
+        format!("| Kind | When | Breaking |\n|---|---|---|\n{}\n", rules_of_shapes().map(row).collect::<String>());
     let manual = include_str!("../../../docs/diff.md").replace("\r\n", "\n");
     assert!(manual.contains(&table), "docs/diff.md should have this table:\n{table}");
 }
