@@ -18,7 +18,7 @@ use anyhow::Result;
 use itertools::Itertools;
 
 pub use crate::schema::Dialect;
-use crate::schema::{Kind, Member, Token};
+use crate::schema::{Kind, Member, Scope, Token};
 use crate::store::{Release, Store};
 pub use id_parts::{IdPart, id_parts, is_named_for};
 pub use infer::TypeLinker;
@@ -64,6 +64,17 @@ pub fn catalog_versions<'a>(catalog: &'a Release, arm_type: &str, resource: Memb
     versions.retain(|version| version.kind() == resource.kind() && version.name().eq_ignore_ascii_case(name));
     let versions = versions.into_iter().sorted_by_key(|version| version.api_version()).collect_vec();
     Ok(if Dialect::of(resource) == Dialect::Arm { versions } else { variant::narrow(versions, resource) })
+}
+
+/// Whether `resources:Resource` can create a type of the catalog. Its URL always has a resource group.
+pub fn fits_generic_resource(shape: Member) -> bool {
+    !shape.extras().is_read_only() && matches!(usual_scope(shape), Scope::ResourceGroup | Scope::Extension)
+}
+
+/// Where a type of the catalog is most often deployed, of the scopes that it allows.
+pub fn usual_scope(shape: Member) -> Scope {
+    let extras = shape.extras();
+    Scope::ALL.into_iter().find(|&scope| extras.has_scope(scope)).unwrap_or(Scope::ResourceGroup)
 }
 
 /// A catalog that does not open is left to the store's list of problems, and stops nothing.

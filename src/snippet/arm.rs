@@ -67,11 +67,10 @@ impl<'a> ArmType<'a> {
             ensure!(asked.is_none(), "{}@{wanted} is not in the catalog, which has {held}", link.arm_type);
             remarks.push(format!("Pulumi's API version, {wanted}, is not in the catalog; this is the nearest."));
         }
-        let extras = shape.extras();
-        let scope = Scope::ALL.into_iter().find(|&scope| extras.has_scope(scope)).unwrap_or(Scope::ResourceGroup);
+        let scope = arm::usual_scope(shape);
         let ancestors = ancestors(catalog, shape, version, scope)?;
         let counterpart = nearest(&versions, member.api_version()).map_or(shape, |(own, _)| own);
-        Ok(Self { shape, counterpart, version, scope, is_read_only: extras.is_read_only(), ancestors })
+        Ok(Self { shape, counterpart, version, scope, is_read_only: shape.extras().is_read_only(), ancestors })
     }
 
     /// `Microsoft.Storage/storageAccounts@2024-01-01`

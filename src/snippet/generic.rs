@@ -41,7 +41,7 @@ impl<'a> Generic<'a> {
             member.with_context(|| format!("release {release} has no resources:Resource that takes an API version"))?;
         ensure!(!arm_type.is_read_only, "{name} is read-only; bicep and azapi can look it up");
         ensure!(
-            matches!(arm_type.scope, Scope::ResourceGroup | Scope::Extension),
+            crate::arm::fits_generic_resource(arm_type.shape),
             "resources:Resource creates only what lies in a resource group, and {name} does not; bicep and azapi can"
         );
         remarks.push(format!("The generic resource creates {name}. Its properties are in ARM's spelling."));

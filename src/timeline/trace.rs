@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::locate::{AtPath, LocatedPath};
 use super::step::{self, EarlierPreviews};
 use super::{Axis, Lifetime, Timeline, TraceError, compare, value};
-use crate::arm::{API_VERSION_OUTPUT, Basis, Dialect};
+use crate::arm::{self, API_VERSION_OUTPUT, Basis, Dialect};
 use crate::diff::Change;
 use crate::lineage::Known;
 use crate::schema::{ApiVersion, Member, PathError, PathSearch, PropertyPath, ReleaseId, Side, Spelling};
@@ -131,15 +131,22 @@ impl Timeline<'_> {
     }
 
     /// Where a Pulumi member lacks a traced property: the API version to use for it instead. That
-    /// is the newest one on offer that has it, and a stable one if possible.
+    /// is the newest one that has it, a stable one if possible, and then one on offer if possible.
+    /// One that is not on offer counts only if the catalog has it, since code for it is written from that.
     pub fn version_with(&self, trace: &Trace) -> Option<ApiVersion> {
         let own = &trace.versions[self.current(Axis::ApiVersions)?];
         if own.presence != Presence::Absent || self.dialect() == Dialect::Arm {
             return None;
         }
         let points = self.versions.iter().zip(&trace.versions);
-        let having = points.filter(|(point, state)| point.is_offered && state.presence == Presence::Present);
-        having.map(|(point, _)| point.version).max_by_key(ApiVersion::is_stable)
+        let having = points.filter(|(_, state)| state.presence == Presence::Present).map(|(point, _)| point);
+        let usable = having.filter(|point| point.is_offered || self.shapes.of_catalog(point.version).is_some());
+        usable.max_by_key(|point| (point.version.is_stable(), point.is_offered)).map(|point| point.version)
+    }
+
+    /// Whether `resources:Resource` can create the member at an API version, going by the catalog.
+    pub fn fits_generic_resource(&self, version: ApiVersion) -> bool {
+        self.shapes.of_catalog(version).is_some_and(|known| arm::fits_generic_resource(known.member))
     }
 }
 

@@ -145,7 +145,14 @@ impl View<'_, '_> {
         let upgrade = later.map(|position| format!("upgrade to release {}", timeline.label(Axis::Releases, position)));
         let version = self.version_to_use();
         let way = version.and_then(|version| timeline.way_to_use(version));
-        let options = upgrade.into_iter().chain(version.map(|version| format!("use API {version}"))).join(", or ");
+        let use_version = version.map(|version| match way {
+            Some(_) => format!("use API {version}"),
+            None if timeline.fits_generic_resource(version) => {
+                format!("use API {version} through the generic resources:Resource")
+            }
+            None => format!("use API {version} in Bicep or AzAPI, since this release does not offer it"),
+        });
+        let options = upgrade.into_iter().chain(use_version).join(", or ");
         if options.is_empty() {
             let kind = if self.previews == Previews::Hidden { "stable " } else { "" };
             let release = timeline.release();

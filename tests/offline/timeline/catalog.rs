@@ -160,3 +160,12 @@ fn a_property_that_pulumi_names_otherwise_at_another_version_is_present_there() 
         assert_eq!(trace.versions[1].spelling.as_deref(), Some("lidDetails.hinge"));
     }
 }
+
+#[test]
+fn a_version_that_is_not_offered_leads_to_the_generic_resource() {
+    let store = store();
+    let timeline = timeline(&store, "3.0.0", "kitchen:Kettle");
+    let version = timeline.version_with(&timeline.follow("cord").unwrap()).unwrap();
+    assert_eq!(version.as_str(), "2021-01-01");
+    assert!(timeline.way_to_use(version).is_none() && timeline.fits_generic_resource(version));
+}
