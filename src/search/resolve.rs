@@ -24,7 +24,10 @@ pub struct Resolved<'a> {
 impl<'a> Searcher<'a> {
     /// The one member that `name` means, or a [`NameError`].
     pub fn resolve(self, name: &str) -> Result<Resolved<'a>> {
-        let (spellings, found) = self.spellings_and_members(name)?;
+        let (spellings, mut found) = self.spellings_and_members(name)?;
+        if found.is_empty() {
+            found = self.members_spelled(&self.spellings_in_table(table::by_product_name(name.trim()))?)?;
+        }
         let mut problem = match found[..] {
             [only] if self.is_one_of_several(name, only.member) => {
                 NameProblem::SharedArmType { usual: only.member.token() }

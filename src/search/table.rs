@@ -112,6 +112,11 @@ pub(super) fn by_terraform_name(resource: &str) -> Vec<Listed> {
     entries_where(|_, entry| entry.terraform_names.iter().any(is_family))
 }
 
+/// The entries that are known by a product's name or an abbreviation, such as `aks`.
+pub(super) fn by_product_name(name: &str) -> Vec<Listed> {
+    entries_where(|_, entry| entry.known_as.iter().any(|own| own.eq_ignore_ascii_case(name)))
+}
+
 pub(super) fn by_arm_type(arm_type: &str) -> Vec<Listed> {
     let (provider, name) = arm_type.split_once('/').unwrap_or_default();
     entries_where(|section, entry| section.provider.eq_ignore_ascii_case(provider) && entry.has_arm_type(name))

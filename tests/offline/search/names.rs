@@ -48,7 +48,7 @@ fn an_error_says_what_to_type_instead() {
         ),
         ("3.29.0", "storage:StorageAcount", "these?\n  azure-native:storage:StorageAccount"),
         ("3.29.0", "Microsoft.Web/sites/config", "the usual one is azure-native:web:WebAppApplicationSettings"),
-        ("3.29.0", "aks", "these?\n  azure-native:containerservice:ManagedCluster"),
+        ("3.29.0", "aks clustr", "these?\n  azure-native:containerservice:ManagedCluster"),
         ("3.29.0", "network:PrivateZone", "moved to azure-native:privatedns:PrivateZone"),
         ("3.29.0", "documentdb/v20230415:DatabaseAccount", "moved to azure-native:cosmosdb:DatabaseAccount"),
         ("2.92.3", "privatedns:PrivateZone", "there is azure-native:network:PrivateZone"),
@@ -144,7 +144,7 @@ fn each_name_that_a_snippet_gives_a_type_leads_back_to_it() {
 
 #[test]
 fn a_near_miss_is_never_taken() {
-    for name in ["azurerm_service_pla", "azurerm_service_plan_extra", "Microsoft.KeyVault/vault", "aks"] {
+    for name in ["azurerm_service_pla", "azurerm_service_plan_extra", "Microsoft.KeyVault/vault", "aks clustr"] {
         let error = Query::new(&ATLAS).resolve(release("3.29.0"), name).err().expect(name);
         let problem = &error.downcast_ref::<NameError>().unwrap().problem;
         assert!(matches!(problem, NameProblem::Unknown { nearest, .. } if !nearest.is_empty()), "{name}: {error}");
