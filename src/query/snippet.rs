@@ -51,18 +51,12 @@ impl<'a> Query<'a> {
     }
 }
 
-/// The explorer shows a type of the catalog only in ARM's own languages.
-fn can_write(release: &Release, language: Language) -> bool {
-    !(release.is_catalog() && language.is_pulumi())
-}
-
-/// The preferred language, or else the first that the release can be written in.
+/// The preferred language, or else the first. A type of the catalog is at home in Bicep.
 pub fn language_for(release: &Release, preferred: Option<Language>) -> Language {
-    preferred.into_iter().chain(Language::ALL).find(|&language| can_write(release, language)).unwrap_or(Language::Bicep)
+    preferred.unwrap_or(if release.is_catalog() { Language::Bicep } else { Language::ALL[0] })
 }
 
-/// The next language that the release can be written in, or the first again.
-pub fn language_after(release: &Release, current: Language) -> Language {
-    let mut later = Language::ALL.into_iter().skip_while(|&language| language != current).skip(1);
-    language_for(release, later.find(|&language| can_write(release, language)))
+/// The next language, or the first again.
+pub fn language_after(current: Language) -> Language {
+    Language::ALL.into_iter().skip_while(|&language| language != current).nth(1).unwrap_or(Language::ALL[0])
 }

@@ -1,8 +1,10 @@
 //! A member's property tree, or one property with what lies below it, as `azx show` prints them.
 
+use itertools::Itertools;
+
 use super::property::{self, Marked, command_for_replacement_flags};
 use super::{Line, Span, layout, member, style, timeline};
-use crate::query::member::{Description, MemberTree, PropertyTree, Replaces};
+use crate::query::member::{Description, ImplicitOutput, MemberTree, PropertyTree, Replaces, implicit_outputs};
 use crate::schema::Side;
 use crate::schema::tree::{Below, Branch, Node, Outline};
 
@@ -17,10 +19,11 @@ pub fn member(MemberTree { description, link, outline }: &MemberTree, width: Opt
     for (side, branches) in Side::BOTH.into_iter().zip(&outline.roots) {
         let title = member::side_title(description.member.kind(), side);
         page.lines.extend([Line::default(), Line::styled(title, style::STRONG)]);
-        if branches.is_empty() {
+        let implicit = implicit_outputs(description.member).filter(|_| side == Side::Output).collect_vec();
+        if branches.is_empty() && implicit.is_empty() {
             page.lines.push(Line::styled("  none", style::FAINT));
         }
-        page.tree(side, Vec::new(), branches);
+        page.tree(side, Vec::new(), &implicit, branches);
     }
     page.finish(outline)
 }
@@ -37,7 +40,7 @@ pub fn property(tree: &PropertyTree, width: Option<usize>) -> Vec<Line> {
     page.lines.extend(property::explanation(&marked.node, prose_width));
     if !outline.roots[0].is_empty() {
         page.lines.push(Line::default());
-        page.tree(*side, trail.clone(), &outline.roots[0]);
+        page.tree(*side, trail.clone(), &[], &outline.roots[0]);
     }
     page.finish(outline)
 }
@@ -71,7 +74,7 @@ impl<'d, 'a> Printout<'d, 'a> {
     }
 
     /// `trail` leads down to the parent of the branches.
-    fn tree(&mut self, side: Side, mut trail: Vec<Node<'a>>, branches: &[Branch<'a>]) {
+    fn tree(&mut self, side: Side, mut trail: Vec<Node<'a>>, implicit: &[ImplicitOutput], branches: &[Branch<'a>]) {
         let top = trail.len();
         let mut rows = Vec::new();
         let mut pending: Vec<_> = branches.iter().rev().map(|branch| (0, branch)).collect();
@@ -89,6 +92,10 @@ impl<'d, 'a> Printout<'d, 'a> {
             pending.extend(below.branches().iter().rev().map(|branch| (depth + 1, branch)));
         }
         let name_width = rows.iter().map(|(name, _)| name.width()).max().unwrap_or(0).min(MAX_NAME_WIDTH);
+        self.lines.extend(implicit.iter().map(|output| {
+            let name = format!("{:name_width$}  ", format!("  {}", output.name));
+            Line::from(vec![Span::raw(name), Span::styled("string", style::TYPE)])
+        }));
         self.lines
             .extend(rows.into_iter().map(|(name, marked)| property::row(name, marked, name_width + 2, self.width)));
         self.has_rows = true;

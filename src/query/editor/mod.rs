@@ -16,9 +16,9 @@ pub use input::{Entry, Input, Layout, Subscript, Turn};
 use itertools::Itertools;
 use replay::Replayed;
 use sheet::KnownWarnings;
-pub use sheet::{ImplicitOutput, Sheet, implicit_outputs, is_placeholder};
-use work::Item;
+pub use sheet::{Sheet, is_placeholder};
 pub use work::{Edit, ItemId, Start, Work};
+use work::{Item, Standing};
 
 use crate::query::Query;
 use crate::query::member::Description;
@@ -110,8 +110,19 @@ impl<'a> Editor<'a> {
         chosen(words).filter(|&name| Some(name) != chosen("")).map_or(Start::Default, Start::Starter)
     }
 
+    /// The release that Pulumi code is written for while `release` is in sight. For the catalog it is the newest.
+    pub fn provider(&self, release: &'a Release) -> Result<&'a Release> {
+        if release.is_catalog() { self.query.store().newest() } else { Ok(release) }
+    }
+
+    /// The release in sight. But what a generic resource needs, such as its group, is a resource of the provider.
+    fn release_of(&self, item: &Item) -> &'a Release {
+        let is_providers = item.standing == Standing::Needed && self.language.is_pulumi();
+        if is_providers { self.provider(self.release).unwrap_or(self.release) } else { self.release }
+    }
+
     fn member(&mut self, item: &Item) -> Option<Member<'a>> {
-        let (query, release) = (self.query, self.release);
+        let (query, release) = (self.query, self.release_of(item));
         *self.members.entry(item.id).or_insert_with(|| {
             let home = query.store().find(&item.release).unwrap_or(release);
             let member = home.member(&item.token).ok()??;
@@ -137,7 +148,7 @@ impl<'a> Editor<'a> {
             None => {
                 self.known_warnings.retain(|(id, ..), _| *id != item.id);
                 let member = self.member(item).with_context(|| format!("it is not in release {}", self.release))?;
-                Subject::new(self.query.store(), self.release, member, item.api, self.language)?
+                Subject::new(self.query.store(), self.release_of(item), member, item.api, self.language)?
             }
         };
         self.replayed.insert(item.id, Replayed::new(item, subject)?);

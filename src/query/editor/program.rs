@@ -62,14 +62,14 @@ impl<'a> Editor<'a> {
         self.step(|editor| {
             editor.work.join();
             let whole = editor.write(editor.work.current, Needs::Added)?;
+            let release = editor.provider(editor.release)?.id();
             for added in &whole.program.declarations[whole.ids.len()..] {
                 let start = if added.is_minimal {
                     Start::Minimal
                 } else {
                     added.starter.map_or(Start::Default, Start::Starter)
                 };
-                editor.work.push(editor.release.id(), added.subject.member().token(), start).standing =
-                    Standing::Needed;
+                editor.work.push(release, added.subject.member().token(), start).standing = Standing::Needed;
                 names.push(added.name.clone());
             }
             Ok(())
@@ -116,8 +116,8 @@ impl<'a> Editor<'a> {
         let item = self.item().context("there is no snippet yet")?.clone();
         match self.member(&item) {
             Some(member) => {
-                let at = self.query.describe_member(self.release, member, item.api);
-                at.or_else(|_| self.query.describe_member(self.release, member, None))
+                let describe = |api| self.query.describe_member(self.release_of(&item), member, api);
+                describe(item.api).or_else(|_| describe(None))
             }
             None => self.query.describe_token(self.query.store().get(&item.release)?, &item.token, item.api),
         }

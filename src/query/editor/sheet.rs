@@ -7,7 +7,8 @@ use itertools::Itertools;
 use super::input::{Layout, Subscript};
 use super::replay::Replayed;
 use super::work::{ItemId, Standing};
-use crate::schema::{Kind, Member, Shape, Type};
+use crate::query::member::implicit_outputs;
+use crate::schema::{Shape, Type};
 use crate::snippet::value::{Access, Dynamic, Node, Part, Value};
 use crate::snippet::{
     Declaration, Needs, Program, Record, Request, Selection, Setting, check_variant, compose, path, warning,
@@ -148,25 +149,6 @@ impl<'a> Sheet<'a> {
         }
         self.program.declarations.iter().flat_map(|own| &own.inputs.fields).map(|field| count(&field.node)).sum()
     }
-}
-
-/// An output that Pulumi gives every resource, and that no schema lists.
-#[derive(Clone, Copy)]
-pub struct ImplicitOutput {
-    pub name: &'static str,
-    pub description: &'static str,
-}
-
-pub fn implicit_outputs(member: Member) -> impl Iterator<Item = ImplicitOutput> {
-    let all = [
-        ImplicitOutput {
-            name: "id",
-            description: "The Azure resource ID, by which other resources refer to this one.",
-        },
-        ImplicitOutput { name: "urn", description: "Pulumi's own name for this resource, unique within its stack." },
-    ];
-    let has_them = member.kind() == Kind::Resource && !member.token().is_arm();
-    all.into_iter().filter(move |output| has_them && member.outputs().find(output.name).is_empty())
 }
 
 /// Whether it is text like `<account-name>`.

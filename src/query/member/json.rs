@@ -7,7 +7,7 @@ use itertools::Itertools;
 use serde::{Serialize, Serializer};
 use serde_json::json;
 
-use super::{Description, MemberTree, PropertyTree, Replaces};
+use super::{Description, MemberTree, PropertyTree, Replaces, implicit_outputs};
 use crate::schema::tree::{Below, Branch, Node};
 use crate::schema::{Constraints, Flags, Property, Side, Value, Variant};
 
@@ -90,6 +90,7 @@ impl Serialize for MemberTree<'_> {
             "description": member.description(),
             "deprecated": member.extras().deprecated,
             "import": crate::snippet::import_line(*member),
+            "implicitOutputs": implicit_outputs(*member).map(|output| output.name).collect_vec(),
             "shapeFrom": shape_release.id(),
             "depth": outline.reduced_depth,
         });

@@ -10,7 +10,7 @@ use crate::arm::{self, Link, Replacement};
 use crate::lineage::{self, Access, ShapeAt};
 pub use crate::lineage::{ShapeUnknown, Unknown};
 use crate::schema::tree::{self, Node, Outline};
-use crate::schema::{self, ApiVersion, Member, Property, PropertyPath, Side, Token};
+use crate::schema::{self, ApiVersion, Kind, Member, Property, PropertyPath, Side, Token};
 use crate::search;
 use crate::store::Release;
 use crate::timeline::{Axis, FirstSeen, Timeline, Trace};
@@ -81,6 +81,26 @@ impl InOtherShapes {
         });
         Self { member: timeline.member().token(), path: trace.path, fate: fate.unwrap_or_default() }
     }
+}
+
+/// An output that Pulumi gives every resource, and that no schema lists.
+#[derive(Clone, Copy)]
+pub struct ImplicitOutput {
+    pub name: &'static str,
+    pub description: &'static str,
+}
+
+/// Those that the member has, of `id` and `urn`.
+pub fn implicit_outputs(member: Member) -> impl Iterator<Item = ImplicitOutput> {
+    let all = [
+        ImplicitOutput {
+            name: "id",
+            description: "The Azure resource ID, by which other resources refer to this one.",
+        },
+        ImplicitOutput { name: "urn", description: "Pulumi's own name for this resource, unique within its stack." },
+    ];
+    let has_them = member.kind() == Kind::Resource && !member.token().is_arm();
+    all.into_iter().filter(move |output| has_them && member.outputs().find(output.name).is_empty())
 }
 
 /// How much of a tree to list.

@@ -8,7 +8,8 @@ use std::ops::Range;
 
 use foldhash::HashSet;
 
-use crate::query::editor::{ImplicitOutput, Layout, Subscript, Turn, implicit_outputs};
+use crate::query::editor::{Layout, Subscript, Turn};
+use crate::query::member::{ImplicitOutput, implicit_outputs};
 use crate::schema::text::{fold_name, holds, is_same_name};
 use crate::schema::tree::{self, Node, OpenObjects};
 use crate::schema::{Member, PathSearch, PropertyPath, Side, Spelling};

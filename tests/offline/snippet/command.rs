@@ -64,3 +64,11 @@ fn examples_and_the_import_line_come_from_a_schema() {
     assert_has(&sandbox.error(&["snippet", "Kettle", "-l", "azapi", "--examples"]), &["none is in AzAPI"]);
     assert_has(&sandbox.error(&["snippet", "-r", "3.29.0", "storage:Blob", "--import"]), &["--source schema"]);
 }
+
+#[test]
+fn a_products_name_is_a_name() {
+    let sandbox = Sandbox::new();
+    assert_has(&sandbox.ok(&["snippet", "AKS", "--lang", "yaml"]), &["containerservice:ManagedCluster"]);
+    let outputs = sandbox.ok(&["show", "aks", "--depth", "1"]).split_once("\nOutputs\n").unwrap().1.to_owned();
+    assert!(outputs.lines().take(2).map(|row| row.split_whitespace().next().unwrap()).eq(["id", "urn"]), "{outputs}");
+}

@@ -79,7 +79,7 @@ impl<'a> SnippetView<'a> {
             Action::Expression => ask(Question::Code, &self.selected(page)?.code()?, cx),
             Action::UntickAll => self.editor.reset(Some(Start::Minimal))?,
             Action::NextLanguage => {
-                cx.ui.language = Some(language_after(page.at.release, cx.language()));
+                cx.ui.language = Some(language_after(cx.language()));
                 cx.ui.detail_scroll = 0;
                 page.has_snippet = false;
             }

@@ -55,10 +55,11 @@ impl<'a> SnippetView<'a> {
     /// Opens the resources of ARM JSON. `words` are those in the search box.
     pub fn paste(&mut self, json: &str, words: &str, cx: &mut Context<'a>) -> Result<()> {
         let in_sight = Some(cx.language()).filter(|language| language.is_pulumi());
-        let language = language_for(cx.release, in_sight.or(cx.project_language()));
+        let release = self.editor.provider(cx.release)?;
+        let language = language_for(release, in_sight.or(cx.project_language()));
         // A terminal sends each line end of a paste as a carriage return.
         let json = json.replace("\r\n", "\n").replace('\r', "\n");
-        let summary = self.editor.paste(&json, cx.release, language, words).context("cannot convert the paste")?;
+        let summary = self.editor.paste(&json, release, language, words).context("cannot convert the paste")?;
         self.shows_examples = false;
         cx.overlay = None;
         cx.ui.language = Some(language);
