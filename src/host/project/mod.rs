@@ -19,6 +19,7 @@ use crate::schema::{Requirement, Version, text};
 use crate::sdk::Language;
 use files::Files;
 pub use files::{Problem, ProblemKind};
+pub use pulumi::FILE_NAMES as PROJECT_FILES;
 use pulumi::ProjectFile;
 
 const WITH_MANIFESTS: [Language; 5] =
@@ -39,6 +40,8 @@ pub struct Detection {
 pub struct Project {
     /// The folder of `Pulumi.yaml`, or else of the manifest.
     pub folder: PathBuf,
+    /// The folder of its source, which `main` may move.
+    pub program: PathBuf,
     pub language: Option<Language>,
     /// The installed `pulumi_azure_native` package, which can be imported.
     pub python_sdk: Option<PathBuf>,
@@ -86,11 +89,7 @@ impl fmt::Display for Required {
 pub fn detect(start: &Path, active_environment: Option<PathBuf>) -> Option<Detection> {
     let files = Files::default();
     let pulumi = ProjectFile::nearest(&files, start);
-    let is_outside_program = |folder: &&Path| pulumi.as_ref().is_none_or(|pulumi| !pulumi.covers(folder));
-    let library = within_repository(start)
-        .into_iter()
-        .take_while(is_outside_program)
-        .find_map(|folder| Some((folder, language_of_manifest(folder)?)));
+    let library = nearest_library(start, pulumi.as_ref());
     let (folder, program, language, files, pulumi) = match (library, &pulumi) {
         (Some((folder, language)), _) => (folder, folder, Some(language), Files::default(), None),
         (None, Some(pulumi)) => {
@@ -115,7 +114,31 @@ pub fn detect(start: &Path, active_environment: Option<PathBuf>) -> Option<Detec
 
     let mut problems = files.into_problems();
     problems.retain(|problem| required.is_none() || matches!(problem.kind, ProblemKind::Unreadable(_)));
-    Some(Detection { project: Project { folder: folder.to_owned(), language, python_sdk }, required, problems })
+    let project = Project { folder: folder.to_owned(), program: program.to_owned(), language, python_sdk };
+    Some(Detection { project, required, problems })
+}
+
+/// The folder of the project that [`detect`] finds, without the cost of reading its lock file.
+pub fn locate(start: &Path) -> Option<PathBuf> {
+    let pulumi = ProjectFile::nearest(&Files::default(), start);
+    nearest_library(start, pulumi.as_ref()).map(|(folder, _)| folder.to_owned()).or(pulumi.map(|pulumi| pulumi.folder))
+}
+
+/// What one language's files say in and above `folder`, for source that is not in a project of its language.
+pub fn detect_for(language: Language, folder: &Path) -> Detection {
+    let files = Files::default();
+    let required = locked_or_declared(&files, &within_repository(folder), language);
+    let project = Project { folder: folder.into(), program: folder.into(), language: Some(language), python_sdk: None };
+    Detection { project, required, problems: files.into_problems() }
+}
+
+/// The nearest folder whose manifest depends on the SDK, and is not that of the Pulumi project.
+fn nearest_library<'p>(start: &'p Path, pulumi: Option<&ProjectFile>) -> Option<(&'p Path, Language)> {
+    let is_outside_program = |folder: &&Path| pulumi.is_none_or(|pulumi| !pulumi.covers(folder));
+    within_repository(start)
+        .into_iter()
+        .take_while(is_outside_program)
+        .find_map(|folder| Some((folder, language_of_manifest(folder)?)))
 }
 
 /// The language of a manifest in this very folder that depends on the SDK, or is broken and seems to.

@@ -10,7 +10,7 @@ use super::files::{Files, entries};
 use crate::schema::{MissingNumber, PACKAGE, Version};
 use crate::sdk::Language;
 
-const FILE_NAMES: [&str; 4] = ["Pulumi.yaml", "Pulumi.yml", "Pulumi.json", "PulumiPlugin.yaml"];
+pub const FILE_NAMES: [&str; 4] = ["Pulumi.yaml", "Pulumi.yml", "Pulumi.json", "PulumiPlugin.yaml"];
 /// `components.NAME.variables.NAME.fn::invoke.options.version` is the deepest key that matters.
 const DEEPEST_KEY: usize = 7;
 
