@@ -49,8 +49,8 @@ pub fn run(args: Args, context: &Context, output: &mut Output) -> Result<Outcome
     };
     let mut app = App::new(context.query(), context.release_or_newest()?, setup, &args.query.join(" "));
     if let Some(path) = &args.stack {
-        let to = context.resolve(&args.to.unwrap_or(ReleaseSpec::Latest))?;
-        let from = args.from.map(|spec| context.resolve(&spec)).transpose()?;
+        let to = context.resolve_to_check(&args.to.unwrap_or(ReleaseSpec::Latest))?;
+        let from = args.from.map(|spec| context.resolve_to_check(&spec)).transpose()?;
         ensure!(
             !to.is_catalog() && from.is_none_or(|from| !from.is_catalog()),
             "--from and --to take releases of the provider, such as 3.29.0"

@@ -3,12 +3,11 @@
 mod name;
 mod snippet;
 
-use crate::query::Query;
 use crate::query::check::UnknownStackRelease;
 use crate::query::member::{InOtherShapes, ShapeUnknown, Unknown};
 use crate::query::timeline::UnknownPath;
-use crate::schema::{ReleaseId, Requirement};
-use crate::store::{NotHeld, Store};
+use crate::schema::ReleaseId;
+use crate::store::NotHeld;
 
 const GET_CATALOG: &str = "; `azx fetch arm` gets Azure's catalog";
 
@@ -54,11 +53,7 @@ fn for_stack(error: &UnknownStackRelease) -> String {
     match error {
         UnknownStackRelease::Unnamed { .. } => "; give it with --from".to_owned(),
         UnknownStackRelease::NotHeld { version, nearest } => {
-            // No older release can stand in for the newest: a check from there would find nothing.
-            let nearest = nearest
-                .as_ref()
-                .filter(|_| !Query::new(&Store::built_in()).is_newer_than_held(&Requirement::Exact(*version)));
-            let other_way = nearest.map(|held| format!(", or take the nearest with --from {held}"));
+            let other_way = nearest.as_ref().map(|held| format!(", or take the nearest with --from {held}"));
             format!("; run `azx fetch {version}`{}", other_way.unwrap_or_default())
         }
     }
