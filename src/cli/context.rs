@@ -152,7 +152,7 @@ fn explain(required: &Required, DefaultRelease { release, reason }: DefaultRelea
     output::warn(&format!("{uses}, which is not held, so this is {instead}; {}", how_to_get(wanted)));
 }
 
-fn how_to_get(wanted: &Requirement) -> String {
+pub fn how_to_get(wanted: &Requirement) -> String {
     let target = Target::meeting(wanted).map_or("RELEASE".to_owned(), |target| target.to_string());
     format!("`azx fetch {target}` gets {}", if wanted.exact().is_some() { "it" } else { "one in that range" })
 }

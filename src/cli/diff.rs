@@ -10,12 +10,9 @@ use crate::query::diff::{Diff, DiffFilters, Options, Scope};
 use crate::query::pair::Pair;
 use crate::query::release::ReleaseSpec;
 use crate::query::search::Resolved;
-use crate::render::diff::{Layout, Offers, markdown, text};
+use crate::render::diff::{Layout, Offers, PULL_REQUEST_LIMIT, markdown, text};
 use crate::render::{Line, style};
 use crate::schema::{ApiVersion, Member, ReleaseId};
-
-/// GitHub refuses a longer comment or description.
-const PULL_REQUEST_LIMIT: usize = 65_536;
 
 /// Show what changed between two releases, or two API versions of a resource
 #[derive(clap::Args)]
@@ -58,7 +55,7 @@ pub struct Args {
 }
 
 #[derive(clap::Args)]
-pub struct FormatArgs {
+struct FormatArgs {
     /// How to write the result
     #[arg(long, value_enum, default_value_t)]
     format: Format,
@@ -69,7 +66,7 @@ pub struct FormatArgs {
 }
 
 #[derive(Clone, Copy, Default, ValueEnum)]
-pub enum Format {
+enum Format {
     #[default]
     Text,
     Markdown,
@@ -77,7 +74,7 @@ pub enum Format {
 }
 
 impl FormatArgs {
-    pub fn chosen(&self) -> Format {
+    fn chosen(&self) -> Format {
         if self.json { Format::Json } else { self.format }
     }
 }

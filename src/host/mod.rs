@@ -4,6 +4,7 @@ pub mod bicep;
 pub mod clipboard;
 pub mod fetch;
 pub mod project;
+pub mod sources;
 pub mod stack;
 
 /// An environment variable, unless it is empty.

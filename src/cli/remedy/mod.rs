@@ -3,7 +3,7 @@
 mod name;
 mod snippet;
 
-use crate::query::check::UnknownStackRelease;
+use crate::query::check::{NewerThanHeld, UnknownStackRelease};
 use crate::query::member::{InOtherShapes, ShapeUnknown, Unknown};
 use crate::query::timeline::UnknownPath;
 use crate::schema::ReleaseId;
@@ -27,6 +27,7 @@ fn next_step(error: &anyhow::Error) -> Option<String> {
         .or_else(|| error.downcast_ref().map(for_release))
         .or_else(|| error.downcast_ref().map(for_shape))
         .or_else(|| error.downcast_ref().map(for_stack))
+        .or_else(|| error.downcast_ref().map(for_project))
         .or_else(|| error.downcast_ref().map(for_other_shape))
 }
 
@@ -47,6 +48,10 @@ fn for_shape(error: &ShapeUnknown) -> String {
 fn for_other_shape(InOtherShapes { member, path, .. }: &InOtherShapes) -> String {
     let path = shlex::try_quote(path).unwrap_or_default();
     format!("; `azx timeline {} --path {path}` says which", member.short())
+}
+
+fn for_project(error: &NewerThanHeld) -> String {
+    format!("; {}", super::context::how_to_get(&error.requirement))
 }
 
 fn for_stack(error: &UnknownStackRelease) -> String {

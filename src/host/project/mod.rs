@@ -124,6 +124,11 @@ pub fn locate(start: &Path) -> Option<PathBuf> {
     nearest_library(start, pulumi.as_ref()).map(|(folder, _)| folder.to_owned()).or(pulumi.map(|pulumi| pulumi.folder))
 }
 
+/// The folder of the source of the Pulumi project in or above `start`.
+pub fn program_of(start: &Path) -> Option<PathBuf> {
+    Some(ProjectFile::nearest(&Files::default(), start)?.program)
+}
+
 /// What one language's files say in and above `folder`, for source that is not in a project of its language.
 pub fn detect_for(language: Language, folder: &Path) -> Detection {
     let files = Files::default();

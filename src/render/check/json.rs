@@ -1,57 +1,203 @@
-//! A report as JSON. It is here because it has the advice in words.
+//! A check as JSON. It is here because it has the messages and the advice in words.
 
 use itertools::Itertools;
-use serde::ser::SerializeStruct;
 use serde::{Serialize, Serializer};
 
+use super::diagnostic::{self, Diagnostic, Level, Origin, Place, plain};
 use super::wording;
-use crate::check::{Advice, Affected, Finding, Report};
+use crate::check::program::{Coverage, Safety};
+use crate::check::{Affected, Finding, Report, Unchecked};
+use crate::query::check::{CheckedProgram, Checkup, Start};
 use crate::render::{Span, style};
 use crate::schema::ReleaseId;
 
-/// A finding or an unchecked part, with its resource.
+#[derive(Default, Serialize)]
+struct Document<'c> {
+    from: Option<&'c ReleaseId>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    to: Option<&'c ReleaseId>,
+    releases: Vec<&'c ReleaseId>,
+    checked: usize,
+    skipped: usize,
+    findings: Vec<Listed<'c, &'c Finding>>,
+    unchecked: Vec<Listed<'c, NotChecked<'c>>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    projects: Vec<Project<'c>>,
+    /// Files that were not read, and do not use the SDK.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    unread: Vec<Listed<'c, NotChecked<'c>>>,
+}
+
 #[derive(Serialize)]
-struct Listed<'r, T> {
-    urn: &'r str,
-    name: &'r str,
-    token: &'r str,
-    from: &'r ReleaseId,
+struct Project<'c> {
+    folder: &'c str,
+    language: String,
+    from: &'c ReleaseId,
+    start: Start,
+    coverage: Coverage,
+    silenced: usize,
+}
+
+/// A finding or an unchecked part, with what it is about.
+#[derive(Serialize)]
+struct Listed<'c, T> {
     #[serde(flatten)]
-    item: &'r T,
+    about: About<'c>,
+    #[serde(flatten)]
+    item: T,
     #[serde(skip_serializing_if = "String::is_empty")]
     advice: String,
 }
 
-fn list<'r, T>(report: &'r Report, items: fn(&'r Affected) -> &'r [T], advice: fn(&T) -> String) -> Vec<Listed<'r, T>> {
-    let listed = report.affected.iter().flat_map(|affected @ Affected { resource, from, .. }| {
-        let (urn, name, token) = (&resource.urn, resource.name(), &resource.type_token);
-        items(affected).iter().map(move |item| Listed { urn, name, token, from, item, advice: advice(item) })
-    });
-    listed.collect()
+#[derive(Serialize)]
+#[serde(untagged)]
+enum About<'c> {
+    Resource { urn: &'c str, name: &'c str, token: &'c str, from: &'c ReleaseId },
+    Source(Box<InSource<'c>>),
+    Project { file: &'c str, message: &'c str },
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct InSource<'c> {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    name: Option<&'c str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    token: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    from: Option<&'c ReleaseId>,
+    file: Option<&'c str>,
+    #[serde(flatten)]
+    region: Option<Region>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    used_at: Option<UsedAt<'c>>,
+    message: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    fix: Option<Safety>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Region {
+    line: usize,
+    column: usize,
+    end_line: usize,
+    end_column: usize,
+}
+
+#[derive(Serialize)]
+struct UsedAt<'c> {
+    file: &'c str,
+    #[serde(flatten)]
+    region: Region,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum NotChecked<'c> {
+    Part(&'c Unchecked),
+    Whole { why: String },
+}
+
+impl Region {
+    fn of(Place { start, end, .. }: &Place) -> Self {
+        Self { line: start.line, column: start.column, end_line: end.line, end_column: end.column }
+    }
+}
+
+impl<'c> Document<'c> {
+    fn add_program(&mut self, checked @ CheckedProgram { program, start, report }: &'c CheckedProgram) {
+        self.releases.push(&report.from);
+        self.projects.push(Project {
+            folder: &program.folder,
+            language: program.language.to_string(),
+            from: &report.from,
+            start: *start,
+            coverage: report.coverage,
+            silenced: report.silenced,
+        });
+        diagnostic::of_program(checked).into_iter().for_each(|diagnostic| self.add(diagnostic, Some(&report.from)));
+    }
+
+    fn add(&mut self, diagnostic: Diagnostic<'c>, from: Option<&'c ReleaseId>) {
+        let subject = diagnostic.subject();
+        let about = About::Source(Box::new(InSource {
+            name: subject.and_then(|subject| subject.name.as_deref()),
+            token: subject.and_then(|subject| subject.token.as_ref()).map(ToString::to_string),
+            from,
+            file: diagnostic.file,
+            region: diagnostic.place.as_ref().map(Region::of),
+            used_at: diagnostic.used_at.as_ref().map(|place| UsedAt { file: place.file, region: Region::of(place) }),
+            message: plain(&diagnostic.message),
+            fix: diagnostic.fix().map(|fix| fix.safety),
+        }));
+        let advice = diagnostic.advice();
+        match diagnostic.origin {
+            Origin::Finding(found) => self.findings.push(Listed { about, item: &found.finding, advice }),
+            Origin::Unchecked(_, part) => self.unchecked.push(Listed { about, item: NotChecked::Part(part), advice }),
+            Origin::Other => {
+                let list = if diagnostic.level == Level::Error { &mut self.unchecked } else { &mut self.unread };
+                list.push(Listed { about, item: NotChecked::Whole { why: diagnostic.kind }, advice });
+            }
+        }
+    }
+
+    fn add_stack(&mut self, report: &'c Report) {
+        self.releases.extend(&report.from);
+        self.checked += report.checked;
+        self.skipped += report.skipped;
+        let about = |Affected { resource, from, .. }: &'c Affected| About::Resource {
+            urn: &resource.urn,
+            name: resource.name(),
+            token: &resource.type_token,
+            from,
+        };
+        let list = |select: fn(&'c Affected) -> &'c [Finding]| {
+            report.affected.iter().flat_map(move |affected| {
+                select(affected).iter().map(move |item| Listed { about: about(affected), item, advice: advice(item) })
+            })
+        };
+        let by_risk =
+            list(|affected| &affected.findings).sorted_by_key(|listed| (listed.item.risk.is_none(), listed.item.risk));
+        self.findings.extend(by_risk.chain(list(|affected| &affected.gone_outputs)));
+        for affected in &report.affected {
+            let listed = |part| Listed { about: about(affected), item: NotChecked::Part(part), advice: String::new() };
+            self.unchecked.extend(affected.unchecked.iter().map(listed));
+        }
+    }
+
+    fn with_releases_in_order(self) -> Self {
+        let releases = self.releases.iter().copied().sorted().dedup().collect_vec();
+        Self { from: releases.first().copied(), releases, ..self }
+    }
 }
 
 fn advice(finding: &Finding) -> String {
     let quote = |Span { content, roles }| if roles == style::VALUE { format!("`{content}`").into() } else { content };
-    let word = |advice: &Advice| {
-        let sentence = wording::advice(advice, None);
-        sentence.words.into_iter().chain(sentence.code).map(quote).join("")
-    };
-    finding.advice.iter().map(word).join("; ")
+    let sentences = finding.advice.iter().map(|advice| wording::advice(advice, None));
+    sentences.map(|sentence| sentence.words.into_iter().chain(sentence.code).map(quote).join("")).join("; ")
 }
 
+impl Serialize for Checkup<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut document = Document { to: self.to.as_ref(), ..Document::default() };
+        self.programs.iter().for_each(|checked| document.add_program(checked));
+        self.unread.iter().for_each(|unread| document.add(diagnostic::of_unread(unread), None));
+        document.unchecked.extend(self.refused.iter().map(|refused| Listed {
+            about: About::Project { file: &refused.folder, message: &refused.message },
+            item: NotChecked::Whole { why: "refused".to_owned() },
+            advice: String::new(),
+        }));
+        self.stacks.iter().for_each(|stack| document.add_stack(&stack.report));
+        document.with_releases_in_order().serialize(serializer)
+    }
+}
+
+/// As a check of this stack alone.
 impl Serialize for Report<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut findings = list(self, |affected| &affected.findings, advice);
-        findings.sort_by_key(|listed| (listed.item.risk.is_none(), listed.item.risk));
-        findings.extend(list(self, |affected| &affected.gone_outputs, advice));
-        let mut fields = serializer.serialize_struct("Report", 7)?;
-        fields.serialize_field("from", &self.from.first())?;
-        fields.serialize_field("to", &self.to)?;
-        fields.serialize_field("releases", &self.from)?;
-        fields.serialize_field("checked", &self.checked)?;
-        fields.serialize_field("skipped", &self.skipped)?;
-        fields.serialize_field("findings", &findings)?;
-        fields.serialize_field("unchecked", &list(self, |affected| &affected.unchecked, |_| String::new()))?;
-        fields.end()
+        let mut document = Document { to: Some(&self.to), ..Document::default() };
+        document.add_stack(self);
+        document.with_releases_in_order().serialize(serializer)
     }
 }

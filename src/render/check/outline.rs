@@ -4,7 +4,7 @@ use foldhash::HashMap;
 use itertools::Itertools;
 
 use super::wording::{self, Item, WayToFetch};
-use crate::check::{Affected, Finding, Report, Risk, Severity};
+use crate::check::{Affected, Finding, Report, Risk, Severity, Unchecked};
 use crate::render::layout::{count, thousands};
 use crate::render::{Roles, style};
 use crate::schema::PACKAGE;
@@ -14,6 +14,8 @@ pub struct Group<'r> {
     pub names: Vec<&'r str>,
     pub type_name: &'r str,
     pub items: Vec<Item>,
+    /// For each item, its `kind` or its `why` in JSON.
+    pub kinds: Vec<String>,
     /// The first of them.
     pub affected: &'r Affected<'r>,
 }
@@ -90,7 +92,9 @@ pub fn sections<'r>(
     outputs: Outputs,
     way_to_fetch: WayToFetch,
 ) -> impl Iterator<Item = (&'static str, Roles, Vec<Group<'r>>)> {
-    let word = |finding: &Finding, affected: &Affected| wording::finding(finding, affected, report.language);
+    let word = |finding: &Finding, affected: &Affected| {
+        (wording::finding(finding, affected, report.language), finding.change.kind.to_string())
+    };
     let of = |severity| {
         group(report, |affected| if affected.severity() == severity { &affected.findings } else { &[] }, word)
     };
@@ -106,7 +110,7 @@ pub fn sections<'r>(
             group(
                 report,
                 |affected| &affected.unchecked,
-                |unchecked, affected| wording::unchecked(unchecked, affected, way_to_fetch),
+                |unchecked, affected| (wording::unchecked(unchecked, affected, way_to_fetch), kind_of(unchecked)),
             ),
         ),
         ("Worth a look", style::HEADING, of(Severity::Note)),
@@ -115,10 +119,15 @@ pub fn sections<'r>(
     sections.into_iter().filter(|(.., groups)| !groups.is_empty())
 }
 
+/// Its `why` in JSON.
+pub fn kind_of(unchecked: &Unchecked) -> String {
+    heck::AsKebabCase(format!("{:?}", unchecked.why)).to_string()
+}
+
 fn group<'r, T: Eq + std::hash::Hash + 'r>(
     report: &'r Report,
     select: impl Fn(&'r Affected) -> &'r [T],
-    word: impl Fn(&T, &Affected) -> Item,
+    word: impl Fn(&T, &Affected) -> (Item, String),
 ) -> Vec<Group<'r>> {
     let mut groups = Vec::new();
     let mut positions = HashMap::default();
@@ -126,8 +135,8 @@ fn group<'r, T: Eq + std::hash::Hash + 'r>(
         let token = &affected.resource.type_token;
         let position = *positions.entry((token, affected.resource.release, select(affected))).or_insert_with(|| {
             let type_name = token.strip_prefix(PACKAGE).and_then(|rest| rest.strip_prefix(':')).unwrap_or(token);
-            let items = select(affected).iter().map(|item| word(item, affected)).collect();
-            groups.push(Group { names: Vec::new(), type_name, items, affected });
+            let (items, kinds) = select(affected).iter().map(|item| word(item, affected)).unzip();
+            groups.push(Group { names: Vec::new(), type_name, items, kinds, affected });
             groups.len() - 1
         });
         groups[position].names.push(affected.resource.name());

@@ -14,6 +14,9 @@ use crate::diff::{Change, Diff, Entry, Rule};
 use crate::render::{Span, style};
 use crate::schema::{PACKAGE, text};
 
+/// GitHub refuses a longer comment or description.
+pub const PULL_REQUEST_LIMIT: usize = 65_536;
+
 /// A longer section that holds nothing breaking starts closed.
 const MAX_OPEN_LINES: usize = 40;
 

@@ -11,7 +11,7 @@ mod words;
 
 pub use aligned::column_heads;
 pub use folding::FoldedTrees;
-pub use markdown::markdown;
+pub use markdown::{PULL_REQUEST_LIMIT, markdown};
 pub use sections::Offers;
 pub use summary::{entry_title, module_title, namespace_title, summary};
 pub use text::{Layout, change_line, entry_lines, text};

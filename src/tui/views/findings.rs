@@ -69,7 +69,7 @@ impl Findings {
             rows,
             unlisted_outputs: if outputs == Outputs::Counted { report.gone_output_count() } else { 0 },
             lacks_replacement_flags: report.findings().any(|finding| finding.replacement_unknown),
-            markdown: render::markdown(report, outputs),
+            markdown: render::stack_markdown(report, outputs),
         }
     }
 

@@ -2,10 +2,9 @@
 
 use anyhow::Result;
 
-use super::Query;
-use super::release::Reason;
-use crate::check::{self, Resource};
-pub use crate::check::{Report, Stack};
+use crate::check::{self, Report, Resource, Stack};
+use crate::query::Query;
+use crate::query::release::Reason;
 use crate::schema::{ReleaseId, Requirement, Version};
 use crate::sdk::Language;
 use crate::store::Release;

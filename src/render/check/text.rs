@@ -1,0 +1,161 @@
+//! A check as styled lines. Findings in source look like rustc's.
+
+use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
+
+use super::diagnostic::{self, Diagnostic, Level, Place, fix_action, fix_flags};
+use super::excerpt::Excerpt;
+use super::outline::Outputs;
+use super::wording::Sentence;
+use super::{stack, summary};
+use crate::query::check::{CheckedProgram, Checkup};
+use crate::render::{Line, Roles, Span, layout, style};
+use crate::schema::text::clean_line;
+
+/// A longer line of source is cut, even in a pipe.
+const MAX_SOURCE_WIDTH: usize = 140;
+const GUTTER: Roles = style::ACCENT;
+
+/// Wrapped to `width`, if there is one.
+pub fn text(checkup: &Checkup, width: Option<usize>, outputs: Outputs) -> Vec<Line> {
+    let mut paragraphs = Vec::new();
+    for checked in &checkup.programs {
+        let entries = diagnostic::folded(diagnostic::of_program(checked));
+        paragraphs.extend(entries.iter().map(|entry| entry_lines(entry, width)));
+    }
+    paragraphs.extend(checkup.unread.iter().map(|unread| entry_lines(&[diagnostic::of_unread(unread)], width)));
+    paragraphs.extend(checkup.programs.iter().map(|checked| summary_lines(checked, width)));
+    let overall = summary::overall(checkup);
+    for checked in &checkup.stacks {
+        let name = checked.file.as_deref().unwrap_or("Standard input");
+        let heading = overall.is_some().then(|| Line::styled(clean_line(name), style::HEADING));
+        paragraphs.push(heading.into_iter().chain(stack::text(&checked.report, width, outputs)).collect());
+    }
+    let overall = overall.map(|words| Span::styled(words, verdict_roles(checkup.fails())));
+    let closing = summary::fixable(checkup).map(Span::raw).into_iter().chain(overall);
+    paragraphs.push(closing.flat_map(|sentence| layout::wrap_if(sentence.into(), width, 0)).collect());
+    paragraphs.retain(|lines| !lines.is_empty());
+    paragraphs.join(&Line::default())
+}
+
+pub fn verdict_roles(fails: bool) -> Roles {
+    if fails { style::BREAKING } else { style::PLAIN }
+}
+
+fn summary_lines(checked: &CheckedProgram, width: Option<usize>) -> Vec<Line> {
+    let title = Span::styled(clean_line(&summary::title(checked)).into_owned(), style::HEADING);
+    let verdict = Span::styled(summary::verdict(checked), verdict_roles(checked.fails()));
+    let remarks = summary::remarks(checked).into_iter().map(|remark| Line::raw(format!("  {}", clean_line(&remark))));
+    let lines = [vec![title, layout::blank(2), verdict].into()].into_iter().chain(remarks);
+    lines.flat_map(|line| layout::wrap_if(line, width, 4)).collect()
+}
+
+pub fn level_roles(level: Level) -> Roles {
+    match level {
+        Level::Error => style::ERROR,
+        Level::Warning => style::WARNING,
+    }
+}
+
+/// One finding, or the findings of one move: the first in full, and the places of the others.
+fn entry_lines(entry: &[Diagnostic], width: Option<usize>) -> Vec<Line> {
+    let Some((first, others)) = entry.split_first() else { return Vec::new() };
+    let frame = Frame::around(first, width);
+    let mut lines = frame.finding(first);
+    if let Some(fix) = first.fix() {
+        let flags = [Span::styled(fix_flags(fix.safety), style::VALUE), Span::raw(" ")];
+        lines.extend(
+            frame.note("fix", Sentence { words: flags.into_iter().chain(fix_action(fix)).collect(), code: None }),
+        );
+    }
+    for (position, place) in others.iter().filter_map(|other| other.place.as_ref()).enumerate() {
+        let lead = if position == 0 { frame.label("also") } else { layout::blank(frame.label("also").width()).into() };
+        lines.push(lead.and([Span::raw(place.to_string())]));
+    }
+    lines
+}
+
+/// Lays one finding out, behind a margin that fits its line numbers.
+pub struct Frame {
+    margin: usize,
+    width: Option<usize>,
+}
+
+impl Frame {
+    pub fn around(diagnostic: &Diagnostic, width: Option<usize>) -> Self {
+        let last_line = diagnostic.place.iter().chain(&diagnostic.used_at).map(|place| place.start.line).max();
+        Self { margin: last_line.unwrap_or(1).to_string().len(), width }
+    }
+
+    /// Its message, its places and its help.
+    pub fn finding(&self, diagnostic: &Diagnostic) -> Vec<Line> {
+        let roles = level_roles(diagnostic.level);
+        let heading = Line::from(Span::styled(format!("{}[{}]", diagnostic.level, diagnostic.kind), roles));
+        let message = [Span::raw(": ")].into_iter().chain(diagnostic.message.iter().cloned());
+        let mut lines = layout::wrap_if(heading.and(message.map(|span| span.also(style::STRONG))), self.width, 2);
+        match &diagnostic.place {
+            Some(place) => lines.extend(self.place(place, '^', Span::styled("", roles))),
+            None => lines.extend(diagnostic.file.map(|file| self.arrow(file))),
+        }
+        lines.extend(
+            diagnostic.used_at.iter().flat_map(|place| self.place(place, '-', Span::styled(" used here", GUTTER))),
+        );
+        lines.extend(diagnostic.help.iter().flat_map(|sentence| self.note("help", sentence.clone())));
+        lines
+    }
+
+    fn arrow(&self, place: &str) -> Line {
+        vec![layout::blank(self.margin), Span::styled("--> ", GUTTER), Span::raw(clean_line(place).into_owned())].into()
+    }
+
+    fn gutter(&self, number: impl ToString) -> Line {
+        Span::styled(format!("{:>1$} | ", number.to_string(), self.margin), GUTTER).into()
+    }
+
+    /// The underline takes the roles of the `remark` that follows it.
+    fn place(&self, place: &Place, underline: char, remark: Span<'static>) -> Vec<Line> {
+        let Some(excerpt) = &place.excerpt else { return vec![self.arrow(&format!("{place}{}", remark.content))] };
+        let room = self.width.unwrap_or(usize::MAX).min(MAX_SOURCE_WIDTH).saturating_sub(self.margin + 3);
+        let Excerpt { before, marked, after } = fitted(excerpt, room.saturating_sub(remark.width()), room);
+        let underline = Span::styled(underline.to_string().repeat(marked.width().max(1)), remark.roles);
+        let pointer = self.gutter("").and([layout::blank(before.width()), underline, remark]);
+        let source = self.gutter(place.start.line).and([before, marked, after].map(Span::raw));
+        vec![self.arrow(&place.to_string()), self.gutter(""), source, pointer]
+    }
+
+    fn label(&self, label: &str) -> Line {
+        let label = Span::styled(format!("{label}: "), style::STRONG);
+        vec![layout::blank(self.margin), Span::styled(" = ", GUTTER), label].into()
+    }
+
+    pub fn note(&self, label: &str, sentence: Sentence) -> Vec<Line> {
+        let lead = self.label(label);
+        let indent = lead.width();
+        stack::lay_out(lead, sentence, self.width, indent)
+    }
+}
+
+/// Cuts a line to `room` columns, so that its marked part ends within `room_for_mark`.
+fn fitted(Excerpt { before, marked, after }: &Excerpt, room_for_mark: usize, room: usize) -> Excerpt {
+    let start_of = |text: &str, width| layout::truncate(Line::raw(text), width).to_string();
+    let marked = start_of(marked, room_for_mark.saturating_sub(2).max(1));
+    // Where something has to go, a few columns are kept to show what follows.
+    let for_before = room_for_mark.min(room.saturating_sub(after.width().min(room / 4))).saturating_sub(marked.width());
+    let before = end_of(before, for_before);
+    let after = start_of(after, room.saturating_sub(before.width() + marked.width()));
+    Excerpt { before, marked, after }
+}
+
+/// The last `width` columns of a text, starting with `…` if anything but blanks is lost.
+fn end_of(text: &str, width: usize) -> String {
+    let unindented = text.trim_start();
+    if unindented.width() <= width {
+        let indent = (text.width() - unindented.width()).min(width - unindented.width());
+        return " ".repeat(indent) + unindented;
+    }
+    let mut used = 1;
+    let first_lost = text.char_indices().rfind(|(_, c)| {
+        used += c.width().unwrap_or(0);
+        used > width
+    });
+    format!("…{}", &text[first_lost.map_or(0, |(start, c)| start + c.len_utf8())..])
+}
