@@ -1,5 +1,5 @@
 //! Builds the packs in the folder that `AZX_BUILT_IN_PACKS` names into the binary, with their notices.
-//! `.ci/build-packs.sh` makes such a folder. Without the variable there are none.
+//! `packaging/build-packs.sh` makes such a folder. Without the variable there are none.
 
 use std::error::Error;
 use std::path::{Path, PathBuf};
@@ -22,7 +22,7 @@ fn generate() -> Result<()> {
     let (packs, notices) = match env::var_os(VARIABLE).filter(|folder| !folder.is_empty()) {
         None => Default::default(),
         Some(folder) => read(Path::new(&folder)).map_err(|cause| {
-            format!("{VARIABLE} names {}, but {cause}; .ci/build-packs.sh makes such a folder", folder.display())
+            format!("{VARIABLE} names {}, but {cause}; packaging/build-packs.sh makes such a folder", folder.display())
         })?,
     };
     let out = PathBuf::from(env::var_os("OUT_DIR").ok_or("cargo sets OUT_DIR")?);

@@ -7,12 +7,19 @@ on:
 permissions:
   contents: read
 
+defaults:
+  run:
+    shell: bash
+
 jobs:
   packs:
     runs-on: ubuntu-24.04
     steps:
       - uses: actions/checkout@v7
-      - run: .ci/build-packs.sh packs
+      - name: Check that the tag is the version in Cargo.toml
+        run: grep --line-regexp --fixed-strings "version = \"${GITHUB_REF_NAME#v}\"" Cargo.toml
+      - run: cargo test --locked
+      - run: packaging/build-packs.sh packs
       - uses: actions/upload-artifact@v7
         with:
           name: packs
@@ -23,63 +30,41 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        include:
-          - { os: ubuntu-24.04, name: linux-x86_64 }
-          - { os: ubuntu-24.04-arm, name: linux-aarch64 }
-          - { os: macos-latest, name: macos-aarch64 }
-          - { os: windows-latest, name: windows-x86_64 }
+        # One for each of the optionalDependencies in packaging/npm/package.json.
+        os: [ubuntu-24.04, ubuntu-24.04-arm, macos-latest, macos-15-intel, windows-latest]
     runs-on: ${{ matrix.os }}
-    defaults:
-      run:
-        shell: bash
     steps:
       - uses: actions/checkout@v7
-      - name: Test
-        if: matrix.name == 'linux-x86_64'
-        run: cargo test --locked
       - uses: actions/download-artifact@v8
         with:
           name: packs
           path: packs
-      - name: Build
+      - run: pipx install "$(grep '^maturin==' .ci/python-versions.txt)"
+      - run: packaging/build.sh dist
         env:
           AZX_BUILT_IN_PACKS: packs
-        run: |
-          mkdir azx
-          if [ "$RUNNER_OS" = Linux ]; then
-            cp "$(.ci/build-static.sh)" azx/
-          else
-            cargo build --release --locked
-            cp target/release/azx azx/
-          fi
-      - name: Check that it runs
-        run: |
-          azx/azx search storage account --limit 1 | grep StorageAccount
-          azx/azx list | grep '^arm .*built-in'
-      - name: Package
-        env:
-          NAME: ${{ matrix.name }}
-        run: |
-          cp README.md LICENSE packs/NOTICES.txt azx/
-          azx/azx man > azx/azx.1
-          for shell in bash zsh fish powershell; do azx/azx completions "$shell" > "azx/completions.$shell"; done
-          tar -czf "azx-$GITHUB_REF_NAME-$NAME.tar.gz" azx
+      - run: packaging/check.sh dist
+      - name: Keep one copy of npm's launcher
+        if: matrix.os != 'ubuntu-24.04'
+        run: rm dist/azx-explorer-[0-9]*.tgz
       - uses: actions/upload-artifact@v7
         with:
-          name: ${{ matrix.name }}
-          path: azx-*.tar.gz
+          name: dist-${{ matrix.os }}
+          path: dist
 
+  # The files go to the release's page, and to no package index.
   publish:
     needs: build
-    runs-on: ubuntu-latest
+    runs-on: ubuntu-24.04
     permissions:
       contents: write
     steps:
       - uses: actions/download-artifact@v8
         with:
+          pattern: dist-*
           merge-multiple: true
       - env:
           GH_TOKEN: ${{ github.token }}
         run: |
-          sha256sum azx-*.tar.gz > SHA256SUMS
-          gh release create "$GITHUB_REF_NAME" --repo "$GITHUB_REPOSITORY" --generate-notes azx-*.tar.gz SHA256SUMS
+          sha256sum azx* >SHA256SUMS
+          gh release create "$GITHUB_REF_NAME" --repo "$GITHUB_REPOSITORY" --generate-notes azx* SHA256SUMS

@@ -10,6 +10,7 @@ mod clipboard;
 mod complete;
 mod convert;
 mod diff;
+mod packaging;
 mod paste;
 mod project;
 mod sdk;

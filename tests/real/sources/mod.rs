@@ -4,9 +4,9 @@ mod pip;
 #[cfg(target_os = "linux")]
 mod plugin;
 #[path = "../../offline/sources/samples.rs"]
-mod samples;
+pub mod samples;
 #[path = "../../offline/sources/server.rs"]
-mod server;
+pub mod server;
 #[cfg(target_os = "linux")]
 mod stress;
 

@@ -12,7 +12,7 @@ use crate::support::command::Sandbox;
 fn a_build_carries_a_wheel_and_the_catalog_with_their_notices() {
     let (sandbox, checkout) = (Sandbox::new(), Path::new(env!("CARGO_MANIFEST_DIR")));
     let [packs, build_script] = ["packs", "build-script"].map(|name| sandbox.path().join(name));
-    let mut script = Command::new(checkout.join(".ci/build-packs.sh"));
+    let mut script = Command::new(checkout.join("packaging/build-packs.sh"));
     script.env("AZX", env!("CARGO_BIN_EXE_azx")).arg(&packs).arg(sandbox.write("notices", "Some licence.\r\n"));
     inputs::run(script.arg(inputs::wheel("3.29.0")).arg(inputs::data("arm-types.tar.xz")));
 

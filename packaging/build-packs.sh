@@ -2,8 +2,8 @@
 # Makes the folder that AZX_BUILT_IN_PACKS names: the newest built-in release with its descriptions and
 # flags, Azure's catalog, and the notices that go with their text.
 #
-#   .ci/build-packs.sh FOLDER                      downloads all of it
-#   .ci/build-packs.sh FOLDER NOTICES SOURCE...    imports these files, and downloads nothing
+#   packaging/build-packs.sh FOLDER                      downloads all of it
+#   packaging/build-packs.sh FOLDER NOTICES SOURCE...    imports these files, and downloads nothing
 #
 # AZX names an azx to use in place of building one. It needs jq, and curl to download.
 set -euo pipefail
