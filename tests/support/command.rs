@@ -13,7 +13,9 @@ pub const BINARY: &str = env!("CARGO_BIN_EXE_azx");
 const NOWHERE: &str = "http://127.0.0.1:9";
 
 pub struct Sandbox {
-    folder: TempDir,
+    _folder: TempDir,
+    /// The folder as the binary sees it: a temporary folder is behind a link on macOS, and has a short name on Windows.
+    path: PathBuf,
 }
 
 pub struct Ran {
@@ -31,7 +33,8 @@ impl From<Output> for Ran {
 
 impl Sandbox {
     pub fn new() -> Self {
-        Self { folder: TempDir::new().unwrap() }
+        let folder = TempDir::new().unwrap();
+        Self { path: dunce::canonicalize(folder.path()).unwrap(), _folder: folder }
     }
 
     /// A sandbox whose cache holds these schemas.
@@ -45,7 +48,7 @@ impl Sandbox {
 
     /// The working folder, which is also the home folder.
     pub fn path(&self) -> &Path {
-        self.folder.path()
+        &self.path
     }
 
     pub fn cache(&self) -> PathBuf {
@@ -62,7 +65,8 @@ impl Sandbox {
 
     /// Writes a file below the working folder.
     pub fn write(&self, name: &str, content: impl AsRef<[u8]>) -> PathBuf {
-        let path = self.path().join(name);
+        // Collecting gives the platform's own separators.
+        let path: PathBuf = self.path().join(name).components().collect();
         std::fs::create_dir_all(path.parent().unwrap()).unwrap();
         std::fs::write(&path, content).unwrap();
         path
@@ -81,7 +85,12 @@ impl Sandbox {
             ("LANG", "C.UTF-8".into()),
             ("TERM", "xterm-256color".into()),
         ];
-        variables.extend(["PATH", "SystemRoot"].into_iter().filter_map(|name| Some((name, std::env::var_os(name)?))));
+        if cfg!(any(windows, target_os = "macos")) {
+            // These always have a desktop, whose clipboard is the user's own. Over ssh azx leaves it alone.
+            variables.push(("SSH_CONNECTION", "127.0.0.1 1 127.0.0.1 22".into()));
+        }
+        let inherited = ["PATH", "SystemRoot", "TEMP"];
+        variables.extend(inherited.into_iter().filter_map(|name| Some((name, std::env::var_os(name)?))));
         variables
     }
 

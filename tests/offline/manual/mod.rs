@@ -63,7 +63,7 @@ fn the_page_of_commands_is_current() {
         assert!(help.contains("Examples:"), "`azx {command} --help` has no examples");
         writeln!(page, "\n## {command}\n\n```text\n{help}```").unwrap();
     }
-    assert_current("docs/commands.md", &page);
+    assert_current("docs/commands.md", &page.replace("azx.exe", "azx"));
 }
 
 #[test]

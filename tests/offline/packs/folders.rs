@@ -70,6 +70,7 @@ fn export_loses_nothing_of_the_pack_that_it_replaces_unless_forced() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "HOME does not move the data folder, so it would write to the user's own")]
 fn a_shared_folder_serves_a_user_without_a_home() {
     let sandbox = Sandbox::new();
     sandbox.write("shared/team.azx", exported(&["9.0.0"], &[]));

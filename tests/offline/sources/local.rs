@@ -151,6 +151,7 @@ fn fetch_alone_does_not_call_a_part_the_whole() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Windows' pseudo-console waits for answers that Pty does not give")]
 fn one_key_gets_everything_and_says_what_failed() {
     for (missing, expected, held) in [
         ("nothing", "Azure's catalog is now held", &["3.90.0.azx", "arm.azx"][..]),

@@ -37,6 +37,7 @@ fn findings_name_keys_rather_than_commands() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Windows' pseudo-console waits for answers that Pty does not give")]
 fn in_a_project_the_diff_looks_forward() {
     let sandbox = Sandbox::new();
     sandbox.write("Pulumi.yaml", "name: shop\nruntime: python\n");
