@@ -7,6 +7,7 @@ Usage: reflect.py WHEEL_OR_SDIST MODULE...
 
 import collections.abc
 import enum
+import functools
 import gc
 import importlib
 import inspect
@@ -15,6 +16,7 @@ import sys
 import tarfile
 import tempfile
 import typing
+import zipimport
 from pathlib import Path
 from typing import Any, NoReturn
 from unittest.mock import Mock
@@ -143,6 +145,8 @@ def function(call: Any) -> tuple[str, dict[str, Any]]:
 def importable(archive: str, scratch: str, modules: list[str]) -> str:
     """Python imports from a wheel as it is. Of an sdist, only the files that it will import are unpacked."""
     if archive.endswith(".whl"):
+        # It would compile each module twice: once only to learn its file name.
+        vars(zipimport)["_get_module_code"] = functools.cache(vars(zipimport)["_get_module_code"])
         return archive
     with tarfile.open(archive, "r|gz") as sdist:
         for entry in sdist:

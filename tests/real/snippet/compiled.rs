@@ -139,6 +139,8 @@ pub fn compile_java(pair: &Pair, batch: &Batch) {
     );
     let sdk = pair.generate("java", work.path()).join("src/main/java");
     let mut java = Command::new("java");
+    // The second JIT compiler and the default collector double the CPU time of so short a run.
+    java.args(["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xmn1g"]);
     java.args(["-Xss64m", "-Xmx8g", "-cp"]).arg(work.path()).arg("Check").args([batch.path(), &sdk]);
     batch.judge("javac", &inputs::run(&mut java));
 }

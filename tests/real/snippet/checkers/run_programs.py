@@ -4,9 +4,12 @@ A snippet must send the engine the tokens, names and inputs of the YAML file bes
 PYTHONPATH is the wheel.
 """
 
+import functools
+import gc
 import os
 import sys
 import zipfile
+import zipimport
 from pathlib import Path
 from typing import Any
 from unittest import mock
@@ -84,6 +87,10 @@ def check(file: Path) -> None:
 with zipfile.ZipFile(os.environ["PYTHONPATH"]) as wheel:
     wheel.extractall(sys.argv[1], [name for name in wheel.namelist() if ".dist-info/" in name])
 sys.path.append(sys.argv[1])
+
+# Left alone, Python compiles each module of a wheel twice, and spends a third of its time looking for garbage.
+vars(zipimport)["_get_module_code"] = functools.cache(vars(zipimport)["_get_module_code"])
+gc.set_threshold(1_000_000)
 
 for snippet in sorted(Path(sys.argv[1]).glob("*.py")):
     try:
