@@ -1,18 +1,10 @@
 #!/usr/bin/env bash
 # The compilers and SDKs that tests/real/snippet checks snippets with.
 set -euo pipefail
-tools=${AZX_TEST_INPUTS:-$HOME/.cache/azx-test-inputs}/tools/snippet
 
 command -v javac >/dev/null || apt-get install -y -qq default-jdk-headless
 
-# Bicep brings the .NET SDK, and with it the C# compiler.
-[ -x "$tools/conda/bin/tofu" ] || micromamba create --quiet --yes --prefix "$tools/conda" --channel conda-forge \
-  pulumi-core=3.125 go-nocgo bicep=0.29 opentofu
-
-[ -x "$tools/node/node_modules/.bin/pyright" ] || npm install --prefix "$tools/node" --silent --no-audit --no-fund \
-  --ignore-scripts typescript@5 pyright@1
-
-[ -x "$tools/venv/bin/ruff" ] || {
-  python3 -m venv "$tools/venv"
-  "$tools/venv/bin/pip" install --quiet --no-compile pulumi parver semver pyyaml types-PyYAML ruff
-}
+# The .NET SDK has the C# compiler.
+install_tools conda snippet/conda pulumi-core=3.125.0 go-nocgo=1.26.3 bicep=0.29.47 dotnet-sdk=10.0.100 opentofu=1.11.5
+install_tools npm snippet/node typescript@5.9.3 pyright@1.1.414
+install_tools pip snippet/venv --no-compile pulumi parver semver pyyaml types-PyYAML ruff

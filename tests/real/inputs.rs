@@ -13,6 +13,7 @@ pub fn folder() -> PathBuf {
 }
 
 /// A file that no registry has, from `AZX_TEST_DATA` or from `shared/data` beside the checkout.
+/// `.ci/real-tests` knows a test that lacks one by this panic's words.
 pub fn data(name: &str) -> PathBuf {
     let default = || Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/data");
     let path = std::env::var_os("AZX_TEST_DATA").map_or_else(default, PathBuf::from).join(name);

@@ -94,7 +94,8 @@ pub fn node_project(release: &str) -> PathBuf {
     let _one_at_a_time = INSTALLING.lock();
     if !folder.join("node_modules/.package-lock.json").exists() {
         let install = ["install", "--silent", "--no-audit", "--no-fund", "--ignore-scripts", "--prefix"];
-        inputs::run(Command::new("npm").args(install).arg(&folder).arg(format!("@pulumi/azure-native@{release}")));
+        let packages = [&format!("@pulumi/azure-native@{release}"), "@pulumi/pulumi@3.248.0"];
+        inputs::run(Command::new("npm").args(install).arg(&folder).args(packages));
     }
     folder
 }

@@ -82,10 +82,7 @@ fn script(sandbox: &Sandbox, name: &str, code: &str) -> PathBuf {
 fn fetch_with_uv(sandbox: &Sandbox, index: &str, args: &[&str]) -> Command {
     static FOLDER_AND_PYTHON: LazyLock<(PathBuf, String)> = LazyLock::new(|| {
         let folder = inputs::folder().join("tools/uv");
-        if !folder.join("bin/uv").exists() {
-            let pip = ["-m", "pip", "install", "--quiet", "--only-binary=:all:", "uv", "--target"];
-            inputs::run(Command::new("python3").args(pip).arg(&folder));
-        }
+        assert!(folder.join("bin/uv").exists(), "uv is missing; run .ci/setup first");
         (folder.join("bin"), inputs::run(Command::new("python3").args(["-c", "import sys; print(sys.executable)"])))
     });
     let (folder, python) = &*FOLDER_AND_PYTHON;
