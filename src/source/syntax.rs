@@ -144,7 +144,7 @@ pub enum Kind<'t> {
     This,
     /// `super` or `base`. Calling it runs the base's constructor.
     Super,
-    /// YAML's token, split at each `:` and `/`.
+    /// YAML's token, split at each `:` and `/`, or the [module](Import::module) that a `require` gives.
     Token(Vec<Name<'t>>),
     Member(Box<Expr<'t>>, Name<'t>),
     Index(Box<Expr<'t>>, Box<Expr<'t>>),
@@ -159,7 +159,7 @@ pub enum Kind<'t> {
     /// Runs the block in a scope of its own, and then gives the value.
     Then(Block<'t>, Box<Expr<'t>>),
     Function(Box<Function<'t>>),
-    /// A value, and the type that a declaration or a cast gives it.
+    /// A value, and the type that a declaration or a cast gives it. An object takes the type if it is written here.
     Typed {
         value: Box<Expr<'t>>,
         ty: Box<Expr<'t>>,

@@ -51,7 +51,7 @@ pub struct Node<'n, 't> {
 impl<'t> Tree<'t> {
     pub fn parse(grammar: &Grammar, file: FileId, text: &'t str) -> Result<Self, Unparsed> {
         let language = &grammar.language;
-        let refusal = |start, cause| Unparsed { at: Location { file, start, end: start }, cause };
+        let refusal = |start, cause| Unparsed { at: Location { file, start, end: start }, cause, may_use_sdk: true };
         let parsed = parse_within_limit(language, text).ok_or(refusal(0, Cause::TooComplex))?;
         let kinds = (0..language.node_kind_count() as u16).map(|id| language.node_kind_for_id(id));
         let fields = (0..=language.field_count() as u16).map(|id| language.field_name_for_id(id));

@@ -22,7 +22,7 @@ pub struct Uses {
     /// that reach a call are among its inputs too.
     pub typed_objects: Vec<Value>,
     pub reads: Vec<Read>,
-    /// One for each file that was parsed, by [`FileId`]. A file that cannot matter is not parsed.
+    /// One for each file that was parsed, sorted by [`FileId`].
     pub outlines: Vec<Outline>,
     pub unparsed: Vec<Unparsed>,
 }
@@ -197,12 +197,14 @@ pub struct Outline {
     pub strings: Vec<Location>,
 }
 
-/// A file that may use the SDK, and of which some or all could not be read.
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// A file of which some or all could not be read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Unparsed {
     /// Where the trouble starts.
     pub at: Location,
     pub cause: Cause,
+    /// Without this the file is only named, and fails no check.
+    pub may_use_sdk: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -211,7 +213,7 @@ pub enum Cause {
     Syntax,
     /// Past [`MAX_NESTING`](super::MAX_NESTING).
     TooDeep,
-    /// The parser or the evaluator passed its limit of steps.
+    /// The parser passed its limit of steps.
     TooComplex,
 }
 

@@ -17,6 +17,7 @@ mod sdk;
 mod search;
 mod show;
 mod snippet;
+mod source;
 mod sources;
 mod starters;
 mod timeline;
