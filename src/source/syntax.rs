@@ -54,6 +54,8 @@ pub enum Statement<'t> {
     /// A named function, which is seen throughout its block.
     Function(Name<'t>, Function<'t>),
     Class(Class<'t>),
+    /// A name for a type, which is seen throughout its block.
+    Alias(Name<'t>, Expr<'t>),
     /// Exactly one of the blocks runs, so an `if` without `else` has an empty one. The condition is
     /// a statement of its own, before this.
     Branch(Vec<Block<'t>>),
@@ -132,7 +134,8 @@ pub struct Expr<'t> {
 }
 
 /// A type is an expression too: a name, or members of one. `Input<T>`, `T?`, `*T` and `List<T>` are
-/// `T`, and any other type is `Unknown` with the types inside it.
+/// `T`, and any other type is `Unknown` with the types inside it. TypeScript spreads objects that only
+/// their types describe, so there a type is also a `Record`, a `List`, a `OneOf` or `Computed`.
 #[derive(Debug)]
 pub enum Kind<'t> {
     Null,
@@ -164,9 +167,21 @@ pub enum Kind<'t> {
         value: Box<Expr<'t>>,
         ty: Box<Expr<'t>>,
     },
+    /// The type of an object, by its properties: the name, whether it is optional, and the type.
+    Record(Vec<(Name<'t>, bool, Expr<'t>)>),
+    /// The type of an object with the properties of all these types, or some of those.
+    Intersection(Vec<Expr<'t>>, Option<Narrowing<'t>>),
     /// A text, number or boolean that is made of these parts.
     Computed(Vec<Expr<'t>>),
     Unknown(Vec<Expr<'t>>),
+}
+
+/// TypeScript's types of these names.
+#[derive(Debug)]
+pub enum Narrowing<'t> {
+    Partial,
+    Pick(Vec<Name<'t>>),
+    Omit(Vec<Name<'t>>),
 }
 
 #[derive(Debug)]

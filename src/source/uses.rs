@@ -5,6 +5,8 @@
 use std::ops::Index;
 use std::sync::Arc;
 
+use foldhash::HashSet;
+
 use super::{FileId, Location};
 use crate::schema::ApiVersion;
 use crate::sdk::Language;
@@ -22,6 +24,9 @@ pub struct Uses {
     /// that reach a call are among its inputs too.
     pub typed_objects: Vec<Value>,
     pub reads: Vec<Read>,
+    /// The keys that the program also reads by name, or that stand in a type of its own. No edit of
+    /// one of them alone is right.
+    pub shared_keys: HashSet<Location>,
     /// One for each file that was parsed, sorted by [`FileId`].
     pub outlines: Vec<Outline>,
     pub unparsed: Vec<Unparsed>,

@@ -148,7 +148,7 @@ impl<'p> Evaluator<'p> {
     }
 
     /// Whether the method is one of the program or the SDK, rather than of the language.
-    fn has_member(&self, holder: &Value<'p>, name: Name) -> bool {
+    fn has_member(&self, holder: &Value<'p>, name: Name<'p>) -> bool {
         holder.choices().iter().any(|choice| match choice.kind {
             Kind::Class(_) | Kind::Module(_) | Kind::Qualifier(_) | Kind::Path(..) => true,
             Kind::Reference(id) => !self.recorder.path(id).is_whole(self.language),

@@ -12,7 +12,9 @@ use crate::source::syntax::Name;
 
 impl<'p> Evaluator<'p> {
     pub(super) fn field(&mut self, id: ObjectId, name: Name<'p>) -> Value<'p> {
-        let own = self.memory.field(id, name.text).map(|cell| self.memory.get(cell).clone());
+        let field = self.memory.whole_field(id, name.text);
+        field.into_iter().for_each(|field| self.recorder.share_key(field.key));
+        let own = field.map(|field| self.memory.get(field.cell).clone());
         let own = own.unwrap_or(Kind::Absent.at(name.at));
         let object = &self.memory[id];
         let otherwise = match (object.class, object.gap) {
@@ -31,6 +33,7 @@ impl<'p> Evaluator<'p> {
     pub(super) fn item(&mut self, holder: &Value<'p>, key: &Value<'p>) -> Value<'p> {
         self.map(holder, |this, holder| match (&holder.kind, &key.kind) {
             (&Kind::Object(object), &Kind::Text(text)) => this.field(object, Name { text, at: key.at }),
+            (Kind::Record(record), &Kind::Text(text)) => this.declared_field(record, Name { text, at: key.at }),
             (Kind::List(_), &Kind::Number(position)) if position >= 0.0 => this.item_at(holder, position as usize),
             // The text may be an attribute or a map's key.
             (Kind::Output(_), Kind::Text(_)) => Value::unknown(key.at),
@@ -101,7 +104,7 @@ impl<'p> Evaluator<'p> {
         }
     }
 
-    pub(super) fn remove_member(&mut self, holder: &Value<'p>, key: &str) {
+    pub(super) fn remove_member(&mut self, holder: &Value<'p>, key: &'p str) {
         for choice in holder.choices() {
             if let Kind::Object(object) = choice.kind
                 && let Some(cell) = self.memory.field(object, key)
@@ -173,21 +176,21 @@ impl<'p> Evaluator<'p> {
         let gap = match source.kind {
             Kind::Absent | Kind::Null | Kind::Boolean(_) => None,
             Kind::Object(source) if source == target => None,
+            Kind::Record(ref record) => {
+                self.spend(record.properties.len());
+                for property in &record.properties {
+                    let value = self.declared_value(property, at);
+                    self.recorder.share_key(property.name);
+                    self.overlay(target, [property.name], property.name.at, &value);
+                }
+                record.is_open.then_some(at)
+            }
             Kind::Object(source) if self.steps_left > 0 || self.memory[source].fields.len() < 100 => {
                 let fields = self.memory[source].fields.clone();
                 self.spend(fields.len());
                 for field in fields {
-                    let value = self.memory.get(field.cell).clone();
-                    if value.is_absent() {
-                        continue;
-                    }
-                    let before = self.memory.field(target, field.key.text).map(|cell| self.memory.get(cell).clone());
-                    let value = self.map(&value, |_, choice| {
-                        before.as_ref().filter(|_| choice.is_absent()).unwrap_or(choice).clone()
-                    });
-                    for key in field.other_keys.into_iter().unique_by(|key| key.at).chain([field.key]) {
-                        self.memory.set_field(target, key, field.entry, value.clone());
-                    }
+                    let keys = field.other_keys.into_iter().unique_by(|key| key.at).chain([field.key]);
+                    self.overlay(target, keys, field.entry, &self.memory.get(field.cell).clone());
                 }
                 let others = Some(&self.memory[source].other_values).filter(|others| !others.is_empty());
                 let others = others.map(|others| Value::one_of(at, others.iter().cloned()));
@@ -197,6 +200,25 @@ impl<'p> Evaluator<'p> {
             _ => Some(at),
         };
         self.memory[target].gap = self.memory[target].gap.or(gap);
+    }
+
+    /// Sets a field, but keeps its old value wherever the new one is absent.
+    fn overlay(
+        &mut self,
+        target: ObjectId,
+        keys: impl IntoIterator<Item = Name<'p>>,
+        entry: Location,
+        value: &Value<'p>,
+    ) {
+        if value.is_absent() {
+            return;
+        }
+        for key in keys {
+            let before = self.memory.field(target, key.text).map(|cell| self.memory.get(cell).clone());
+            let value =
+                self.map(value, |_, choice| before.as_ref().filter(|_| choice.is_absent()).unwrap_or(choice).clone());
+            self.memory.set_field(target, key, entry, value);
+        }
     }
 
     /// Code that is not followed has got hold of a value, and may add to it.

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use itertools::Itertools;
 
 use super::Evaluator;
+use super::declared::{Property, Record};
 use super::memory::{ObjectId, Role, ScopeId};
 use super::value::{Kind, Value};
 use crate::sdk::Language;
@@ -103,6 +104,19 @@ impl<'p> Evaluator<'p> {
                 }
                 self.of_type(&value, &ty)
             }
+            syntax::Kind::Record(properties) => {
+                let properties = properties.iter().map(|&(name, is_optional, ref ty)| Property {
+                    name,
+                    is_optional,
+                    ty: self.evaluate(ty, scope),
+                });
+                Record { properties: properties.collect(), is_open: false }.into_value(at)
+            }
+            syntax::Kind::Intersection(parts, narrowing) => {
+                let whole = Record::intersection(&parts.iter().map(|part| self.evaluate(part, scope)).collect_vec());
+                self.spend(whole.properties.len());
+                narrowing.iter().fold(whole, Record::narrowed).into_value(at)
+            }
             syntax::Kind::Computed(parts) | syntax::Kind::Unknown(parts) => {
                 parts.iter().for_each(|part| _ = self.evaluate(part, scope));
                 if matches!(expression.kind, syntax::Kind::Computed(_)) { Kind::Computed } else { Kind::Unknown }.at(at)
@@ -146,6 +160,7 @@ impl<'p> Evaluator<'p> {
             }
             _ => vec![value.clone()],
         };
+        let ty = if matches!(ty.kind, Kind::List(_)) { &self.any_item(ty) } else { ty };
         for item in items {
             match (item.kind, &ty.kind) {
                 (Kind::Object(object), &Kind::Reference(ty)) if self.memory[object].ty.is_none() => {
@@ -160,15 +175,6 @@ impl<'p> Evaluator<'p> {
         }
     }
 
-    /// An unknown value whose type is of the SDK has that type's attributes.
-    pub(super) fn of_type(&mut self, value: &Value<'p>, ty: &Value<'p>) -> Value<'p> {
-        let Kind::Reference(of) = ty.kind else { return value.clone() };
-        self.map(value, |_, choice| match choice.kind {
-            Kind::Unknown => output_of(of, choice.at),
-            _ => choice.clone(),
-        })
-    }
-
     /// `holder.name`. A null has no members, so it is no choice that the program goes on with.
     pub(super) fn member(&mut self, holder: &Value<'p>, name: Name<'p>) -> Value<'p> {
         self.spend(holder.choices().len());
@@ -181,6 +187,7 @@ impl<'p> Evaluator<'p> {
         match &holder.kind {
             &Kind::Object(object) => self.field(object, name),
             &Kind::Class(class) => self.own_member(class, holder, name).unwrap_or(unknown),
+            Kind::Record(record) => self.declared_field(record, name),
             Kind::Module(module) => match self.module_member(module, name) {
                 Some(member) => member,
                 // A default import of a module that has no default export is the module.

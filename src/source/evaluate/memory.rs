@@ -156,8 +156,12 @@ impl<'p> Memory<'p> {
         self.set(cell, value);
     }
 
-    pub fn field(&self, object: ObjectId, key: &str) -> Option<CellId> {
-        self.field_positions.get(&(object, key)).map(|&position| self[object].fields[position].cell)
+    pub fn whole_field(&self, object: ObjectId, key: &'p str) -> Option<&Field<'p>> {
+        self.field_positions.get(&(object, key)).map(|&position| &self[object].fields[position])
+    }
+
+    pub fn field(&self, object: ObjectId, key: &'p str) -> Option<CellId> {
+        self.whole_field(object, key).map(|field| field.cell)
     }
 
     pub fn set_field(&mut self, object: ObjectId, key: Name<'p>, entry: Location, value: Value<'p>) {

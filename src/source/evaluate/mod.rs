@@ -7,6 +7,7 @@
 mod call;
 mod class;
 mod collection;
+mod declared;
 mod expression;
 mod memory;
 mod methods;
@@ -23,6 +24,7 @@ use super::{Declaring, FileId, SourceFile, Uses};
 use crate::sdk::Language;
 use call::Calls;
 use class::Class;
+use declared::Alias;
 use memory::{Memory, Role, ScopeId};
 use names::Imports;
 use record::Recorder;
@@ -41,6 +43,7 @@ struct Evaluator<'p> {
     imports: Imports<'p>,
     memory: Memory<'p>,
     classes: Vec<Class<'p>>,
+    aliases: Vec<Alias<'p>>,
     calls: Calls<'p>,
     recorder: Recorder,
     depth: usize,
@@ -66,6 +69,7 @@ pub fn run(language: Language, sources: &[SourceFile], units: &[Unit], declaring
         imports: Imports::new(language, units, declaring, &mut recorder),
         memory: Memory::default(),
         classes: Vec::new(),
+        aliases: Vec::new(),
         calls: Calls::default(),
         recorder,
         depth: 0,
@@ -74,6 +78,7 @@ pub fn run(language: Language, sources: &[SourceFile], units: &[Unit], declaring
     evaluator.declare_files();
     (0..units.len()).for_each(|file| evaluator.run_file(FileId(file)));
     evaluator.run_uncalled();
+    (0..evaluator.aliases.len()).for_each(|unused| _ = evaluator.alias(unused));
     evaluator.into_uses()
 }
 

@@ -97,7 +97,7 @@ impl<'p> Evaluator<'p> {
             }
             let variable = self.memory.variable(scope, name.text).map(|cell| self.memory.get(cell));
             if let Some(value) = variable.filter(|value| !value.is_absent()) {
-                return Some(value.clone());
+                return Some(if let Kind::Alias(index) = value.kind { self.alias(index) } else { value.clone() });
             }
             let found = match &self.memory[scope].role {
                 Role::Method(class, this) if self.has_implicit_this() => self.own_member(*class, &this.clone(), name),

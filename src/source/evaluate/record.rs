@@ -39,9 +39,9 @@ pub struct Recorder {
 impl Recorder {
     /// `size` is that of the program, in bytes.
     pub fn new(language: Language, size: usize) -> Self {
-        let (imports, references, calls, typed_objects, reads, outlines, unparsed) = Default::default();
+        let (imports, references, calls, typed_objects, reads, shared_keys, outlines, unparsed) = Default::default();
         Self {
-            uses: Uses { language, imports, references, calls, typed_objects, reads, outlines, unparsed },
+            uses: Uses { language, imports, references, calls, typed_objects, reads, shared_keys, outlines, unparsed },
             references: HashMap::default(),
             reads: HashSet::default(),
             assumptions: Vec::new(),
@@ -85,6 +85,10 @@ impl Recorder {
             self.uses.reads.push((*read).clone());
         }
         Some(read)
+    }
+
+    pub fn share_key(&mut self, key: Name) {
+        self.uses.shared_keys.insert(key.at);
     }
 
     /// Of the objects that one place makes, the first stands for all.
@@ -225,10 +229,8 @@ impl<'p> Evaluator<'p> {
         exported
     }
 
-    fn exported(&self, value: &Value<'p>, depth: usize, left: &mut usize) -> uses::Value {
+    fn exported(&mut self, value: &Value<'p>, depth: usize, left: &mut usize) -> uses::Value {
         *left = left.saturating_sub(1);
-        let mut each =
-            |values: &[Value<'p>]| values.iter().map(|value| self.exported(value, depth + 1, left)).collect();
         let kind = match &value.kind {
             Kind::Absent | Kind::Null => ValueKind::Null,
             Kind::Text(text) => ValueKind::Text((*text).into()),
@@ -236,30 +238,33 @@ impl<'p> Evaluator<'p> {
             Kind::Boolean(boolean) => ValueKind::Boolean(*boolean),
             Kind::Computed => ValueKind::Computed,
             Kind::Reference(reference) => ValueKind::Constant(*reference),
-            Kind::OneOf(choices) => ValueKind::OneOf(each(choices)),
             _ if depth >= MAX_VALUE_DEPTH || *left == 0 => ValueKind::Unknown,
-            &Kind::List(list) => ValueKind::List(
-                self.memory[list].items.iter().map(|item| self.exported(item, depth + 1, left)).collect(),
-            ),
+            Kind::OneOf(choices) => {
+                ValueKind::OneOf(choices.iter().map(|choice| self.exported(choice, depth, left)).collect())
+            }
+            &Kind::List(list) => {
+                let items = self.memory[list].items.clone();
+                ValueKind::List(items.iter().map(|item| self.exported(item, depth + 1, left)).collect())
+            }
             &Kind::Object(object) if self.memory[object].class.is_none() => {
                 ValueKind::Object(Arc::new(self.exported_object(object, depth + 1, left)))
+            }
+            Kind::Record(_) => {
+                let object = self.merged(value.at, std::slice::from_ref(value));
+                return self.exported(&object, depth, left);
             }
             _ => ValueKind::Unknown,
         };
         uses::Value { at: value.at, kind }
     }
 
-    fn exported_object(&self, object: ObjectId, depth: usize, left: &mut usize) -> Object {
-        let object = &self.memory[object];
-        let fields = object.fields.iter().filter_map(|field| {
-            let value = Some(self.memory.get(field.cell)).filter(|value| !value.is_absent())?;
+    fn exported_object(&mut self, object: ObjectId, depth: usize, left: &mut usize) -> Object {
+        let fields = self.memory[object].fields.clone().into_iter().filter_map(|field| {
+            let mut value = Some(self.memory.get(field.cell)).filter(|value| !value.is_absent())?.clone();
             // Conditions are not weighed, so a null from elsewhere may be one that the program tests for first.
-            let value = match value {
-                null if null.is_nothing() && !field.entry.contains(null.at) => {
-                    Value::one_of(field.entry, [null.clone(), Value::unknown(field.entry)])
-                }
-                _ => value.clone(),
-            };
+            if value.is_nothing() && !field.entry.contains(value.at) {
+                value = Value::one_of(field.entry, [value, Value::unknown(field.entry)]);
+            }
             let other_keys = field.other_keys.iter().filter(|key| key.at != field.key.at).unique_by(|key| key.at);
             Some(Field {
                 key: field.key.into(),
@@ -268,7 +273,7 @@ impl<'p> Evaluator<'p> {
                 value: self.exported(&value, depth, left),
             })
         });
-        Object { ty: object.ty, fields: fields.collect(), gap: object.gap }
+        Object { fields: fields.collect(), ty: self.memory[object].ty, gap: self.memory[object].gap }
     }
 
     pub(super) fn into_uses(mut self) -> Uses {

@@ -25,6 +25,7 @@ impl<'p> Evaluator<'p> {
                     self.memory.declare(self.home(scope), name.text, function);
                 }
                 Statement::Class(class) => self.declare_class(class, scope),
+                Statement::Alias(name, ty) => self.declare_alias(*name, ty, scope),
                 _ => {}
             }
         }
@@ -58,7 +59,7 @@ impl<'p> Evaluator<'p> {
                 self.assign(target, value, *at, scope);
             }
             Statement::Delete(target) => self.assign(target, Kind::Absent.at(target.at), target.at, scope),
-            Statement::Function(..) | Statement::Class(_) => {}
+            Statement::Function(..) | Statement::Class(_) | Statement::Alias(..) => {}
             Statement::Branch(blocks) => {
                 return self.branches(blocks, |this, block| {
                     let inner = this.block_scope(scope);
@@ -188,8 +189,9 @@ impl<'p> Evaluator<'p> {
 
 /// `value`, or `default` wherever that may be unset.
 pub fn or_default<'p>(value: &Value<'p>, default: Value<'p>) -> Value<'p> {
-    let may_be_unset =
-        |choice: &Value| matches!(choice.kind, Kind::Absent | Kind::Null | Kind::Unknown | Kind::Output(_));
+    let may_be_unset = |choice: &Value| {
+        matches!(choice.kind, Kind::Absent | Kind::Null | Kind::Unknown | Kind::Computed | Kind::Output(_))
+    };
     let default = value.choices().iter().any(may_be_unset).then_some(default);
     let set = value.choices().iter().filter(|choice| !choice.is_nothing()).cloned();
     Value::one_of(value.at, set.chain(default))

@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use foldhash::HashSet;
 
+use super::declared::Record;
 use super::memory::{ListId, ObjectId, ScopeId};
 use crate::source::modules::ModulePath;
 use crate::source::syntax::{Function, Name};
@@ -36,6 +37,10 @@ pub enum Kind<'p> {
     /// Several where a method is overloaded.
     Function(Rc<[Closure<'p>]>),
     Class(ClassId),
+    /// An object of which only the declared type is known.
+    Record(Rc<Record<'p>>),
+    /// Only a variable holds this, until it is looked up.
+    Alias(usize),
     Module(ModulePath<'p>),
     /// Words that may start a full name in the SDK, such as `com.pulumi`.
     Qualifier(Rc<[Name<'p>]>),
@@ -111,6 +116,7 @@ impl<'p> Value<'p> {
             Kind::List(ListId(id)) | Kind::Object(ObjectId(id)) | Kind::Class(ClassId(id)) => {
                 (Location::default(), *id)
             }
+            Kind::Record(record) => (Location::default(), Rc::as_ptr(record).addr()),
             Kind::Reference(id) => (self.at, id.0),
             Kind::Output(read) => (self.at, read.of.0),
             Kind::Path(path, _) => (self.at, Rc::as_ptr(path).addr()),

@@ -137,3 +137,25 @@ fn a_reference_knows_the_import_of_its_first_word() {
         [("storage.Kind.Blob", "storage", true), ("storage", "storage", true), ("alias.Blob", "alias", false)];
     assert_eq!(described.collect::<Vec<_>>(), expected);
 }
+
+#[test]
+fn a_declared_type_gives_the_keys_of_what_was_not_followed() {
+    let reading = program(
+        r#"
+export function make({ name, group, ...rest }: Props, open: Open) {
+  new storage.Blob("a", { ...group, ...rest });
+  new storage.Queue("b", open);
+}
+interface Props extends Omit<Named, "id">, Partial<Pick<storage.BlobArgs, "tier">> { rules?: { ip: string }[]; next: Props }
+type Named = { name: string; id: string } & { group: pulumi.Input<Group> };
+type Group = { groupName: string; location?: "west" | "east" };
+type Open = { a: number } & Imported;
+"#,
+    );
+    let expected = [
+        r#"storage:Blob "a" {groupName: _, location: _ | null, tier: ? | null, rules: [{ip: _}] | null, next: ?}"#,
+        r#"storage:Queue "b" {a: _, …}"#,
+    ];
+    assert_eq!(reading.calls(), expected);
+    assert!(reading.uses.shared_keys.iter().any(|&key| reading.text_at(key) == "groupName"));
+}

@@ -1,5 +1,7 @@
 //! TypeScript and JavaScript
 
+mod types;
+
 use itertools::Itertools;
 
 use super::{for_each, lambda, method, number, text};
@@ -7,9 +9,7 @@ use crate::source::syntax::{
     Argument, Block, Class, Entry, Expr, Function, Import, Kind, Name, Parameter, Pattern, Statement, Takes, Unit,
 };
 use crate::source::tree::{Grammar, Node};
-
-/// Types that stand for the one type inside them.
-const WRAPPERS: [&str; 6] = ["Input", "Output", "Promise", "Array", "ReadonlyArray", "Readonly"];
+use types::ty;
 
 /// JavaScript may hold JSX, and TypeScript may not, since it has casts like `<T>value`.
 pub fn grammar(path: &str) -> Grammar {
@@ -136,13 +136,11 @@ fn statement<'t>(node: Node<'_, 't>, out: &mut Block<'t>) {
             let object = Expr { at: node.at(), kind: Kind::Object(None, values.collect()) };
             out.extend(name.map(|name| declare(name, object)));
         }
-        "type_alias_declaration" => {
-            // A type may share its name with a value, so the alias is not declared.
-            out.extend(node.children().skip(1).map(|part| Statement::Evaluate(ty(part))));
+        "type_alias_declaration" | "interface_declaration" => {
+            out.extend(node.field("type_parameters").map(|types| Statement::Evaluate(ty(types))));
+            out.extend(name.map(|name| Statement::Alias(name, ty(node.field("value").unwrap_or(node)))));
         }
-        "interface_declaration" | "function_signature" | "ambient_declaration" => {
-            out.push(Statement::Evaluate(ty(node)))
-        }
+        "function_signature" | "ambient_declaration" => out.push(Statement::Evaluate(ty(node))),
         "import_alias" => {
             if let Some((name, value)) = node.children().collect_tuple() {
                 out.push(declare(name.name(), ty(value)));
@@ -319,32 +317,6 @@ fn pattern<'t>(node: Node<'_, 't>) -> Pattern<'t> {
         }
         _ => Pattern::Ignored,
     }
-}
-
-fn ty<'t>(node: Node<'_, 't>) -> Expr<'t> {
-    let inside = |node: Node<'_, 't>| {
-        let parts = node.children().filter(|part| !matches!(part.text(), "undefined" | "null"));
-        // The names of parameters and of an interface's properties refer to nothing.
-        parts.filter(|part| part.role() != "pattern" && part.kind() != "property_identifier").map(ty).collect_vec()
-    };
-    let mut parts = match node.kind() {
-        "type_identifier" | "identifier" => return node.name().into(),
-        "nested_type_identifier" | "nested_identifier" | "member_expression" => match node.children().collect_tuple() {
-            Some((outer, name)) => return ty(outer).member(name.name()),
-            None => inside(node),
-        },
-        "call_expression" => return expression(node),
-        "generic_type"
-            if node
-                .field("name")
-                .is_some_and(|name| WRAPPERS.contains(&name.text().rsplit('.').next().unwrap_or_default())) =>
-        {
-            node.field("type_arguments").map(inside).unwrap_or_default()
-        }
-        "type_annotation" | "parenthesized_type" | "array_type" | "readonly_type" | "union_type" => inside(node),
-        _ => return Expr { at: node.at(), kind: Kind::Unknown(inside(node)) },
-    };
-    if parts.len() == 1 { parts.remove(0) } else { Expr { at: node.at(), kind: Kind::Unknown(parts) } }
 }
 
 fn field<'t>(node: Node<'_, 't>, role: &str) -> Expr<'t> {
