@@ -36,7 +36,7 @@ impl SdkPath {
         };
         let added_package = if package == plain { None } else { Some(added_package_version(package)?) };
         let mut path = Self { added_package, ..Self::default() };
-        module[below..].iter().for_each(|&name| path.push(language, name));
+        module[below..].iter().filter(|name| !name.text.is_empty()).for_each(|&name| path.push(language, name));
         if matches!(language, Language::Python | Language::TypeScript) {
             // Each member has a file of its own, which exports what its module does.
             path.names.clear();

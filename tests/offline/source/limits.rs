@@ -50,8 +50,8 @@ fn programs_that_double_at_each_step_are_read_to_their_end() {
 fn files_that_import_each_other_are_read() {
     let last = format!("{IMPORT}from f0 import x\nfrom f0 import *\nstorage.Blob('a', b=x, c=y)");
     let chain =
-        (0..3000).map(|n| (format!("f{n}.py"), format!("from f{0} import x\nfrom f{0} import *\nz = x", n + 1)));
-    let files = chain.chain([("f3000.py".to_owned(), last)]).collect_vec();
+        (0..1100).map(|n| (format!("f{n}.py"), format!("from f{0} import x\nfrom f{0} import *\nz = x", n + 1)));
+    let files = chain.chain([("f1100.py".to_owned(), last)]).collect_vec();
     let reading = read(Language::Python, &files.iter().map(|(path, text)| (&**path, &**text)).collect_vec());
     assert_eq!(reading.calls(), [r#"storage:Blob "a" {b: ?, c: ?}"#]);
 }

@@ -14,7 +14,7 @@ fn every_style_of_import_leads_to_the_same_path() {
     for (import, name) in [
         ("import * as azure from '@pulumi/azure-native'", "azure.storage.StorageAccount"),
         ("import azure from '@pulumi/azure-native'", "azure.storage.StorageAccount"),
-        ("import { web, storage as st } from '@pulumi/azure-native'", "st.StorageAccount"),
+        ("import { web, storage as st } from '@pulumi/azure-native/'", "st.StorageAccount"),
         ("import { StorageAccount } from '@pulumi/azure-native/storage/storageAccount'", "StorageAccount"),
         ("import st = require('@pulumi/azure-native/storage')", "st.StorageAccount"),
         ("const azure = require('@pulumi/azure-native')", "azure.storage.StorageAccount"),
