@@ -17,7 +17,7 @@ pub mod words;
 pub use declarations::{Declarations, type_stem};
 pub use enums::text_of;
 pub use language::Language;
-pub use module::{ADDED_GO_MODULE, Module};
+pub use module::{ADDED_GO_MODULE, GO_REPOSITORY, Module};
 pub use names::SdkNames;
 pub use registry::registry_page;
 pub use reverse::{letters_of_names, may_declare, members_named, types_named};

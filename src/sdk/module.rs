@@ -9,7 +9,7 @@ use crate::store::Release;
 
 /// Stands in for the path of an added Go package, which differs between builds of the provider.
 pub const ADDED_GO_MODULE: &str = "example.com/generated-sdk";
-const GO_REPOSITORY: &str = "github.com/pulumi/pulumi-azure-native-sdk";
+pub const GO_REPOSITORY: &str = "github.com/pulumi/pulumi-azure-native-sdk";
 /// A wheel does not have C#'s namespaces, so this lists those of more than one word.
 const CSHARP_NAMESPACES: &str = include_str!("../../assets/sdk-csharp-namespaces.txt");
 
