@@ -64,6 +64,48 @@ impl Requirement {
         Some(pin.filter(|&pin| range.allows(pin)).map_or(range, Self::Exact))
     }
 
+    /// A requirement that starts at `to`, in the style of `text`: for 3.28.0, `>=2.0,<3` becomes `>=3.28,<4`
+    /// and `2.*` becomes `3.*`. `spelled` is `to` as the package manager writes it.
+    pub fn raised(text: &str, missing: MissingNumber, to: Version, spelled: &str) -> Option<String> {
+        Self::parse(text, missing)?;
+        // Of `^1 || ^2` and of `[1,2),[2.1,3)`, only the last range is kept.
+        let last_bracket = text.rfind([')', ']']).and_then(|end| text[..end].rfind(['[', '(']));
+        let mut rest = text[last_bracket.unwrap_or(0)..].rsplit('|').next()?.trim();
+        let (is_bracketed, mut raised) = (rest.starts_with(['[', '(', ']']), String::new());
+        while let Some(start) = rest.find(|c: char| c.is_ascii_digit()) {
+            let length = rest[start..].find(|c: char| !c.is_ascii_alphanumeric() && !".-+*".contains(c));
+            let (before, version) = (&rest[..start], &rest[start..length.map_or(rest.len(), |length| start + length)]);
+            rest = &rest[start + version.len()..];
+            let operator = before.trim_end_matches([' ', 'v']);
+            let is_upper =
+                operator.ends_with(['<', '-']) || operator.ends_with("<=") || (is_bracketed && operator.ends_with(','));
+            let is_open = operator.ends_with('<') || (is_bracketed && !rest.trim().starts_with(']'));
+            let old = Prefix::parse(version, missing)?;
+            if operator.ends_with("!=") {
+                raised += &format!("{before}{version}");
+            } else if is_upper {
+                raised += &format!("{before}{}", old.upper_end(version, to, is_open));
+            } else {
+                let before = if is_bracketed {
+                    "[".to_owned()
+                } else {
+                    before.replace(">=", ">").replace('>', ">=").replace("~>=", "~>")
+                };
+                let is_pin = !old.is_wildcard && (operator.is_empty() || operator.ends_with("=="));
+                let is_whole = !to.is_stable()
+                    || old.given == 3
+                    || (is_pin && Prefix::parse(&numbers(to, old.given), missing)?.lowest != to);
+                let wildcards = version.split('.').skip(old.given).map(|part| format!(".{part}")).collect::<String>();
+                raised += &format!(
+                    "{before}{}",
+                    if is_whole { spelled.to_owned() } else { numbers(to, old.given) + &wildcards }
+                );
+            }
+        }
+        raised += rest;
+        Self::parse(&raised, missing)?.allows(to).then_some(raised)
+    }
+
     pub fn exact(&self) -> Option<Version> {
         match self {
             Self::Exact(version) => Some(*version),
@@ -145,6 +187,20 @@ impl Prefix {
         })
     }
 
+    /// What takes the place of this upper end, written as `text`, so that `to` is below it.
+    fn upper_end(&self, text: &str, to: Version, is_open: bool) -> String {
+        let Version { minor, patch, .. } = self.lowest;
+        let end = match (minor, patch) {
+            _ if self.lowest > to || (self.lowest == to && !is_open) => return text.to_owned(),
+            // Maven's `(2.0,3.0]` is meant as all of 2.x.
+            (0, 0) => Version::new(to.major + 1, 0, 0),
+            _ if !is_open => return numbers(to, 3),
+            (_, 0) => Version::new(to.major, to.minor + 1, 0),
+            _ => Version::new(to.major, to.minor, to.patch + 1),
+        };
+        numbers(end, self.given)
+    }
+
     fn clause(&self, operator: &str) -> Clause {
         let low = Included(self.lowest);
         let high = if self.is_wildcard { self.end_of(self.given) } else { low };
@@ -162,6 +218,11 @@ impl Prefix {
             _ => (low, high),
         })
     }
+}
+
+/// The first numbers of a version: `3.28`.
+fn numbers(version: Version, count: usize) -> String {
+    [version.major, version.minor, version.patch].map(|number| number.to_string())[..count].join(".")
 }
 
 /// Reads `>= 2.0, <3` as two clauses. Commas and blanks both separate them.

@@ -11,7 +11,7 @@ use anyhow::{Result, anyhow};
 use tempfile::TempDir;
 
 const LOCK_FILE: &str = ".azx-lock";
-const PARTIAL_PREFIX: &str = ".azx-partial-";
+pub const PARTIAL_PREFIX: &str = ".azx-partial-";
 
 /// A folder for a download, deleted on drop, or else by the next writer.
 pub struct Scratch {
@@ -44,7 +44,8 @@ pub(super) fn lock(folder: &Path) -> io::Result<File> {
     Ok(file)
 }
 
-fn sweep(folder: &Path) {
+/// Deletes what a killed writer left in a folder.
+pub fn sweep(folder: &Path) {
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
     for entry in entries.filter(|entry| entry.file_name().to_string_lossy().starts_with(PARTIAL_PREFIX)) {
         let (path, is_folder) = (entry.path(), entry.file_type().is_ok_and(|kind| kind.is_dir()));

@@ -17,7 +17,7 @@ use anyhow::{Context, Result};
 use itertools::Itertools;
 
 pub use cache::{Cache, Saved};
-pub use disk::write_atomically;
+pub use disk::{PARTIAL_PREFIX, sweep, write_atomically};
 pub use locations::Locations;
 pub use pack::Name;
 use pack::{Descriptions, Effort, Pack, Pool};

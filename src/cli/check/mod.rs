@@ -1,5 +1,7 @@
 //! `azx check`
 
+mod fix;
+
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
@@ -22,6 +24,7 @@ use crate::store::Release;
 #[command(after_help = "Examples:
   azx check
   azx check infra --to latest
+  azx check --to 3.29.0 --fix
   azx check --to 3.29.0 --format sarif > azx.sarif
   pulumi stack export | azx check . - --to 3.29.0
   azx check ~/.pulumi/stacks/shop/prod.json --from 2.92.3 --to 3.29.0")]
@@ -38,6 +41,9 @@ pub struct Args {
     /// The release in use [default: each project's own, and that of each resource's provider in a stack]
     #[arg(long, value_name = "RELEASE")]
     from: Option<ReleaseSpec>,
+
+    #[command(flatten)]
+    fix: fix::Args,
 
     /// List a stack's outputs that are gone, rather than count them
     #[arg(long)]
@@ -81,7 +87,7 @@ pub fn run(args: Args, context: &Context, output: &mut Output) -> Result<Outcome
     let source_releases =
         Releases { from: resolve(args.from.as_ref().or(context.requested.as_ref()), context)?, ..releases };
 
-    let (mut checkup, _) = check_source(&folders, source_releases, context)?;
+    let (mut checkup, detections) = check_source(&folders, source_releases, context)?;
     for (path, stack) in exports.iter().zip(&stacks) {
         checkup.stacks.push(check_stack(path, stack, releases, context)?);
     }
@@ -91,13 +97,22 @@ pub fn run(args: Args, context: &Context, output: &mut Output) -> Result<Outcome
     if !folders.is_empty() && !has_source && (!stacks.is_empty() || matches!(format, Format::Json | Format::Sarif)) {
         output::note(&nothing_found());
     }
+    if args.fix.is_asked() {
+        ensure!(!folders.is_empty(), "a stack cannot be fixed; name the folder of its program");
+    }
+    let aftermath = args.fix.run(&mut checkup, &detections, source_releases, context, output)?;
     let outputs = if args.outputs { Outputs::Listed } else { Outputs::Counted };
     match format {
+        _ if args.fix.diff => {}
         Format::Text => output.lines(text(&checkup, output.width(), outputs))?,
         Format::Markdown => output.verbatim(&markdown(&checkup, outputs))?,
         Format::Json => output.json(&checkup)?,
         Format::Sarif => output.json(&sarif(&checkup, outputs))?,
         Format::Github => output.verbatim(&annotations(&checkup, outputs))?,
+    }
+    for remark in aftermath {
+        output.flush()?;
+        output::note(&remark);
     }
     if !checkup.refused.is_empty() {
         output.flush()?;

@@ -54,19 +54,39 @@ impl fmt::Display for Problem {
 }
 
 #[derive(Default)]
-pub struct Files {
+pub struct Files<'t> {
     problems: RefCell<Vec<Problem>>,
+    /// Texts that stand in for files, to see what an edit would do.
+    drafts: Vec<(&'t Path, &'t str)>,
+    /// The files that were read, in order.
+    pub paths: RefCell<Vec<PathBuf>>,
+    /// Each version or range that they give for the SDK, as it is written.
+    pub versions: RefCell<Vec<String>>,
+    /// The variables that those come from.
+    pub variables: RefCell<Vec<String>>,
 }
 
-impl Files {
+impl<'t> Files<'t> {
+    /// The first draft of a file counts. Their paths are canonical.
+    pub fn with_drafts(drafts: Vec<(&'t Path, &'t str)>) -> Self {
+        Self { drafts, ..Self::default() }
+    }
+
+    pub fn text(&self, file: &Path) -> Result<String> {
+        let canonical = if self.drafts.is_empty() { file.to_owned() } else { dunce::canonicalize(file)? };
+        match self.drafts.iter().find(|(path, _)| *path == canonical) {
+            Some((_, draft)) => Ok((*draft).to_owned()),
+            None => Ok(crate::host::decode(&fs::read(file)?)),
+        }
+    }
+
     /// What `parse` finds in a file. A file that is not there is no problem.
     pub fn read<T>(&self, file: &Path, parse: impl FnOnce(&str) -> Result<Option<T>>) -> Option<T> {
         let size = fs::metadata(file).ok().filter(fs::Metadata::is_file)?.len();
         let read = || {
             ensure!(size <= MAX_FILE_SIZE, "it is larger than {} MB", MAX_FILE_SIZE >> 20);
-            let bytes = fs::read(file)?;
-            let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
-            let text = if text.contains('\n') { text } else { text.replace('\r', "\n").into() };
+            let text = self.text(file)?;
+            self.paths.borrow_mut().push(file.to_owned());
             ensure!(!text.contains('\0'), "it is not UTF-8, or UTF-16 with a byte order mark");
             let has_conflict = text.starts_with("<<<<<<< ") || text.contains("\n<<<<<<< ");
             ensure!(!has_conflict, "it has a merge conflict");
@@ -82,12 +102,18 @@ impl Files {
 
     /// The version or the range that a manifest gives for the SDK.
     pub fn declared(&self, file: &Path, version: &str, missing: MissingNumber) -> Option<Required> {
+        self.note(version);
         let Some(version) = Requirement::parse(version, missing) else {
             self.report(file, ProblemKind::UnknownVersion(version.to_owned()));
             return None;
         };
         let evidence = if version.exact().is_some() { Evidence::Pinned } else { Evidence::Allowed };
         Some(Required { version, evidence, file: file.to_owned() })
+    }
+
+    /// Records a version that an upgrade has to raise, though another may say which release is in use.
+    pub fn note(&self, version: &str) {
+        self.versions.borrow_mut().push(version.to_owned());
     }
 
     pub fn report(&self, file: &Path, kind: ProblemKind) {

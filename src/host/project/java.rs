@@ -83,12 +83,19 @@ fn read_catalog(build: &mut Build, file: &Path, text: &str) -> Result<()> {
             build.depend(file, Some(version));
         } else if field("module") == Some(MODULE) || (field("group"), field("name")) == (Some(GROUP), Some(PACKAGE)) {
             let own = library.get("version");
-            let referred = || catalog.get("versions")?.get(own?.get("ref")?.as_str()?);
+            let name = own.and_then(|own| own.get("ref")?.as_str());
+            let referred = || catalog.get("versions")?.get(name?);
             let version = referred().or(own).and_then(|version| {
                 let rich = ["prefer", "strictly", "require"].into_iter().find_map(|key| version.get(key));
                 rich.unwrap_or(version).as_str()
             });
-            build.depend(file, version);
+            match name.zip(version) {
+                Some((name, version)) => {
+                    build.define(name, version);
+                    build.depend(file, Some(&format!("${{{name}}}")));
+                }
+                None => build.depend(file, version),
+            }
         }
     }
     Ok(())

@@ -10,6 +10,8 @@ mod java;
 mod node;
 mod pulumi;
 mod python;
+mod raise;
+mod refresh;
 mod variables;
 
 use std::fmt;
@@ -21,6 +23,8 @@ use files::Files;
 pub use files::{Problem, ProblemKind};
 pub use pulumi::FILE_NAMES as PROJECT_FILES;
 use pulumi::ProjectFile;
+pub use raise::{GoImports, Unraised, manifests, raise};
+pub use refresh::{Refresh, refresh};
 
 const WITH_MANIFESTS: [Language; 5] =
     [Language::Python, Language::TypeScript, Language::Go, Language::CSharp, Language::Java];

@@ -40,18 +40,21 @@ pub fn installed(files: &Files, folders: &[&Path]) -> Option<Required> {
 
 pub fn declared(files: &Files, folders: &[&Path]) -> Option<Required> {
     let mut manifests = folders.iter().map(|folder| folder.join("package.json"));
-    let (range, file) = manifests.find_map(|file| Some((files.read(&file, in_manifest)?, file)))?;
-    files.declared(&file, &range, MissingNumber::Any)
+    let (ranges, file) = manifests.find_map(|file| Some((files.read(&file, in_manifest)?, file)))?;
+    ranges[1..].iter().for_each(|range| files.note(range));
+    files.declared(&file, &ranges[0], MissingNumber::Any)
 }
 
-/// The SDK's range, or else that of an alias such as `"azure": "npm:@pulumi/azure-native@2"`.
-fn in_manifest(text: &str) -> Result<Option<String>> {
+/// The SDK's range in each section, or else that of an alias such as `"azure": "npm:@pulumi/azure-native@2"`.
+fn in_manifest(text: &str) -> Result<Option<Vec<String>>> {
     let manifest: Json = serde_json::from_str(text)?;
-    let own = SECTIONS.iter().find_map(|section| manifest[section][PACKAGE].as_str());
+    let mut ranges = SECTIONS.iter().filter_map(|section| manifest[section][PACKAGE].as_str()).collect_vec();
     let prefix = format!("npm:{PACKAGE}@");
     let mut all = SECTIONS.iter().filter_map(|section| manifest[section].as_object()).flatten();
-    let alias = || all.find_map(|(_, range)| range.as_str().filter(|range| range.starts_with(&prefix)));
-    Ok(own.or_else(alias).map(|range| range.trim_start_matches(&prefix).to_owned()))
+    if ranges.is_empty() {
+        ranges.extend(all.find_map(|(_, range)| range.as_str().filter(|range| range.starts_with(&prefix))));
+    }
+    Ok((!ranges.is_empty()).then(|| ranges.iter().map(|range| range.trim_start_matches(&prefix).to_owned()).collect()))
 }
 
 /// A workspace's lock file holds every member's version, and one that the manifest rules out is stale.

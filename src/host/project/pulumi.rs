@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use itertools::Itertools;
 use yaml_rust2::parser::{Event, Parser};
 
 use super::Required;
@@ -57,7 +58,12 @@ impl ProjectFile {
             let packages = entries(&self.folder.join("sdks"), |name| name.starts_with(PACKAGE));
             candidates.extend(packages.iter().flat_map(|folder| entries(folder, |name| name.ends_with(".yaml"))));
         }
-        candidates.iter().find_map(|file| files.declared(file, &files.read(file, version_in)?, MissingNumber::Zero))
+        candidates.iter().find_map(|file| {
+            let mut versions = files.read(file, |text| versions_in(text).map(Some))?;
+            let last = versions.pop()?;
+            versions.iter().for_each(|version| files.note(version));
+            files.declared(file, &last, MissingNumber::Zero)
+        })
     }
 }
 
@@ -73,12 +79,12 @@ fn language_of(runtime: &str) -> Option<Language> {
     })
 }
 
-/// The version under `packages.azure-native`, or else the newest of an added package, a plugin, a
-/// resource or a function call of this provider.
+/// The versions of each added package, plugin, resource and function call of this provider, oldest
+/// first, and then the one under `packages.azure-native`.
 ///
 /// Which provider an entry belongs to and its version are separate keys, in either order. So both are
 /// collected under the entry's own keys, such as `resources.site`, and matched at the end.
-fn version_in(text: &str) -> Result<Option<String>> {
+fn versions_in(text: &str) -> Result<Vec<String>> {
     let own_package = vec!["packages".to_owned(), PACKAGE.to_owned()];
     let mut own_entries = foldhash::HashSet::from_iter([own_package.clone()]);
     let mut versions = Vec::new();
@@ -105,7 +111,8 @@ fn version_in(text: &str) -> Result<Option<String>> {
         }
     })?;
     let own = versions.into_iter().filter(|(entry, _)| own_entries.contains(entry));
-    Ok(own.max_by_key(|(entry, version)| (*entry == own_package, Version::parse(version))).map(|(_, version)| version))
+    let sorted = own.sorted_by_key(|(entry, version)| (*entry == own_package, Version::parse(version)));
+    Ok(sorted.map(|(_, version)| version).collect())
 }
 
 /// A mapping or a sequence that is being read.

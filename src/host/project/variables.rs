@@ -47,14 +47,20 @@ impl Build {
             files.report(&self.dependencies.first()?.0, ProblemKind::UnknownVersion(String::new()));
             return None;
         };
-        let expansions = std::iter::successors(Some(version.clone()), |version| self.expand_first(version));
+        let beside = self.dependencies.iter().filter(|(own, _)| own == file).filter_map(|(_, other)| other.as_ref());
+        beside.skip(1).for_each(|other| files.note(&self.expanded(files, other)));
+        files.declared(file, &self.expanded(files, version), MissingNumber::Zero)
+    }
+
+    fn expanded(&self, files: &Files, version: &str) -> String {
+        let expansions = std::iter::successors(Some(version.to_owned()), |version| self.expand_first(files, version));
         let expanded = expansions.take(MOST_EXPANSIONS).last().filter(|expanded| !expanded.is_empty());
         // `!!` is Gradle's mark for a strict version.
-        files.declared(file, expanded.as_ref().unwrap_or(version).split("!!").next()?, MissingNumber::Zero)
+        expanded.as_deref().unwrap_or(version).split("!!").next().unwrap_or_default().to_owned()
     }
 
     /// Replaces the first `$(name)`, `${name}` or `$name`. Gradle's `${project.name}` is `name` too.
-    fn expand_first(&self, text: &str) -> Option<String> {
+    fn expand_first(&self, files: &Files, text: &str) -> Option<String> {
         let (before, rest) = text.split_once('$')?;
         let (name, after) = match rest.strip_prefix(['(', '{']) {
             Some(enclosed) => enclosed.split_once([')', '}'])?,
@@ -62,6 +68,7 @@ impl Build {
         };
         let name = name.to_ascii_lowercase();
         let value = self.variables.get(&name).or_else(|| self.variables.get(name.rsplit('.').next()?))?;
+        files.variables.borrow_mut().push(name);
         Some(format!("{before}{value}{after}"))
     }
 }

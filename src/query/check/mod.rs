@@ -1,11 +1,14 @@
 //! What is wrong in this program, and what does an upgrade do to it or to this stack?
 
+mod fix;
 mod program;
 mod stack;
 
+pub use fix::Left;
 pub use program::{CheckedProgram, Program, Start, Unread, UnreadCause};
 pub use stack::UnknownStackRelease;
 
+pub use crate::check::fix::{Choice, Fixed};
 pub use crate::check::program::{ProgramReport, Safety};
 pub use crate::check::{Report, Stack};
 use crate::schema::{ReleaseId, Requirement};
