@@ -144,6 +144,8 @@ pub enum Kind<'t> {
     Number(f64),
     Boolean(bool),
     Name(Name<'t>),
+    /// A name where only a type or a module can stand, so that no variable or field hides it.
+    TypeName(Name<'t>),
     This,
     /// `super` or `base`. Calling it runs the base's constructor.
     Super,
@@ -248,7 +250,7 @@ impl<'t> Expr<'t> {
     /// The last name of `a` or `a.b.c`.
     pub fn last_name(&self) -> Option<&'t str> {
         match self.kind {
-            Kind::Name(name) | Kind::Member(_, name) => Some(name.text),
+            Kind::Name(name) | Kind::TypeName(name) | Kind::Member(_, name) => Some(name.text),
             _ => None,
         }
     }

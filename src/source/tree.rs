@@ -1,6 +1,7 @@
 //! A file's syntax tree, copied out of tree-sitter in one pass. Its own nodes find a child or a
 //! field by walking from the start each time, which would take longer than the parse.
 
+use std::borrow::Cow;
 use std::iter::successors;
 use std::ops::ControlFlow;
 
@@ -17,6 +18,14 @@ pub struct Grammar {
     pub language: Language,
     /// Whether a node, which is not inside another such one, is a string.
     pub is_string: fn(Node) -> bool,
+    /// Gives the text to parse, in which every byte keeps its place.
+    pub prepare: fn(&str) -> Cow<str>,
+}
+
+impl Grammar {
+    pub fn new(language: impl Into<Language>, is_string: fn(Node) -> bool) -> Self {
+        Self { language: language.into(), is_string, prepare: |text| text.into() }
+    }
 }
 
 struct Record {
@@ -52,7 +61,7 @@ impl<'t> Tree<'t> {
     pub fn parse(grammar: &Grammar, file: FileId, text: &'t str) -> Result<Self, Unparsed> {
         let language = &grammar.language;
         let refusal = |start, cause| Unparsed { at: Location { file, start, end: start }, cause, may_use_sdk: true };
-        let parsed = parse_within_limit(language, text).ok_or(refusal(0, Cause::TooComplex))?;
+        let parsed = parse_within_limit(language, &(grammar.prepare)(text)).ok_or(refusal(0, Cause::TooComplex))?;
         let kinds = (0..language.node_kind_count() as u16).map(|id| language.node_kind_for_id(id));
         let fields = (0..=language.field_count() as u16).map(|id| language.field_name_for_id(id));
         let mut tree = Self {

@@ -9,6 +9,7 @@ use super::memory::{Changes, List, Role, ScopeId};
 use super::statement::Flow;
 use super::value::{ClassId, Closure, Kind, Value};
 use super::{Evaluator, MAX_DEPTH};
+use crate::sdk::Language;
 use crate::source::Location;
 use crate::source::syntax::{self, Argument, Expr, Function, Name, Parameter, Pattern, Takes};
 
@@ -139,6 +140,11 @@ impl<'p> Evaluator<'p> {
                     return self.call_method(&holder, *name, &arguments);
                 }
                 let method = self.member(&holder, *name);
+                // A getter of Java is often named as its field is, which hides it here.
+                let is_field = !matches!(method.kind, Kind::Function(_)) && matches!(holder.kind, Kind::Object(_));
+                if self.language == Language::Java && is_field && arguments.is_empty() {
+                    return method;
+                }
                 self.finished(method, callee)
             }
             _ => self.evaluate(callee, scope),

@@ -35,6 +35,8 @@ impl<'p> Evaluator<'p> {
             (&Kind::Object(object), &Kind::Text(text)) => this.field(object, Name { text, at: key.at }),
             (Kind::Record(record), &Kind::Text(text)) => this.declared_field(record, Name { text, at: key.at }),
             (Kind::List(_), &Kind::Number(position)) if position >= 0.0 => this.item_at(holder, position as usize),
+            // Go's `f[T]`.
+            (Kind::Function(_), _) => holder.clone(),
             // The text may be an attribute or a map's key.
             (Kind::Output(_), Kind::Text(_)) => Value::unknown(key.at),
             _ => this.any_item(holder),

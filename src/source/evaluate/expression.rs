@@ -64,6 +64,7 @@ impl<'p> Evaluator<'p> {
             syntax::Kind::Number(number) => Kind::Number(*number).at(at),
             syntax::Kind::Boolean(boolean) => Kind::Boolean(*boolean).at(at),
             syntax::Kind::Name(name) => self.look_up(*name, scope),
+            syntax::Kind::TypeName(name) => self.look_up_type(*name, scope),
             syntax::Kind::This => self.enclosing_method(scope).map_or(Value::unknown(at), |(_, this)| this),
             syntax::Kind::Super => Value::unknown(at),
             syntax::Kind::Token(names) => self.module_named(names, at.file).at(at),

@@ -6,7 +6,12 @@ use super::memory::{List, ScopeId};
 use super::statement::{Flow, or_default};
 use super::value::{Kind, Value};
 use crate::sdk::Language;
+use crate::source::Location;
 use crate::source::syntax::{self, Expr, Name};
+
+/// The usual setters of `CustomResourceOptions.builder()`, which has no type of the SDK to be known by.
+const JAVA_OPTIONS: [&str; 8] =
+    ["aliases", "dependsOn", "ignoreChanges", "parent", "protect", "provider", "replaceOnChanges", "retainOnDelete"];
 
 #[derive(Clone, Copy, PartialEq)]
 enum Method {
@@ -50,12 +55,32 @@ impl Method {
             "map" | "Select" | "ConvertAll" => Self::Map,
             "flatMap" | "SelectMany" => Self::FlatMap,
             "forEach" | "ForEach" | "some" | "every" | "Any" | "All" | "ifPresent" => Self::Visit,
-            "filter" | "Where" | "sort" | "sorted" | "OrderBy" | "reverse" | "slice" | "Take" | "Skip" | "Distinct"
-            | "stream" | "collect" | "toList" | "ToList" | "ToArray" | "ToImmutableArray" | "Elem" | "catch"
-            | "orElseThrow" | "GetAwaiter" | "GetResult" | "ConfigureAwait" => Self::Keep,
-            "find" | "at" | "First" | "FirstOrDefault" | "Single" | "Last" | "findFirst" | "Index" | "GetAt" => {
-                Self::Pick
-            }
+            "filter"
+            | "Where"
+            | "sort"
+            | "sorted"
+            | "OrderBy"
+            | "reverse"
+            | "slice"
+            | "Take"
+            | "Skip"
+            | "Distinct"
+            | "stream"
+            | "collect"
+            | "toList"
+            | "ToList"
+            | "ToArray"
+            | "ToImmutableArray"
+            | "Elem"
+            | "catch"
+            | "orElseThrow"
+            | "asSecret"
+            | "ToImmutableDictionary"
+            | "GetAwaiter"
+            | "GetResult"
+            | "ConfigureAwait" => Self::Keep,
+            "find" | "at" | "First" | "FirstOrDefault" | "Single" | "Last" | "findFirst" | "Index" | "MapIndex"
+            | "GetAt" => Self::Pick,
             "??" => Self::Otherwise,
             "orElse" => Self::OrElse,
             "get" | "getOrDefault" => Self::Get,
@@ -65,7 +90,7 @@ impl Method {
             "extend" | "update" | "addAll" | "AddRange" | "putAll" => Self::AddAll,
             "concat" | "Concat" => Self::Concat,
             "|" => Self::Union,
-            "copy" => Self::Copy,
+            "copy" | "build" => Self::Copy,
             "items" | "entries" => Self::Entries,
             "values" => Self::Values,
             "includes" | "Contains" | "contains" | "ContainsKey" | "containsKey" | "hasOwnProperty" | "join"
@@ -98,6 +123,9 @@ impl<'p> Evaluator<'p> {
 
     pub(super) fn call_method(&mut self, holder: &Value<'p>, name: Name<'p>, arguments: &Arguments<'p>) -> Value<'p> {
         let at = arguments.at;
+        if let Some(value) = self.call_accessor(holder, name, arguments) {
+            return value;
+        }
         let Some(method) = Method::named(name.text) else { return self.call_unknown_method(holder, name, arguments) };
         let first = arguments.get(0).cloned().unwrap_or(Kind::Absent.at(at));
         let second = arguments.get(1).cloned();
@@ -198,14 +226,39 @@ impl<'p> Evaluator<'p> {
         }
     }
 
-    fn call_unknown_method(&mut self, holder: &Value<'p>, name: Name<'p>, arguments: &Arguments<'p>) -> Value<'p> {
+    /// A getter of an output in Go or Java, or a setter of Java's builder. It is named for a property
+    /// of the schema, which may be `values` or `filter`, so it comes before the language's methods.
+    fn call_accessor(&mut self, holder: &Value<'p>, name: Name<'p>, arguments: &Arguments<'p>) -> Option<Value<'p>> {
+        const NO_GETTERS: [&str; 9] =
+            ["Elem", "asSecret", "findFirst", "get", "join", "orElseThrow", "stream", "toList", "toString"];
+        let given = &arguments.positional.items;
         let has_getters = matches!(self.language, Language::Go | Language::Java);
         let is_output = holder.choices().iter().any(|choice| matches!(choice.kind, Kind::Output(_)));
+        if has_getters && is_output && given.is_empty() && !NO_GETTERS.contains(&name.text) {
+            let is_conversion = name.text.starts_with("To") && name.text.ends_with("Output");
+            return Some(if is_conversion { holder.clone() } else { self.member(holder, name) });
+        }
+        let is_builder = |choice: &Value| match choice.kind {
+            Kind::Object(object) => self.memory[object].ty.is_some() || JAVA_OPTIONS.contains(&name.text),
+            _ => false,
+        };
+        if self.language != Language::Java || name.text == "build" || !holder.choices().iter().any(is_builder) {
+            return None;
+        }
+        let value = match &given[..] {
+            [] => return Some(or_default(&self.member(holder, name), Value::unknown(name.at))),
+            [only] => only.clone(),
+            items => self.list_of(arguments.at, items.to_vec()),
+        };
+        // The entry is `.name(value)`.
+        let entry = Location { start: name.at.start.saturating_sub(1), ..name.at }.through(arguments.at);
+        self.set_member(holder, name, entry, value);
+        Some(holder.clone())
+    }
+
+    fn call_unknown_method(&mut self, holder: &Value<'p>, name: Name<'p>, arguments: &Arguments<'p>) -> Value<'p> {
         if self.language == Language::Go && name.text.starts_with("To") && name.text.ends_with("Output") {
             return holder.clone();
-        }
-        if has_getters && is_output && arguments.get(0).is_none() {
-            return self.member(holder, name);
         }
         if name.text != "keys" {
             self.escape(holder, arguments.at);

@@ -79,6 +79,18 @@ impl<'p> Evaluator<'p> {
         value
     }
 
+    /// Only a class of the program comes before what the file imports.
+    pub(super) fn look_up_type(&mut self, name: Name<'p>, scope: ScopeId) -> Value<'p> {
+        let file = name.at.file;
+        match self.look_up(name, scope) {
+            found @ Value { kind: Kind::Class(_) | Kind::Path(..) | Kind::Qualifier(_), .. } => found,
+            _ => self.named_import(file, name).or_else(|| self.opened(file, name)).unwrap_or_else(|| {
+                let class = self.memory.variable(self.home(self.files[file.0].scope), name.text);
+                class.map_or(Value::unknown(name.at), |cell| self.memory.get(cell).clone())
+            }),
+        }
+    }
+
     pub(super) fn qualified(&self, names: &[Name<'p>]) -> Value<'p> {
         let kind = match SdkPath::of_module(self.language, names) {
             Some(path) => Kind::Path(path.into(), None),

@@ -3,8 +3,13 @@
 //! A lowering keeps every name and every type of a file, since a fix has to find each use of an
 //! import. What is only another way to write a list, an object or a choice becomes the plain form.
 
+mod braces;
+mod csharp;
+mod go;
+mod java;
 mod python;
 mod typescript;
+mod yaml;
 
 use std::borrow::Cow;
 
@@ -19,6 +24,10 @@ pub fn reader(language: Language, path: &str) -> Option<(Grammar, Lower)> {
     Some(match language {
         Language::Python => (python::grammar(), python::lower),
         Language::TypeScript => (typescript::grammar(path), typescript::lower),
+        Language::Go => (go::grammar(), go::lower),
+        Language::CSharp => (csharp::grammar(), csharp::lower),
+        Language::Java => (java::grammar(), java::lower),
+        Language::Yaml => (yaml::grammar(), yaml::lower),
         _ => return None,
     })
 }

@@ -14,7 +14,7 @@ const WRAPPERS: [&str; 9] =
     ["Input", "Output", "Optional", "list", "List", "Sequence", "Iterable", "Awaitable", "Final"];
 
 pub fn grammar() -> Grammar {
-    Grammar { language: tree_sitter_python::LANGUAGE.into(), is_string: |node| node.kind() == "string" }
+    Grammar::new(tree_sitter_python::LANGUAGE, |node| node.kind() == "string")
 }
 
 pub fn lower<'t>(root: Node<'_, 't>) -> Unit<'t> {

@@ -1,8 +1,12 @@
 //! What the reader finds in a program, before any release is looked at.
 
+mod csharp;
+mod go;
+mod java;
 mod limits;
 mod python;
 mod typescript;
+mod yaml;
 
 use azx::sdk::Language;
 use azx::source::{self, SdkPath, SourceFile, Uses, Value, ValueKind, Word};

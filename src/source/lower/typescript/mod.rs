@@ -18,10 +18,7 @@ pub fn grammar(path: &str) -> Grammar {
     } else {
         tree_sitter_typescript::LANGUAGE_TSX
     };
-    Grammar {
-        language: language.into(),
-        is_string: |node| matches!(node.kind(), "string" | "template_string" | "regex"),
-    }
+    Grammar::new(language, |node| matches!(node.kind(), "string" | "template_string" | "regex"))
 }
 
 pub fn lower<'t>(root: Node<'_, 't>) -> Unit<'t> {
