@@ -56,6 +56,10 @@ pub enum Advice {
     OneOfSeveral,
     /// The program lists the alias that carries the state over.
     AliasListed,
+    /// No constant stands for this value any more.
+    WriteValue(Detail),
+    /// A path of an option names an input that the upgrade removes.
+    Stale,
     /// The place serves several resources, which need different edits.
     Shared,
 }

@@ -1,4 +1,5 @@
-//! Walks a resource's inputs beside the diff of their types, and keeps the changes that they meet.
+//! What one change to an input means for one resource. A stack's state and a program's source are each
+//! walked in their own way, and both ask the [`Judge`].
 
 use std::rc::Rc;
 
@@ -7,29 +8,46 @@ use foldhash::{HashMap, HashSet};
 use super::plan::Route;
 use super::risk::{Hazard, Risk, Sent};
 use super::value::{MAX_DEPTH, RedactedValue};
-use super::{Advice, Affected, Finding, Unchecked, Why};
-use crate::diff::{Change, CompareRules, Comparer, Detail, Options, Rule, Step, VariantPair, pair_variants};
+use super::{Advice, Finding, Resource};
+use crate::diff::{Change, CompareRules, Comparer, Detail, Options, Rule, VariantPair, pair_variants};
 use crate::schema::{Member, Object, Property, PropertyPath, Shape, Side, Type, TypeKey, Variant};
 
-/// Remembers what it has compared, since most resources of a stack share their types.
+/// Remembers what it has compared, since most resources share their types.
 #[derive(Default)]
 pub struct Inspector<'a> {
     comparer: Comparer<'a>,
+    changes: HashMap<(TypeKey, TypeKey, CompareRules), Option<Rc<[Change]>>>,
     variants: HashMap<(TypeKey, TypeKey), Rc<[VariantPair<'a>]>>,
     successors: HashMap<(Member<'a>, Member<'a>, Rule, PropertyPath), Option<Box<PropertyPath>>>,
 }
 
 impl<'a> Inspector<'a> {
-    /// Adds to `outcome` what one route does to its resource's inputs.
-    pub fn inspect(&mut self, route: &Route<'a>, outcome: &mut Affected) {
-        let inputs = &outcome.resource.inputs;
+    pub fn judge<'j>(&'j mut self, route: &'j Route<'a>, resource: &'j Resource) -> Judge<'j, 'a> {
         let rules = CompareRules::new(route.old, route.new, Side::Input, Options::default());
-        let mut walk = Walk { inspector: self, rules, route, trail: Vec::new(), outcome };
-        walk.value(inputs, route.old.inputs(), route.new.inputs());
+        Judge { inspector: self, rules, route, resource, trail: Vec::new() }
+    }
+}
+
+/// What a resource has for one input.
+#[derive(Clone, Copy)]
+pub enum Setting<'v> {
+    Unset,
+    /// The provider gets this, from the program or as a default from the SDK.
+    Sent(&'v RedactedValue),
+    /// The program itself sets this.
+    Written(&'v RedactedValue),
+}
+
+impl<'v> Setting<'v> {
+    fn value(self) -> Option<&'v RedactedValue> {
+        match self {
+            Self::Unset => None,
+            Self::Sent(value) | Self::Written(value) => Some(value),
+        }
     }
 
-    fn variants(&mut self, old: Type<'a>, new: Type<'a>) -> Rc<[VariantPair<'a>]> {
-        Rc::clone(self.variants.entry((old.key(), new.key())).or_insert_with(|| pair_variants(old, new).into()))
+    fn may_be_default_of(self, input: Property) -> bool {
+        matches!((self, input.default()), (Self::Sent(value), Some(default)) if value.is(&default.to_json()))
     }
 }
 
@@ -62,38 +80,70 @@ impl Impact<'_> {
     }
 }
 
-struct Walk<'w, 'a, 's> {
-    inspector: &'w mut Inspector<'a>,
+/// Judges the inputs of one resource along one route.
+pub struct Judge<'j, 'a> {
+    inspector: &'j mut Inspector<'a>,
     rules: CompareRules,
-    route: &'w Route<'a>,
-    /// The new release's inputs from the top down to the value at hand.
-    trail: Vec<Property<'a>>,
-    outcome: &'w mut Affected<'s>,
+    pub route: &'j Route<'a>,
+    resource: &'j Resource,
+    /// The new release's inputs from the top down to the value at hand. The walk keeps it up.
+    pub trail: Vec<Property<'a>>,
 }
 
-impl<'a> Walk<'_, 'a, '_> {
-    fn path_to(&self, name: &str) -> PropertyPath {
+impl<'a> Judge<'_, 'a> {
+    pub fn path_to(&self, name: &str) -> PropertyPath {
         let names = self.trail.iter().map(|input| input.name());
         names.chain((!name.is_empty()).then_some(name)).collect()
     }
 
     fn hazard(&self, trail: &[Property], sent: &Sent, worst: Risk) -> Option<Hazard> {
-        self.route.hazard(self.outcome.resource, trail, sent, worst)
+        self.route.hazard(self.resource, trail, sent, worst)
+    }
+
+    /// The changes at the types' own level, or `None` if they do not differ at any depth.
+    pub fn changes(&mut self, old: Type<'a>, new: Type<'a>) -> Option<Rc<[Change]>> {
+        let Inspector { comparer, changes, .. } = &mut *self.inspector;
+        let compare = || comparer.compare(old, new, self.rules).map(|pair| comparer[pair].changes[..].into());
+        changes.entry((old.key(), new.key(), self.rules)).or_insert_with(compare).clone()
+    }
+
+    pub fn variants(&mut self, old: Type<'a>, new: Type<'a>) -> Rc<[VariantPair<'a>]> {
+        let known = self.inspector.variants.entry((old.key(), new.key()));
+        Rc::clone(known.or_insert_with(|| pair_variants(old, new).into()))
+    }
+
+    /// What a change to one of an object's properties means for an object with this setting, if anything.
+    pub fn property(&mut self, change: &Change, setting: Setting, old: Object<'a>, new: Object<'a>) -> Option<Finding> {
+        let impact = self.impact(change, setting, old, new)?;
+        self.finding(change, new.property(&change.path), impact)
+    }
+
+    /// The finding for a text, number or boolean that its enum has lost.
+    pub fn scalar(&mut self, item: &RedactedValue, old: Type<'a>, new: Type<'a>) -> Vec<Finding> {
+        let changes = self.changes(old, new).unwrap_or_default();
+        let losses = changes.iter().filter(|change| change.path.is_empty() && loses_value(change, item));
+        losses.filter_map(|change| self.finding(change, None, lost_value(change, new))).collect()
+    }
+
+    /// The finding for an object of a variant that the new type lacks.
+    pub fn lost_variant(&mut self, variant: Variant, old: Type<'a>, new: Type<'a>) -> Option<Finding> {
+        let label = Some(Detail::of(variant.label()));
+        let changes = self.changes(old, new)?;
+        let removal = changes.iter().find(|change| change.rule == Rule::VariantRemoved && change.old == label)?;
+        self.finding(removal, None, Impact::sending(Sent::Changes, Risk::Replace))
     }
 
     /// `input` is the changed property in the new release, unless that is gone or ends the trail.
-    fn report(&mut self, change: &Change, input: Option<Property<'a>>, impact: Impact<'a>) {
+    fn finding(&mut self, change: &Change, input: Option<Property<'a>>, impact: Impact<'a>) -> Option<Finding> {
         let trail = [&self.trail[..], impact.successor.or(input).as_slice()].concat();
         let hazard = impact.sent.as_ref().and_then(|(sent, worst)| self.hazard(&trail, sent, *worst));
         let is_filled_in = matches!(impact.sent, Some((Sent::Appears(Some(_)), _))) && !change.breaking;
         if impact.is_only_a_risk && hazard.is_none() {
-            return;
+            return None;
         }
         let advice = match (impact.advice, hazard, &change.old) {
             (Some(Advice::AtDefault), Some(_), Some(old)) => Some(Advice::KeepValue(old.clone())),
-            (None, Some(_), _) if is_filled_in && !self.route.replacement.is_in_url(&trail) => {
-                Some(Advice::IgnoreChanges)
-            }
+            (None, Some(_), _) if is_filled_in && !self.route.is_in_url(&trail) => Some(Advice::IgnoreChanges),
             (advice, ..) => advice,
         };
         let breaking = change.breaking && !impact.is_harmless;
@@ -111,35 +161,15 @@ impl<'a> Walk<'_, 'a, '_> {
         if let Some(hazard) = hazard {
             finding = Finding { replacement_unknown: hazard.lacks_flags, ..finding.at_risk(hazard.risk) };
         }
-        self.outcome.add(finding);
-    }
-
-    /// Follows a value down the changed parts of its type. If `siteConfig.oldFlag` is gone, the walk
-    /// enters `siteConfig`, and reports the removal only if that object sets `oldFlag`.
-    fn value(&mut self, value: &RedactedValue, old: Type<'a>, new: Type<'a>) {
-        let Some(pair) = self.inspector.comparer.compare(old, new, self.rules) else { return };
-        let own_changes = self.inspector.comparer[pair].changes_to("").to_vec();
-        for item in items(value, old) {
-            match item {
-                RedactedValue::Fields(_) => self.variant(item, old, new, &own_changes),
-                RedactedValue::Hidden => {
-                    let unchecked = Unchecked { path: self.path_to("").to_string(), why: Why::HiddenValue };
-                    if !self.outcome.unchecked.contains(&unchecked) && self.may_touch(old, new, &mut HashSet::default())
-                    {
-                        self.outcome.unchecked.push(unchecked);
-                    }
-                }
-                _ => {
-                    for change in own_changes.iter().filter(|change| loses_value(change, item)) {
-                        self.report(change, None, lost_value(change, new));
-                    }
-                }
-            }
-        }
+        Some(finding)
     }
 
     /// Whether some value of the old type would break, or would put the resource at risk.
-    fn may_touch(&mut self, old: Type<'a>, new: Type<'a>, seen: &mut HashSet<(TypeKey, TypeKey)>) -> bool {
+    pub fn may_touch(&mut self, old: Type<'a>, new: Type<'a>) -> bool {
+        self.may_touch_unseen(old, new, &mut HashSet::default())
+    }
+
+    fn may_touch_unseen(&mut self, old: Type<'a>, new: Type<'a>, seen: &mut HashSet<(TypeKey, TypeKey)>) -> bool {
         let Some(pair) = self.inspector.comparer.compare(old, new, self.rules) else { return false };
         if !seen.insert((old.key(), new.key())) {
             return false;
@@ -152,7 +182,7 @@ impl<'a> Walk<'_, 'a, '_> {
         {
             return true;
         }
-        let variants = self.inspector.variants(old, new);
+        let variants = self.variants(old, new);
         variants.iter().filter_map(|&(old, new)| Some((old?.object, new?.object))).any(|(old, new)| {
             let pair = self.inspector.comparer.compare(old.ty(), new.ty(), self.rules);
             pair.is_some_and(|pair| self.inspector.comparer[pair].changes.iter().any(Change::breaks_shape))
@@ -161,62 +191,16 @@ impl<'a> Walk<'_, 'a, '_> {
                     self.trail.push(input);
                     let sent = Sent::if_left_to_sdk(before, input);
                     let touches = sent.is_some_and(|sent| self.hazard(&self.trail, &sent, Risk::MayReplace).is_some())
-                        || before.is_some_and(|before| self.may_touch(before.ty(), input.ty(), seen));
+                        || before.is_some_and(|before| self.may_touch_unseen(before.ty(), input.ty(), seen));
                     self.trail.pop();
                     touches
                 })
         })
     }
 
-    fn variant(&mut self, value: &RedactedValue, old: Type<'a>, new: Type<'a>, changes: &[Change]) {
-        let pairs = self.inspector.variants(old, new);
-        // Where no tag tells, the object is the variant that has the most of its keys.
-        let likeness = |variant: Variant| set_properties(value, variant.object).count();
-        let olds = pairs.iter().filter_map(|&(old, new)| Some((old?, new)));
-        let chosen = olds.clone().find(|(old, _)| is_tagged(value, old));
-        let Some((old, partner)) = chosen.or_else(|| olds.max_by_key(|&(old, new)| (likeness(old), new.is_some())))
-        else {
-            return;
-        };
-        let by_tag = || pairs.iter().filter_map(|(_, new)| *new).find(|new| is_tagged(value, new));
-        if let Some(new) = partner.or_else(by_tag) {
-            return self.object(value, old.object, new.object);
-        }
-        let label = Some(Detail::of(old.label()));
-        if let Some(removal) = changes.iter().find(|change| change.rule == Rule::VariantRemoved && change.old == label)
-        {
-            self.report(removal, None, Impact::sending(Sent::Changes, Risk::Replace));
-        }
-    }
-
-    fn object(&mut self, object: &RedactedValue, old: Object<'a>, new: Object<'a>) {
-        let Some(pair) = self.inspector.comparer.compare(old.ty(), new.ty(), self.rules) else { return };
-        let pair = &self.inspector.comparer[pair];
-        let changes = pair.changes.clone();
-        let is_replaced = |name| pair.changes_to(name).iter().any(|change| change.rule == Rule::TypeReplaced);
-        let deeper = pair.links.iter().filter_map(|&(step, _)| match step {
-            Step::Property(name) if !is_replaced(name) => {
-                Some((object.get(name)?, old.property(name)?, new.property(name)?))
-            }
-            _ => None,
-        });
-        let deeper: Vec<_> = deeper.collect();
-        for change in changes.iter().filter(|change| !change.path.is_empty()) {
-            if let Some(impact) = self.impact(change, object, old, new) {
-                self.report(change, new.property(&change.path), impact);
-            }
-        }
-        for (value, old, new) in deeper {
-            self.trail.push(new);
-            self.value(value, old.ty(), new.ty());
-            self.trail.pop();
-        }
-    }
-
-    /// What a change to one of an object's properties means for this object, if anything.
-    fn impact(&self, change: &Change, object: &RedactedValue, old: Object<'a>, new: Object<'a>) -> Option<Impact<'a>> {
+    fn impact(&self, change: &Change, setting: Setting, old: Object<'a>, new: Object<'a>) -> Option<Impact<'a>> {
         let name = &*change.path;
-        let value = object.get(name);
+        let value = setting.value();
         if let Some((before, after)) = self.route.renamed_url_parameter.filter(|_| self.trail.is_empty()) {
             if name == after.name() {
                 return (change.rule == Rule::RequiredAdded).then(Impact::default);
@@ -226,11 +210,11 @@ impl<'a> Walk<'_, 'a, '_> {
             }
         }
         match (value, old.property(name), new.property(name)) {
-            (Some(value), Some(before), None) => Some(removed(value, before, old, new)),
-            (Some(value), Some(before), Some(after)) => changed_while_set(change, value, before, after),
+            (Some(_), Some(before), None) => Some(removed(setting, before, old, new)),
+            (Some(_), Some(before), Some(after)) => changed_while_set(change, setting, before, after),
             (None, before, Some(after)) => {
                 // The provider fills in a missing location, and makes up a missing name.
-                let is_filled_in = self.route.replacement.is_in_url(&[after]) || name == "location";
+                let is_filled_in = self.route.is_in_url(&[after]) || name == "location";
                 let is_new_at_top = self.trail.is_empty() && change.rule == Rule::OptionalAdded;
                 if is_filled_in && is_new_at_top && after.value().is_none() {
                     return Some(Impact { is_only_a_risk: true, ..Impact::appearing() });
@@ -245,23 +229,29 @@ impl<'a> Walk<'_, 'a, '_> {
     /// it either, and draws a new name.
     fn renamed_url_parameter(&self, value: Option<&RedactedValue>, after: Property<'a>) -> Impact<'a> {
         let name = after.name().to_owned();
-        let is_an_output = value.is_some() && self.outcome.resource.outputs.get(&name) == value;
+        let is_an_output = match self.route.output(self.resource, &name) {
+            Some(RedactedValue::Hidden) if self.resource.outputs == RedactedValue::Hidden => true,
+            output => value.is_some() && output == value,
+        };
         let advice = if is_an_output { Advice::SetUrlParameter(name) } else { Advice::ImportAgain(name) };
         Impact { advice: Some(advice), successor: Some(after), ..Impact::appearing() }
     }
 }
 
 /// The new release has no rule for an input that it lacks, so losing one replaces nothing.
-fn removed<'a>(value: &RedactedValue, before: Property, old: Object, new: Object<'a>) -> Impact<'a> {
-    if is_at_default(value, before) {
+fn removed<'a>(setting: Setting, before: Property, old: Object, new: Object<'a>) -> Impact<'a> {
+    if setting.may_be_default_of(before) {
         return Impact::harmless(Advice::AtDefault);
     }
-    let mut added = new.properties().filter(|other| old.property(other.name()).is_none());
-    let Some(respelled) = added.find(|other| other.name().eq_ignore_ascii_case(before.name())) else {
-        return Impact::default();
-    };
+    let Some(respelled) = respelled(before, old, new) else { return Impact::default() };
     let advice = Advice::Respelled(respelled.name().to_owned());
     Impact { advice: Some(advice), successor: Some(respelled), ..Impact::appearing() }
+}
+
+/// The new property whose name differs from that of a removed one only in letter case.
+pub fn respelled<'a>(removed: Property, old: Object, new: Object<'a>) -> Option<Property<'a>> {
+    let mut namesakes = new.properties().filter(|other| other.name().eq_ignore_ascii_case(removed.name()));
+    namesakes.find(|other| old.property(other.name()).is_none())
 }
 
 fn changed_while_unset<'a>(change: &Change, before: Option<Property>, after: Property) -> Option<Impact<'a>> {
@@ -281,27 +271,24 @@ fn changed_while_unset<'a>(change: &Change, before: Option<Property>, after: Pro
     }
 }
 
-fn changed_while_set<'a>(
-    change: &Change,
-    value: &RedactedValue,
-    before: Property,
-    after: Property,
-) -> Option<Impact<'a>> {
+fn changed_while_set<'a>(change: &Change, setting: Setting, before: Property, after: Property) -> Option<Impact<'a>> {
+    let value = setting.value()?;
     let left_to_sdk = || Sent::if_left_to_sdk(Some(before), after).map(|sent| (sent, Risk::Replace));
     let must_change = || {
         let worst = if *value == RedactedValue::Hidden { Risk::MayReplace } else { Risk::Replace };
         if fits(value, after.ty()) { Impact::default() } else { Impact::sending(Sent::Changes, worst) }
     };
     match change.rule {
-        Rule::DefaultChanged if is_at_default(value, before) => {
+        Rule::DefaultChanged if setting.may_be_default_of(before) => {
             Some(Impact { sent: left_to_sdk(), ..Impact::harmless(Advice::AtDefault) })
         }
-        Rule::RequiredDefaultRemoved | Rule::NowRequired if is_at_default(value, before) => {
+        Rule::RequiredDefaultRemoved | Rule::NowRequired if setting.may_be_default_of(before) => {
             Some(Impact { advice: Some(Advice::AtDefault), ..Impact::default() })
         }
         Rule::ConstantChanged | Rule::ConstantToggled => {
             let sent = match after.constant() {
                 Some(constant) => (!value.is(&constant.to_json())).then_some((Sent::Changes, Risk::Replace)),
+                None if matches!(setting, Setting::Written(_)) => None,
                 None => left_to_sdk().map(|(sent, _)| (sent, Risk::MayReplace)),
             };
             Some(Impact { sent, is_only_a_risk: !change.breaking, ..Impact::default() })
@@ -314,10 +301,6 @@ fn changed_while_set<'a>(
             is_lost.then(|| lost_value(change, after.ty()))
         }
     }
-}
-
-fn is_at_default(value: &RedactedValue, input: Property) -> bool {
-    input.default().is_some_and(|default| value.is(&default.to_json()))
 }
 
 fn loses_value(change: &Change, item: &RedactedValue) -> bool {
@@ -335,14 +318,8 @@ fn lost_value<'a>(change: &Change, new: Type) -> Impact<'a> {
     Impact::sending(Sent::Changes, if can_stay { Risk::MayReplace } else { Risk::Replace })
 }
 
-fn is_tagged(object: &RedactedValue, variant: &Variant) -> bool {
-    variant.tag.is_some_and(|tag| {
-        object.get(tag.name()).zip(tag.constant()).is_some_and(|(value, constant)| value.is(&constant.to_json()))
-    })
-}
-
 /// The values that an object has for the properties of a type.
-fn set_properties<'v, 'a>(
+pub fn set_properties<'v, 'a>(
     value: &'v RedactedValue,
     object: Object<'a>,
 ) -> impl Iterator<Item = (&'v RedactedValue, Property<'a>)> {
@@ -350,7 +327,7 @@ fn set_properties<'v, 'a>(
 }
 
 /// What lies inside any lists and maps. The type says which fields are a map's, and so no properties.
-fn items<'v>(value: &'v RedactedValue, ty: Type) -> Vec<&'v RedactedValue> {
+pub fn items<'v>(value: &'v RedactedValue, ty: Type) -> Vec<&'v RedactedValue> {
     use RedactedValue::{Fields, List};
     let choices = match ty.shape() {
         Shape::Union(union) => union.choices().map(Type::shape).collect(),

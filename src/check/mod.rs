@@ -9,6 +9,7 @@ pub mod program;
 mod report;
 mod risk;
 mod stack;
+mod state;
 mod value;
 
 use std::collections::hash_map::Entry;
@@ -40,7 +41,7 @@ pub struct Resource {
     /// The release of its provider, where the state tells.
     pub release: Option<Version>,
     inputs: RedactedValue,
-    /// The top level alone.
+    /// The top level alone. A program's source hides them all.
     outputs: RedactedValue,
     /// The program only reads the resource, with `get`.
     is_external: bool,
@@ -72,7 +73,7 @@ pub fn run<'s>(store: &Store, stack: &'s Stack, from: &[&Release], to: &Release)
         let mut outcome = plan.apply_to(resource, from);
         // Pulumi only reads an external resource, so the program gives it no inputs.
         if !resource.is_external {
-            plan.routes.iter().for_each(|route| inspector.inspect(route, &mut outcome));
+            plan.routes.iter().for_each(|route| state::inspect(inspector.judge(route, resource), &mut outcome));
             if is_of_another_release(resource, from, plan) {
                 outcome.unchecked.push(Unchecked { path: String::new(), why: Why::WrongRelease });
             }

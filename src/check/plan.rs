@@ -1,6 +1,6 @@
 //! What an upgrade means for every resource of one type, whatever its inputs.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use anyhow::Result;
 use itertools::Itertools;
@@ -9,7 +9,7 @@ use super::{Advice, Affected, Finding, Resource, Risk, Unchecked, Why};
 use crate::arm::{self, Replacement};
 use crate::diff::{self, Change, Detail, Options, Rule};
 use crate::lineage::{self, Access, Moves, ShapeAt};
-use crate::schema::{ApiVersion, Member, Property, Side, Token, Version};
+use crate::schema::{ApiVersion, Kind, Member, Property, Side, Token, Version};
 use crate::store::{Release, Store};
 
 /// The shape that a resource has, and one that it will have.
@@ -20,7 +20,8 @@ pub struct Route<'a> {
     pub to: Option<Token>,
     /// The release of `new`.
     pub release: Option<Version>,
-    pub replacement: Replacement<'a>,
+    /// `None` for a function.
+    pub replacement: Option<Replacement<'a>>,
     /// The old input and the new one, if one URL parameter has given way to another.
     pub renamed_url_parameter: Option<(Property<'a>, Property<'a>)>,
 }
@@ -38,9 +39,9 @@ pub struct Plan<'a> {
     findings: Vec<Finding>,
     /// Several where a move stays open.
     pub routes: Vec<Route<'a>>,
-    gone_outputs: Arc<[Finding]>,
+    gone_outputs: OnceLock<Arc<[Finding]>>,
     /// Why the inputs cannot be compared, if they cannot.
-    gap: Option<Why>,
+    pub gap: Option<Why>,
 }
 
 impl<'a> Planner<'a> {
@@ -56,7 +57,6 @@ impl<'a> Planner<'a> {
             (Some(token), Some(version)) => self.for_added_package(&mut plan, resource, token, version)?,
             (Some(token), None) => self.for_token(&mut plan, resource, token)?,
         }
-        plan.gone_outputs = plan.routes.iter().flat_map(gone_outputs).collect();
         Ok(plan)
     }
 
@@ -85,21 +85,19 @@ impl<'a> Planner<'a> {
         if old.is_none() {
             plan.gap = Some(Why::WrongRelease);
         }
+        let is_function = old.is_some_and(|old| old.kind() == Kind::Function);
         if successors.is_empty() {
             let advice = token.version.map(Advice::NoLongerOffered).or(namesake.map(|_| Advice::TokenReused));
-            plan.findings.push(whole(Rule::ResourceRemoved, None).advising(advice));
+            let rule = if is_function { Rule::FunctionRemoved } else { Rule::ResourceRemoved };
+            plan.findings.push(whole(rule, None).advising(advice));
         }
         for new in successors {
             let moved = Some(new.token()).filter(|new| new != token);
             if moved.is_some() {
-                let mut finding = whole(Rule::ResourceMoved, moved.clone());
-                if namesake.is_some() {
-                    finding = finding.at_risk(Risk::MayReplace).advising(Advice::TokenReused);
-                }
-                finding = if new.aliases().contains(token) {
-                    Finding { state_carries_over: true, ..finding }.advising(Advice::CodeOnly)
+                let finding = if is_function {
+                    whole(Rule::FunctionMoved, moved.clone()).advising(namesake.map(|_| Advice::TokenReused))
                 } else {
-                    finding.needing_alias(resource)
+                    resource_moved(resource, token, new, namesake)
                 };
                 let way_to_keep = token.version.map(|version| self.way_to_keep(version, new)).transpose()?;
                 plan.findings.push(finding.advising(way_to_keep));
@@ -171,10 +169,11 @@ impl<'a> Planner<'a> {
             }
             plan.findings.push(finding.advising(advice));
         }
-        let Some(replacement) = Replacement::of(self.to, new)? else { return Ok(()) };
+        let replacement = Replacement::of(self.to, new)?;
         let lacks = |member: Member, name| member.inputs().properties().all(|input| input.name() != name);
         let old_parameters = arm::url_parameters(home, old)?.into_iter().flatten();
-        let new_parameters = new.inputs().properties().filter(|&input| replacement.is_in_url(&[input]));
+        let is_in_url = |input| replacement.as_ref().is_some_and(|replacement| replacement.is_in_url(&[input]));
+        let new_parameters = new.inputs().properties().filter(|&input| is_in_url(input));
         let lost = old_parameters.filter(|input| lacks(new, input.name())).exactly_one().ok();
         let gained = new_parameters.filter(|input| lacks(old, input.name())).exactly_one().ok();
         let release = self.to.id().version();
@@ -202,7 +201,7 @@ impl<'a> Planner<'a> {
 
 impl Plan<'_> {
     /// What the plan says of one resource, before its inputs are looked at.
-    pub fn apply_to<'s>(&self, resource: &'s Resource, from: &Release) -> Affected<'s> {
+    pub fn findings_for(&self, resource: &Resource) -> Vec<Finding> {
         let for_resource = |finding: &Finding| match finding.change.rule {
             // Pulumi never deletes what the program only reads.
             _ if resource.is_external => Finding::new(finding.change.clone(), finding.to.clone()),
@@ -211,11 +210,17 @@ impl Plan<'_> {
             }
             _ => finding.clone(),
         };
+        self.findings.iter().map(for_resource).collect()
+    }
+
+    /// As [`Self::findings_for`], with what a stack's report has besides.
+    pub fn apply_to<'s>(&self, resource: &'s Resource, from: &Release) -> Affected<'s> {
+        let gone_outputs = self.gone_outputs.get_or_init(|| self.routes.iter().flat_map(gone_outputs).collect());
         Affected {
             resource,
             from: from.id().clone(),
-            findings: self.findings.iter().map(for_resource).collect(),
-            gone_outputs: Arc::clone(&self.gone_outputs),
+            findings: self.findings_for(resource),
+            gone_outputs: Arc::clone(gone_outputs),
             unchecked: Vec::from_iter(self.gap.map(|why| Unchecked { path: String::new(), why })),
         }
     }
@@ -224,6 +229,19 @@ impl Plan<'_> {
 /// A finding about the resource as a whole.
 fn whole(rule: Rule, to: Option<Token>) -> Finding {
     Finding::new(Change::new(rule, None, None, None), to)
+}
+
+/// `namesake` is what has the old token in the new release.
+fn resource_moved(resource: &Resource, token: &Token, new: Member, namesake: Option<Member>) -> Finding {
+    let mut finding = whole(Rule::ResourceMoved, Some(new.token()));
+    if namesake.is_some() {
+        finding = finding.at_risk(Risk::MayReplace).advising(Advice::TokenReused);
+    }
+    if new.aliases().contains(token) {
+        Finding { state_carries_over: true, ..finding }.advising(Advice::CodeOnly)
+    } else {
+        finding.needing_alias(resource)
+    }
 }
 
 fn gone_outputs(route: &Route) -> impl Iterator<Item = Finding> {

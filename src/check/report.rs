@@ -88,6 +88,17 @@ impl Finding {
         Self { alias: Some(alias.clone()), ..self }.at_risk(Risk::Replace).advising(Advice::AddAlias(alias))
     }
 
+    pub(super) fn is_worse_than(&self, other: &Self) -> bool {
+        (self.severity(), !self.change.breaking) < (other.severity(), !other.change.breaking)
+    }
+
+    /// Staying on the old API version is worth the trouble only if the new one breaks an input.
+    pub(super) fn drop_way_to_stay(&mut self) {
+        if self.change.rule == Rule::ApiVersionChanged {
+            self.advice.retain(|advice| *advice == Advice::MayBeAnother);
+        }
+    }
+
     /// Whether it makes a check fail.
     pub fn fails(&self) -> bool {
         self.severity() < Severity::Note
@@ -107,8 +118,9 @@ pub struct Unchecked {
     pub why: Why,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, strum::Display)]
 #[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
 pub enum Why {
     /// The value is secret or unknown, and a change to its type may break it or replace the resource.
     HiddenValue,
@@ -124,22 +136,22 @@ impl Affected<'_> {
     }
 
     /// The items of a list can meet one change many times. The worst of those counts.
-    pub(super) fn add(&mut self, finding: Finding) {
-        let rank = |finding: &Finding| (finding.severity(), !finding.change.breaking);
-        let is_same = |known: &Finding| known.to == finding.to && known.change.identity() == finding.change.identity();
-        match self.findings.iter().position(is_same) {
-            Some(known) if rank(&finding) < rank(&self.findings[known]) => self.findings[known] = finding,
-            Some(_) => {}
-            None => self.findings.push(finding),
+    pub(super) fn add(&mut self, findings: impl IntoIterator<Item = Finding>) {
+        for finding in findings {
+            let is_same =
+                |known: &Finding| known.to == finding.to && known.change.identity() == finding.change.identity();
+            match self.findings.iter().position(is_same) {
+                Some(known) if finding.is_worse_than(&self.findings[known]) => self.findings[known] = finding,
+                Some(_) => {}
+                None => self.findings.push(finding),
+            }
         }
     }
 
     pub(super) fn tidy(&mut self) {
         self.findings.sort_by_key(|finding| (finding.change.side.is_some(), finding.severity()));
-        // Staying on the old API version is worth the trouble only if the new one breaks an input.
         if !self.findings.iter().any(|finding| finding.fails() && finding.change.side.is_some()) {
-            let changes = self.findings.iter_mut().filter(|finding| finding.change.rule == Rule::ApiVersionChanged);
-            changes.for_each(|finding| finding.advice.retain(|advice| *advice == Advice::MayBeAnother));
+            self.findings.iter_mut().for_each(Finding::drop_way_to_stay);
         }
     }
 }

@@ -47,29 +47,42 @@ pub(super) struct Hazard {
 }
 
 impl Route<'_> {
+    pub(super) fn is_in_url(&self, trail: &[Property]) -> bool {
+        self.replacement.as_ref().is_some_and(|replacement| replacement.is_in_url(trail))
+    }
+
+    /// What a resource has for a top-level output before the upgrade.
+    pub(super) fn output<'r>(&self, resource: &'r Resource, name: &str) -> Option<&'r RedactedValue> {
+        match &resource.outputs {
+            all @ RedactedValue::Hidden => self.old.outputs().properties().any(|own| own.name() == name).then_some(all),
+            outputs => outputs.get(name),
+        }
+    }
+
     /// `trail` leads from the top to the input, in the new release. `worst` is the risk if the input
     /// forces a replacement: less than [`Risk::Replace`] where `sent` may not happen.
     pub(super) fn hazard(&self, resource: &Resource, trail: &[Property], sent: &Sent, worst: Risk) -> Option<Hazard> {
+        let replacement = self.replacement.as_ref()?;
         // A URL needs its parameters, so ignoring one does not help.
-        if !self.replacement.is_in_url(trail) && resource.ignore_changes.iter().any(|path| covers(path, trail)) {
+        if !replacement.is_in_url(trail) && resource.ignore_changes.iter().any(|path| covers(path, trail)) {
             return None;
         }
         if resource.replace_on_changes.iter().any(|path| may_cover(path, trail)) {
             return Some(Hazard { risk: Risk::MayReplace, lacks_flags: false });
         }
         let (replaces, worst) = match sent {
-            Sent::Changes => (self.replacement.on_change(trail), worst),
+            Sent::Changes => (replacement.on_change(trail), worst),
             Sent::Disappears if self.release >= Some(FIRST_TO_KEEP_ON_UNSET) => return None,
-            Sent::Disappears => (self.replacement.on_presence(trail), worst),
+            Sent::Disappears => (replacement.on_presence(trail), worst),
             Sent::Appears(value) => {
                 // The provider keeps a resource whose output already has the value of a new top-level input.
-                let output = if let [input] = trail { resource.outputs.get(input.name()) } else { None };
+                let output = if let [input] = trail { self.output(resource, input.name()) } else { None };
                 let worst = match (output, value) {
                     (Some(RedactedValue::Hidden), _) | (Some(_), None) => Risk::MayReplace,
                     (Some(output), Some(value)) if output == value => return None,
                     _ => worst,
                 };
-                (self.replacement.on_presence(trail), worst)
+                (replacement.on_presence(trail), worst)
             }
         };
         match replaces {

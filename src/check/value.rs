@@ -66,6 +66,10 @@ impl RedactedValue {
         Redactor { depth: MAX_DEPTH }.deserialize(literal).unwrap_or_default()
     }
 
+    pub fn of_text(text: &str) -> Self {
+        Self::Text { exact: Digest::of(text), lower_case: Digest::of(&text.to_lowercase()) }
+    }
+
     /// Whether this is a schema's literal.
     pub fn is(&self, literal: &serde_json::Value) -> bool {
         *self == Self::of_literal(literal)
@@ -128,7 +132,7 @@ impl<'de> Visitor<'de> for Redactor {
     fn visit_str<E>(self, text: &str) -> Result<RedactedValue, E> {
         Ok(match text {
             UNKNOWN_VALUE | HIDDEN_VALUE => RedactedValue::Hidden,
-            _ => RedactedValue::Text { exact: Digest::of(text), lower_case: Digest::of(&text.to_lowercase()) },
+            _ => RedactedValue::of_text(text),
         })
     }
 

@@ -5,6 +5,7 @@ use std::fmt;
 use serde::{Serialize, Serializer};
 
 use super::{ChangeKind, Rule, likely_successor};
+use crate::schema::text::clean_line;
 use crate::schema::{Member, PropertyPath, Shape, Side, Type, Value};
 
 /// What a change replaces or brings: a type, a value, an API version or a description.
@@ -38,6 +39,11 @@ impl Detail {
     pub fn literal(value: Value) -> Self {
         let text = value.to_string();
         Self { is_json: text == value.as_json(), text: text.into(), brief: None }
+    }
+
+    /// A literal that is not the schema's.
+    pub fn of_json(value: &serde_json::Value) -> Self {
+        value.as_str().map_or_else(|| Self { is_json: true, ..Self::of(value) }, |text| Self::of(clean_line(text)))
     }
 
     pub(super) fn flag(value: bool) -> Self {

@@ -118,7 +118,7 @@ rules! {
     MissingInput => MissingInput, Always, "A required input is not set, and nothing fills it in.";
     UnknownValue => UnknownValue, Always, "An enum or a union's tag lacks the value.";
     UnknownOutput => UnknownOutput, Always, "The program reads an output that is not there.";
-    UnknownPath => UnknownPath, Never, "A path in a resource's options leads to no input.";
+    UnknownPath => UnknownPath, Always, "A path in a resource's options leads to no input.";
     TypeMoved => TypeMoved, Always, "A type or enum went to another module with its resource.";
     TypeRemoved => TypeRemoved, Always, "A type or enum is gone, and no other takes its place.";
     ModuleRemoved => ModuleRemoved, Always, "The program imports a module that is gone.";

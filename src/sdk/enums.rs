@@ -41,6 +41,12 @@ impl SdkNames<'_> {
         }
     }
 
+    /// Whether [`Self::enum_constant`] is sure to give the SDK's name for a value.
+    pub(super) fn knows_constant(&self, enumeration: Enum, value: EnumValue) -> bool {
+        let is_named = || self.enum_constant(enumeration, value).is_some();
+        self.language == Language::Python || (self.schema_name(enumeration, value).is_some() && is_named())
+    }
+
     /// The value's name in the schema, if that is certain.
     fn schema_name(&self, enumeration: Enum, value: EnumValue) -> Option<String> {
         let text = text_of(value.value());

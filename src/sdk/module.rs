@@ -14,7 +14,7 @@ pub const GO_REPOSITORY: &str = "github.com/pulumi/pulumi-azure-native-sdk";
 const CSHARP_NAMESPACES: &str = include_str!("../../assets/sdk-csharp-namespaces.txt");
 
 /// A namespace at its default API versions, or at one that is spelled out.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Module {
     pub namespace: String,
     /// Before 3.0.0 this names a sub-module, and from then on a package that `pulumi package add` generates.
@@ -68,7 +68,8 @@ impl SdkNames<'_> {
             Language::Go if added.is_empty() => self.go_import_path(module),
             Language::Go => format!("{ADDED_GO_MODULE}/{}", module.namespace),
             Language::CSharp => {
-                let version = module.version.map(csharp_version).unwrap_or_default();
+                let version =
+                    module.version.map(|own| format!(".{}", version_module(self.language, own))).unwrap_or_default();
                 format!("Pulumi.AzureNative{}.{}{version}", identifier(&added), self.alias(module))
             }
             Language::Java => format!("com.pulumi.azurenative{}.{namespace}", identifier(&added)),
@@ -114,8 +115,11 @@ impl SdkNames<'_> {
     }
 }
 
-/// `.V20240902Preview`
-fn csharp_version(version: ApiVersion) -> String {
+/// The name of an explicit-version module: `v20240902preview`, or in C# `V20240902Preview`.
+pub fn version_module(language: Language, version: ApiVersion) -> String {
+    if language != Language::CSharp {
+        return version.module();
+    }
     let suffix = version.as_str()[version.date().len()..].replace("privatepreview", "privatePreview");
-    format!(".V{}{}", version.date().replace('-', ""), pascal(&suffix))
+    format!("V{}{}", version.date().replace('-', ""), pascal(&suffix))
 }

@@ -154,7 +154,7 @@ impl SdkNames<'_> {
     fn is_member(&self, typed: &[&str]) -> bool {
         let modules = [self.import_path(&self.module), self.qualifier(&self.module)];
         let mut names = self.all_of_member().into_iter().cartesian_product(&modules);
-        names.any(|(name, module)| ends_with(&format!("{module}.{name}"), typed))
+        names.any(|((_, name), module)| ends_with(&format!("{module}.{name}"), typed))
     }
 
     /// The one value of a type's enums whose constant is `text`, such as `Kind.STORAGE_V2` or `KindStorageV2`.

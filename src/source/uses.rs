@@ -10,6 +10,7 @@ use foldhash::HashSet;
 use super::{FileId, Location};
 use crate::schema::ApiVersion;
 use crate::sdk::Language;
+pub use crate::sdk::Section;
 
 /// Every use of the SDK in one project's files.
 #[derive(Debug)]
@@ -54,17 +55,6 @@ pub struct SdkPath {
     pub section: Option<Section>,
     /// What follows the module: `SkuName` and `STANDARD_LRS`, `GetVault` and `Invoke`, or nothing.
     pub names: Vec<Word>,
-}
-
-/// A part of the SDK that holds only types: TypeScript's `types/input`, C#'s `Inputs`, Java's `enums`,
-/// Python's `outputs`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Section {
-    /// TypeScript's `types`, before it is known which.
-    Types,
-    Inputs,
-    Outputs,
-    Enums,
 }
 
 /// One thing that a file imports from the SDK. `from pulumi_azure_native import network, web` has two.

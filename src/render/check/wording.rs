@@ -169,6 +169,9 @@ fn source_message(found: &SourceFinding) -> Vec<Span<'static>> {
         Rule::ResourceRemoved | Rule::FunctionRemoved | Rule::TypeRemoved => {
             vec![old, text(" is gone, and nothing takes its place")]
         }
+        Rule::PropertyRemoved if new_spelling.is_some() && advice.is_empty() && change.likely_successor.is_none() => {
+            vec![text("input "), new, text(" of "), owner, text(" goes to the provider under a new name")]
+        }
         Rule::ModuleRemoved => vec![text("the module "), old, text(" is gone")],
         _ => {
             let lead = match change.side {
@@ -280,6 +283,8 @@ pub fn advice(advice: &Advice, language: Option<Language>) -> Sentence {
         OpenEnum => say("the SDK takes any text here, so it is Azure that may refuse it"),
         OneOfSeveral => say("several resources may take its place: compare their resource IDs"),
         AliasListed => say("the program lists the alias that carries the state over"),
+        WriteValue(value) => say("write its value instead: ").name(value, ""),
+        Stale => say("the upgrade removes that input"),
         Shared => say("this place serves several resources, which need different edits"),
     }
 }

@@ -1,0 +1,425 @@
+//! The names themselves: those that no release has, and those that an upgrade moves, renames or removes.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use foldhash::HashMap;
+use itertools::Itertools;
+
+use super::binding::{Bound, Part, Place, Resolution, Site, Unknown, spelling_key, words_of};
+use super::fate::Fate;
+use super::hints::{is_slip, nearest_holder};
+use super::notes::{Notes, finding};
+use super::silence::Silencers;
+use super::successors::{Successor, Successors, Uses};
+use super::{Correction, Program, Safety, SourceFinding, Subject, Target};
+use crate::check::value::RedactedValue;
+use crate::check::{Advice, Finding, Unchecked, Why};
+use crate::diff::{Detail, Rule};
+use crate::lineage::Moves;
+use crate::schema::text::nearest;
+use crate::schema::{Enum, EnumValue, Kind, PropertyPath, Token};
+use crate::sdk::{Language, Meaning, Role};
+use crate::source::{Binding, Location, Options, Word};
+use crate::store::Release;
+
+impl<'p, 'a> Program<'p, 'a> {
+    /// What the plan says of the member at a site.
+    pub fn member_findings(&self, site: &Site<'p, 'a>, fate: &Fate<'a>, notes: &mut Notes<'a>) -> Vec<SourceFinding> {
+        let (Some(plan), Some((member, role))) = (&fate.plan, site.old.bound().and_then(Bound::member)) else {
+            return Vec::new();
+        };
+        let calls = self.calls_at(site).filter(|_| site.whole_role() == Some(Role::Callee));
+        let is_constructor = member.kind() == Kind::Resource && calls.clone().next().is_some();
+        let worst = calls.clone().min_by_key(|(_, call)| (call.options.aliases.len(), call.options.retain_on_delete));
+        let mut subject = self.subject(self.name_at(site), fate, worst.map(|(_, call)| call));
+        subject.used_at = None;
+        if !calls.clone().map(|(_, call)| &call.name).all_equal() {
+            subject.name = None;
+        }
+        let gap = plan.gap.filter(|_| worst.is_some());
+        notes.unchecked.extend(gap.map(|why| (subject.clone(), Unchecked { path: String::new(), why })));
+        let mut findings = fate.findings(worst.map_or(&Options::default(), |(_, call)| &call.options));
+        if !is_constructor {
+            // Nothing is deployed here, so nothing is at risk.
+            findings.retain(|finding| finding.change.breaking);
+            findings = findings.into_iter().map(without_risk).collect();
+        }
+        let target_of = |token: &Token| {
+            let owner = fate.new.iter().find(|new| new.sdk.member.token() == *token)?;
+            site.target_for(&owner.module, Meaning::Member(owner.sdk.member, role))
+        };
+        // Go and Python rename a member's names to keep them from those of a new type.
+        let renamed = target_of(&fate.token).filter(|target| *target != site.as_written() && fate.package.is_none());
+        findings.extend(renamed.map(|_| Finding { to: Some(fate.token.clone()), ..whole(Rule::TypeRenamed) }));
+        let found = findings.into_iter().map(|finding| {
+            let is_move = matches!(finding.change.rule, Rule::ResourceMoved | Rule::FunctionMoved | Rule::TypeRenamed);
+            let Some(to) = finding.to.clone().filter(|_| is_move) else {
+                return self.gone(site, subject.clone(), finding);
+            };
+            let alias = finding.alias.clone().zip(worst).map(|(alias, (call, _))| Correction::AddAlias(call, alias));
+            let mut found = self.renamed(site, subject.clone(), finding, target_of(&to), fate.safety);
+            found.new_spelling.get_or_insert_with(|| to.short());
+            found.fix.iter_mut().for_each(|fix| fix.corrections.extend(alias.clone()));
+            found
+        });
+        found.collect()
+    }
+
+    /// Checks every site that names no member, and then ties each import to the references that use it.
+    pub fn check_names(
+        &self,
+        successors: &mut Successors<'_, 'p, 'a>,
+        silencers: &Silencers,
+        notes: &mut Notes<'a>,
+    ) -> Result<()> {
+        let mut hints = HashMap::default();
+        for site in &self.sites {
+            let found = match (&site.old, &site.new) {
+                (&Resolution::Unknown(old), new @ (None | Some(Resolution::Unknown(_)))) => {
+                    let (release, unknown) = match (new, site.target) {
+                        (&Some(Resolution::Unknown(new)), Some(target)) if new.part >= old.part => (target, new),
+                        _ => (site.home, old),
+                    };
+                    if site.path.added_package.is_some() {
+                        notes.unchecked.extend(self.unknown_in_package(site));
+                        continue;
+                    }
+                    let advice =
+                        hints.entry(spelling_key(site.path)).or_insert_with(|| self.hints(site, release, unknown));
+                    Vec::from_iter(self.unknown_name(site, Unknown { is_sure: old.is_sure, ..unknown }, advice))
+                }
+                (Resolution::Module, Some(Resolution::Unknown(Unknown { is_sure: true, .. }))) => {
+                    let subject = Subject { at: site.at, token: None, name: None, used_at: None };
+                    vec![self.gone(site, subject, whole(Rule::ModuleRemoved))]
+                }
+                (Resolution::Name(bound), _) if bound.member().is_none() => match successors.of(site, notes)? {
+                    Some(uses) => self.type_findings(site, bound, &uses, notes.placed.contains_key(&site.id)),
+                    None => Vec::from_iter(self.constant_in_place(site, bound)),
+                },
+                _ => Vec::new(),
+            };
+            notes.names.extend(found.into_iter().map(|found| (site.id, found)));
+        }
+        self.tie_imports(silencers, notes);
+        Ok(())
+    }
+
+    fn name_at(&self, site: &Site) -> Location {
+        match (site.place, site.path.names.last()) {
+            (Place::Import(_), Some(name)) => name.at,
+            _ => site.at,
+        }
+    }
+
+    fn spelling(&self, site: &Site, target: &Target) -> String {
+        target.spelling(self.language(), site.bound().map_or(0, |bound| bound.declared.words))
+    }
+
+    fn renamed(
+        &self,
+        site: &Site,
+        subject: Subject,
+        finding: Finding,
+        target: Option<Target>,
+        safety: Option<Safety>,
+    ) -> SourceFinding {
+        let found = SourceFinding::new(subject, finding, self.spelling(site, &site.as_written()));
+        let new_spelling = target.as_ref().map(|target| self.spelling(site, target));
+        SourceFinding { new_spelling, ..found }
+            .fixed(safety, Vec::from_iter(target.map(|target| site.correction(target))))
+    }
+
+    /// An import of what is gone can go too, unless something uses it.
+    fn gone(&self, site: &Site, subject: Subject, finding: Finding) -> SourceFinding {
+        let found = SourceFinding::new(subject, finding, self.spelling(site, &site.as_written()));
+        match site.place {
+            Place::Import(id) => found.fixed(Some(Safety::Safe), vec![Correction::UnusedImport(id, None)]),
+            Place::Reference(_) => found,
+        }
+    }
+
+    fn type_findings(
+        &self,
+        site: &Site<'p, 'a>,
+        bound: &Bound<'a>,
+        uses: &Uses<'a>,
+        is_placed: bool,
+    ) -> Vec<SourceFinding> {
+        let subject = |fate: Option<&Arc<Fate>>| Subject {
+            at: self.name_at(site),
+            token: fate.map(|fate| fate.token.clone()),
+            name: None,
+            used_at: None,
+        };
+        let constant = if let Meaning::Constant(_, value) = bound.meaning() { Some(value) } else { None };
+        if uses.successors.is_empty() {
+            let finding =
+                whole(Rule::TypeRemoved).advising(constant.map(|own| Advice::WriteValue(Detail::literal(own.value()))));
+            let is_gone = site.new_bound().is_none();
+            return Vec::from_iter(is_gone.then(|| self.gone(site, subject(uses.user.as_ref()), finding)));
+        }
+        let distinct = uses.successors.iter().unique_by(|one| one.identity()).collect_vec();
+        let mut safety =
+            uses.successors.iter().map(|one| one.fate.safety).try_fold(Safety::Safe, |most, own| Some(most.max(own?)));
+        let mut findings = Vec::new();
+        for &successor in &distinct {
+            let subject = subject(Some(&successor.fate));
+            let target = match (constant, successor.meaning) {
+                (Some(old), Meaning::Enum(enumeration)) => {
+                    let Some(new) = same_value(enumeration, old) else {
+                        // Where the value's place is known, the rules for inputs have reported it.
+                        findings.extend((!is_placed).then(|| self.lost_constant(site, subject, old)));
+                        continue;
+                    };
+                    if new.value() != old.value() && new.python_name() != old.python_name() {
+                        safety = safety.map(|_| Safety::Unsafe);
+                    }
+                    self.constant_target(site, bound, successor, (enumeration, new))
+                }
+                _ => site.target_for(&successor.module, successor.meaning),
+            };
+            let written = site.as_written();
+            if target.as_ref() == Some(&written) {
+                continue;
+            }
+            let (module, name) = successor.identity();
+            let rule = match (module.namespace == written.namespace && module.version == written.version, constant) {
+                (false, _) => Rule::TypeMoved,
+                (true, Some(_)) if name == bound.meaning().name() => Rule::EnumConstantRenamed,
+                (true, _) => Rule::TypeRenamed,
+            };
+            let mut finding = whole(rule);
+            finding.to =
+                successor.fate.new.first().map(|new| new.sdk.member.token()).filter(|to| *to != successor.fate.token);
+            let mut found = self.renamed(site, subject, finding, target, safety);
+            found.new_spelling.get_or_insert_with(|| format!("{}.{name}", module.namespace));
+            found.finding.change.old = Some(Detail::of(&found.spelling));
+            found.finding.change.new = found.new_spelling.as_ref().map(Detail::of);
+            if distinct.len() > 1 {
+                found.share();
+            }
+            findings.push(found);
+        }
+        findings
+    }
+
+    /// A constant whose name is not certain keeps its own part of it, if Python's name for it stays.
+    fn constant_target(
+        &self,
+        site: &Site<'p, 'a>,
+        bound: &Bound<'a>,
+        successor: &Successor<'a>,
+        (enumeration, new): (Enum<'a>, EnumValue<'a>),
+    ) -> Option<Target> {
+        let Meaning::Constant(old_enum, old) = bound.meaning() else { return None };
+        let meaning = Meaning::Constant(enumeration, new);
+        let is_known = successor.module.knows_constant(enumeration, new);
+        if is_known || old.python_name() != new.python_name() {
+            return site.target_for(&successor.module, meaning).filter(|_| is_known);
+        }
+        let (words, ty) = (words_of(site.path), successor.module.enum_name(enumeration));
+        let names = match self.language() {
+            Language::Go => vec![ty + words[0].strip_prefix(&bound.module.enum_name(old_enum))?],
+            _ => vec![ty, (*words.get(1)?).to_owned()],
+        };
+        Some(site.target_in(&successor.module, meaning, names))
+    }
+
+    /// A constant of an enum that stays where it is can only have had its value changed.
+    fn constant_in_place(&self, site: &Site<'p, 'a>, bound: &Bound<'a>) -> Option<SourceFinding> {
+        let (Meaning::Constant(_, old), Meaning::Constant(enumeration, _)) =
+            (bound.meaning(), site.new_bound()?.meaning())
+        else {
+            return None;
+        };
+        let subject = Subject { at: site.at, token: None, name: None, used_at: None };
+        same_value(enumeration, old).is_none().then(|| self.lost_constant(site, subject, old))
+    }
+
+    fn lost_constant(&self, site: &Site, subject: Subject, value: EnumValue) -> SourceFinding {
+        let mut finding = whole(Rule::EnumValueRemoved);
+        finding.change.old = Some(Detail::literal(value.value()));
+        self.gone(site, subject, finding)
+    }
+
+    /// No release says what an added package has besides the default module's members.
+    fn unknown_in_package(&self, site: &Site) -> Option<(Subject, Unchecked)> {
+        let is_resource = self.calls_at(site).any(|(_, call)| call.name.is_some()) && site.target.is_some();
+        let subject = Subject { at: site.at, token: would_be_token(site), name: None, used_at: None };
+        is_resource.then(|| (subject, Unchecked { path: String::new(), why: Why::UnknownShape }))
+    }
+
+    fn unknown_name(&self, site: &Site, unknown: Unknown, hints: &Hints) -> Option<SourceFinding> {
+        let word = site.word(unknown.part)?;
+        // A bare name that a far release declares may still be the language's own, unless it is used as the SDK's.
+        if let Place::Reference(id) = site.place
+            && self.uses[id].import.is_some_and(|import| self.uses[import].binding == Binding::Open)
+            && self.uses[id].head == word.at
+            && site.calls.is_empty()
+            && !word.text.ends_with("Args")
+        {
+            return None;
+        }
+        let mut finding = whole(Rule::UndeclaredName);
+        finding.change.breaking = unknown.is_sure && site.is_home_sure;
+        finding.advice.clone_from(&hints.advice);
+        let mut written = site.as_written();
+        written.version = written.version.filter(|_| unknown.part > Part::Namespace);
+        let words = if let Part::Name(position) = unknown.part { position + 1 } else { 0 };
+        let subject = Subject { at: word.at, token: would_be_token(site), name: None, used_at: None };
+        let found = SourceFinding::new(subject, finding, written.spelling(self.language(), words));
+        let slip =
+            hints.slip.clone().filter(|_| site.at.contains(word.at) && matches!(site.place, Place::Reference(_)));
+        Some(found.fixed(Some(Safety::Unsafe), Vec::from_iter(slip.map(|target| site.correction(target)))))
+    }
+
+    /// A hint is not worth an error, so a damaged pack only gives none.
+    fn hints(&self, site: &Site<'p, 'a>, release: &'a Release, unknown: Unknown<'a>) -> Hints {
+        let (written, words) = (site.as_written(), words_of(site.path));
+        let typed = site.word(unknown.part).map_or("", |word| &word.text);
+        let module = |release, version| self.sdks.module(release, &written.namespace, version).ok().flatten();
+        let candidates = match (unknown.part, module(release, written.version)) {
+            (Part::Namespace, _) => {
+                let namespaces = release.namespaces().unwrap_or_default().into_iter();
+                let near = nearest(typed, namespaces, |namespace| namespace).into_iter();
+                let modules = near.filter_map(|namespace| self.sdks.module(release, namespace, None).ok()?);
+                modules
+                    .map(|module| module.home_of(Meaning::Member(module.members()[0], Role::Other)).namespace)
+                    .collect()
+            }
+            (Part::Name(_), Some(module)) => match unknown.within {
+                Some(enumeration) => module.constants(enumeration),
+                None => module.names_in(site.path.section),
+            },
+            _ => Vec::new(),
+        };
+        let mut near = nearest(typed, candidates, |name| name.as_str());
+        let slip = near.iter().filter(|name| is_slip(typed, name)).exactly_one().ok();
+        let slip = slip.zip(if let Part::Name(position) = unknown.part { Some(position) } else { None });
+        let mut slip = slip.map(|(name, position)| {
+            let mut target = written.clone();
+            target.names[position].clone_from(name);
+            target
+        });
+        let mut last_members = Vec::new();
+        let holder = nearest_holder(self.sdks.store, release, |other| {
+            // Most releases leave a module as it is, and it is then not worth indexing again.
+            let members = module(other, written.version)?.members().to_vec();
+            if std::mem::replace(&mut last_members, members) == last_members {
+                return None;
+            }
+            self.sdks
+                .resolve(other, site.path, &words)
+                .ok()
+                .filter(|found| matches!(found, Resolution::Name(_) | Resolution::Module))
+        });
+        let mut advice = Vec::new();
+        if let Some((when, other, found)) = holder {
+            advice.push(when);
+            slip = None;
+            if let Some((bound, (member, role))) = found.bound().and_then(|bound| Some((bound, bound.member()?))) {
+                let moves = Moves::between(self.sdks.store, other, release).counterparts(member).unwrap_or_default();
+                let spellings = moves.into_iter().filter_map(|here| {
+                    let (module, meaning) = (self.owner(release, here).ok()?.module, Meaning::Member(here, role));
+                    let target = site.target_in(&module, meaning, module.spell(bound.declared.with(meaning))?);
+                    Some(target.spelling(self.language(), bound.declared.words))
+                });
+                near = spellings.collect();
+            }
+        }
+        if written.version.is_none() && matches!(unknown.part, Part::Name(0) | Part::Namespace) && !words.is_empty() {
+            let explicit = release.explicit_members(&written.namespace).unwrap_or_default().into_iter();
+            let noun = crate::schema::text::fold_name(words[0]);
+            let alike = explicit.filter(|member| noun.contains(&crate::schema::text::fold_name(member.name())));
+            let best = alike
+                .filter_map(|member| member.explicit_version())
+                .unique()
+                .sorted_by_key(|version| (version.is_stable(), *version));
+            advice.extend(best.rev().find_map(|version| {
+                match module(release, Some(version))?.look_up(site.path.section, &words) {
+                    crate::sdk::Lookup::Found(crate::sdk::Declared { meaning: Meaning::Member(member, _), .. }) => {
+                        Some(Advice::InModule(member.token()))
+                    }
+                    _ => None,
+                }
+            }));
+        }
+        Hints {
+            advice: (!near.is_empty()).then_some(Advice::DidYouMean(near)).into_iter().chain(advice).collect(),
+            slip,
+        }
+    }
+
+    /// An import, or a variable that holds a module, is mended by mending the references that lead through it.
+    fn tie_imports(&self, silencers: &Silencers, notes: &mut Notes<'a>) {
+        if notes.names.is_empty() {
+            return;
+        }
+        let last_word = |site: &Site<'p, 'a>| -> Option<&'p Word> {
+            site.path.names.last().or(site.path.version.as_ref()).or(site.path.namespace.as_ref())
+        };
+        let mut users = HashMap::<Location, Vec<&Site>>::default();
+        for site in
+            self.sites.iter().filter(|site| matches!(site.place, Place::Reference(_)) && !site.path.names.is_empty())
+        {
+            let words = site.path.namespace.iter().chain(&site.path.version).chain(&site.path.names);
+            words.for_each(|word| users.entry(word.at).or_default().push(site));
+        }
+        let failing = notes.names.iter().filter(|(_, found)| found.finding.change.breaking);
+        let fixes = failing.map(|(site, found)| (*site, found.fix.clone().filter(|_| !silencers.silence(found))));
+        let fixes = fixes.into_group_map();
+        notes.names.retain_mut(|(id, found)| {
+            let site = &self.sites[*id];
+            let is_lead = matches!(site.place, Place::Import(_)) || site.path.names.is_empty();
+            let Some(users) = last_word(site).and_then(|word| users.get(&word.at)).filter(|_| is_lead) else {
+                return true;
+            };
+            if found.finding.change.rule == Rule::UndeclaredName {
+                return true;
+            }
+            let theirs = users.iter().map(|user| match fixes.get(&user.id).map(Vec::as_slice) {
+                Some([Some(fix)]) => Some(fix),
+                _ => None,
+            });
+            found.fix = theirs.collect::<Option<Vec<_>>>().map(|fixes| super::Fix {
+                safety: fixes.iter().map(|fix| fix.safety).max().unwrap_or(Safety::Safe),
+                corrections: fixes.iter().flat_map(|fix| fix.corrections.clone()).collect(),
+            });
+            // A name that is still there is wrong only for some of its uses.
+            site.new_bound().is_none()
+        });
+    }
+}
+
+/// What to say of an unknown name.
+struct Hints {
+    advice: Vec<Advice>,
+    /// The one name that is only a slip away.
+    slip: Option<Target>,
+}
+
+fn whole(rule: Rule) -> Finding {
+    let mut finding = finding(rule, None, PropertyPath::default());
+    finding.change.breaking = true;
+    finding
+}
+
+fn without_risk(finding: Finding) -> Finding {
+    let is_about_name = |advice: &&Advice| !matches!(advice, Advice::AddAlias(_) | Advice::Retain | Advice::CodeOnly);
+    let advice = finding.advice.iter().filter(is_about_name).cloned().collect();
+    Finding { advice, ..Finding::new(finding.change, finding.to) }
+}
+
+/// The enum's value that is the same, or failing that the same but for letter case.
+fn same_value<'a>(enumeration: Enum<'a>, old: EnumValue) -> Option<EnumValue<'a>> {
+    let sent = RedactedValue::of_literal(&old.value().to_json());
+    let exact = enumeration.values().find(|new| new.value() == old.value());
+    exact.or_else(|| enumeration.values().find(|new| sent.spells(&new.value().to_json())))
+}
+
+fn would_be_token(site: &Site) -> Option<Token> {
+    let written = site.as_written();
+    let token = Token::new(&written.namespace.to_ascii_lowercase(), written.names.first()?, written.version);
+    Token::parse(&token.short())
+}
