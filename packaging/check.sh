@@ -23,12 +23,19 @@ expects_packs=true
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 mkdir "$work/home" "$work/project"
+printf 'name: shop\nruntime: python\n' >"$work/project/Pulumi.yaml"
+echo pulumi-azure-native==3.15.0 >"$work/project/requirements.txt"
+cat >"$work/project/__main__.py" <<'END'
+from pulumi_azure_native import web
+
+web.WebApp("site", resource_group_name="shop", vnet_route_all_enabled=True)
+END
 isolated=(env)
 if unshare --map-root-user --net true 2>/dev/null; then isolated=(unshare --map-root-user --net); fi
 
 # Runs the azx in the folder $bin. Nothing listens on the discard port.
 azx() (
-  cd "$work/project"
+  cd "$work"
   "${isolated[@]}" env -i HOME="$work/home" PATH="$bin:$PATH" SYSTEMROOT="${SYSTEMROOT:-}" \
     AZX_CACHE_DIR="$work/home/cache" AZX_SHARED_DIR="$work/home/shared" \
     AZX_SCHEMA_URL=http://127.0.0.1:9 AZX_ARM_URL=http://127.0.0.1:9 "$bin/azx" "$@"
@@ -46,6 +53,7 @@ check_answers() {
   expect 0 "since release 3.16.0" timeline web:WebApp --path clientAffinityProxyEnabled
   expect 0 "storage.StorageAccount(" snippet storage:StorageAccount --lang python
   expect 1 vnetRouteAllEnabled diff 3.15.0 3.16.0 web:WebApp --breaking --exit-code
+  expect 1 vnet_route_all_enabled check project --to 3.16.0
   expect 2 error: show storage:NoSuchThing
 }
 

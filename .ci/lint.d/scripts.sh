@@ -14,3 +14,9 @@ tsc --checkJs --noEmit --strict --skipLibCheck --target es2022 --module node16 -
   --typeRoots "$modules/@types" --types node packaging/npm/azx.js
 
 actionlint .github/workflows/*.yml
+
+recipes=$(mktemp -d)
+trap 'rm -rf "$recipes"' EXIT
+awk -v folder="$recipes" '/^```/ { file = "" } /^name: / { file = folder "/line-" NR ".yml" } file { print > file }' docs/ci.md
+actionlint "$recipes"/*.yml
+"$tools/packaging/venv/bin/pre-commit" validate-manifest .pre-commit-hooks.yaml

@@ -1,6 +1,7 @@
 //! The packages, and the recipes for a user's CI.
 
 mod launcher;
+mod recipes;
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -18,10 +19,10 @@ fn tool(path: &str) -> PathBuf {
     inputs::folder().join("tools/packaging").join(path)
 }
 
-/// This process's `PATH`, with `folder` first.
-fn path_with(folder: PathBuf) -> OsString {
+/// This process's `PATH`, with `folders` first.
+fn path_with(folders: impl IntoIterator<Item = PathBuf>) -> OsString {
     let inherited = std::env::var_os("PATH").unwrap();
-    std::env::join_paths([folder].into_iter().chain(std::env::split_paths(&inherited))).unwrap()
+    std::env::join_paths(folders.into_iter().chain(std::env::split_paths(&inherited))).unwrap()
 }
 
 /// The folder that `packaging/build.sh` fills. maturin always compiles, so it is given a crate with azx's
@@ -43,7 +44,7 @@ fn packages() -> &'static Path {
         let _ = std::fs::remove_dir_all(&folder);
         let mut build = Command::new(copy.path().join("packaging/build.sh"));
         build.arg(&folder).args(["--profile", "dev"]).current_dir(copy.path()).env_remove("CARGO_TARGET_DIR");
-        inputs::run(build.env("AZX_BUILT_IN_PACKS", "packs").env("PATH", path_with(tool("venv/bin"))));
+        inputs::run(build.env("AZX_BUILT_IN_PACKS", "packs").env("PATH", path_with([tool("venv/bin")])));
         folder
     });
     &FOLDER
