@@ -180,11 +180,7 @@ impl<'p> Evaluator<'p> {
             Kind::Object(source) if source == target => None,
             Kind::Record(ref record) => {
                 self.spend(record.properties.len());
-                for property in &record.properties {
-                    let value = self.declared_value(property, at);
-                    self.recorder.share_key(property.name);
-                    self.overlay(target, [property.name], property.name.at, &value);
-                }
+                record.properties.iter().for_each(|property| self.add_declared(target, property, at));
                 record.is_open.then_some(at)
             }
             Kind::Object(source) if self.steps_left > 0 || self.memory[source].fields.len() < 100 => {
@@ -205,7 +201,7 @@ impl<'p> Evaluator<'p> {
     }
 
     /// Sets a field, but keeps its old value wherever the new one is absent.
-    fn overlay(
+    pub(super) fn overlay(
         &mut self,
         target: ObjectId,
         keys: impl IntoIterator<Item = Name<'p>>,

@@ -8,11 +8,14 @@ use std::rc::Rc;
 use itertools::Itertools;
 
 use super::expression::output_of;
-use super::memory::ScopeId;
+use super::memory::{ObjectId, ScopeId};
 use super::value::{Kind, Value};
 use super::{Evaluator, MAX_DEPTH};
 use crate::source::Location;
 use crate::source::syntax::{Expr, Name, Narrowing};
+
+/// How far into objects and lists a type is applied at once.
+const MAX_TYPE_DEPTH: usize = 3;
 
 #[derive(Default)]
 pub struct Record<'p> {
@@ -99,16 +102,20 @@ impl<'p> Evaluator<'p> {
 
     /// `value`, with what its type tells of the parts that are unknown.
     pub(super) fn of_type(&mut self, value: &Value<'p>, ty: &Value<'p>) -> Value<'p> {
+        self.refined(value, ty, 0)
+    }
+
+    fn refined(&mut self, value: &Value<'p>, ty: &Value<'p>, depth: usize) -> Value<'p> {
         self.map(value, |this, choice| match (&choice.kind, &ty.kind) {
             (Kind::Unknown, _) => this.any_of_type(ty, choice.at, 0),
-            (&Kind::Object(object), Kind::Record(record)) => {
+            (&Kind::Object(object), Kind::Record(record)) if depth < MAX_TYPE_DEPTH && this.steps_left > 0 => {
                 this.spend(record.properties.len());
-                for Property { name, ty, .. } in &record.properties {
-                    if let Some(cell) = this.memory.field(object, name.text)
-                        && let Value { at, kind: Kind::Unknown } = *this.memory.get(cell)
-                    {
-                        let field = this.any_of_type(ty, at, 0);
+                for property in &record.properties {
+                    if let Some(cell) = this.memory.field(object, property.name.text) {
+                        let field = this.refined(&this.memory.get(cell).clone(), &property.ty, depth + 1);
                         this.memory.set(cell, field);
+                    } else if let Some(gap) = this.memory[object].gap.filter(|_| !property.is_optional) {
+                        this.add_declared(object, property, gap);
                     }
                 }
                 choice.clone()
@@ -117,11 +124,18 @@ impl<'p> Evaluator<'p> {
         })
     }
 
+    /// Gives an object a field that only a type tells of, and whose value comes from `at`.
+    pub(super) fn add_declared(&mut self, object: ObjectId, property: &Property<'p>, at: Location) {
+        let value = self.declared_value(property, at);
+        self.recorder.share_key(property.name);
+        self.overlay(object, [property.name], property.name.at, &value);
+    }
+
     fn any_of_type(&mut self, ty: &Value<'p>, at: Location, depth: usize) -> Value<'p> {
         self.map(ty, |this, choice| match choice.kind {
             Kind::Reference(of) => output_of(of, at),
             Kind::Computed | Kind::Record(_) => choice.kind.clone().at(at),
-            Kind::List(_) if depth < 3 => {
+            Kind::List(_) if depth < MAX_TYPE_DEPTH => {
                 let item = this.any_item(choice);
                 let item = this.any_of_type(&item, at, depth + 1);
                 this.list_of(at, vec![item])
@@ -131,7 +145,7 @@ impl<'p> Evaluator<'p> {
     }
 
     /// The value of one property, which is written `at`.
-    pub(super) fn declared_value(&mut self, property: &Property<'p>, at: Location) -> Value<'p> {
+    fn declared_value(&mut self, property: &Property<'p>, at: Location) -> Value<'p> {
         let value = self.any_of_type(&property.ty, at, 0);
         Value::one_of(at, [value].into_iter().chain(property.is_optional.then(|| Kind::Absent.at(at))))
     }
