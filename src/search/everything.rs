@@ -154,7 +154,11 @@ impl Inside<'_> {
         if is_vague && !has_named && elsewhere::has_member(searcher, self.text)? {
             return Ok(Results { is_loose: true, ..guesses.followed_by(self.finish(), limit) });
         }
-        let left_a_word_out = guesses.hits.first().is_some_and(|hit| matches!(hit.reason, Some(Reason::Without(_))));
+        // In `aks oidc`, the word that the best guess leaves out is found inside that very member.
+        let holder = self.words.as_ref().and_then(|words| Some(&words.best()?.token));
+        let leaves_a_word_out =
+            |hit: &Hit| matches!(hit.reason, Some(Reason::Without(_))) && Some(&hit.token) != holder;
+        let left_a_word_out = guesses.hits.first().is_some_and(leaves_a_word_out);
         // Any other guess is noise beside a real match.
         Ok(if is_vague && left_a_word_out { guesses.followed_by(self.finish(), limit) } else { self.finish() })
     }
