@@ -20,7 +20,7 @@ use crate::schema::ApiVersion;
 Examples:
   azx snippet storage:StorageAccount --lang python
   azx snippet web:WebApp --lang go --needs --copy
-  azx snippet network:VirtualNetwork --name hub network:Subnet --with addressPrefix=10.0.8.0/24 --lang ts
+  azx snippet network:VirtualNetwork network:Subnet --with addressPrefix=10.0.8.0/24 --lang ts
   azx snippet network:VirtualNetwork --lang java --with 'subnets[0].name=a' --with tags.env=prod
   azx snippet storage:StorageAccount --lang ts --minimal --api 2023-05-01
   azx snippet storage:StorageAccount --lang csharp --only networkRuleSet.ipRules

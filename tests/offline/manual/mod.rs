@@ -1,5 +1,6 @@
 //! The manual says what the program does. `AZX_UPDATE_DOCS=1 cargo test manual` rewrites its generated pages.
 
+mod examples;
 mod layers;
 
 use std::fmt::Write;
@@ -10,7 +11,7 @@ use azx::tui::keys::{self, Scope};
 use clap::CommandFactory;
 use itertools::Itertools;
 
-use crate::support::command::{Ran, Sandbox};
+use crate::support::command::Sandbox;
 
 const GENERATED: &str = "<!-- Generated from the program: AZX_UPDATE_DOCS=1 cargo test manual -->";
 
@@ -20,6 +21,14 @@ fn in_project(path: &str) -> PathBuf {
 
 fn read(path: &str) -> String {
     fs::read_to_string(in_project(path)).unwrap().replace("\r\n", "\n")
+}
+
+fn pages() -> Vec<PathBuf> {
+    let files = fs::read_dir(in_project("docs")).unwrap().map(|entry| entry.unwrap().path());
+    files
+        .filter(|path| path.extension().is_some_and(|extension| extension == "md"))
+        .chain([in_project("README.md")])
+        .collect()
 }
 
 fn assert_current(path: &str, page: &str) {
@@ -80,31 +89,9 @@ fn the_man_page_and_the_completions_name_every_command() {
     }
 }
 
-/// A `console` block is a command and its output, where a line of `…` stands for any lines.
-#[test]
-fn the_readme_shows_what_its_commands_print() {
-    let (readme, sandbox) = (read("README.md"), Sandbox::new());
-    let examples =
-        readme.split("```console\n$ azx ").skip(1).map(|rest| rest.split_once("\n```").unwrap().0).collect_vec();
-    assert!(examples.len() >= 6);
-    for example in examples {
-        let (arguments, shown) = example.split_once('\n').unwrap();
-        let arguments = shlex::split(arguments).unwrap();
-        let ran = Ran::from(sandbox.command(&[]).args(&arguments).env("COLUMNS", "96").output().unwrap());
-        let output = format!("\n{}{}", ran.stdout, ran.stderr);
-        let mut rest = output.as_str();
-        for part in format!("\n{shown}\n").split("\n…") {
-            let start =
-                rest.find(part).unwrap_or_else(|| panic!("azx {arguments:?} does not print{part}\nbut:{output}"));
-            rest = &rest[start + part.len()..];
-        }
-    }
-}
-
 #[test]
 fn links_between_pages_lead_somewhere() {
-    let pages = fs::read_dir(in_project("docs")).unwrap().map(|entry| entry.unwrap().path());
-    for page in pages.filter(|path| path.extension().is_some_and(|it| it == "md")).chain([in_project("README.md")]) {
+    for page in pages() {
         for event in pulldown_cmark::Parser::new(&fs::read_to_string(&page).unwrap()) {
             use pulldown_cmark::{Event::Start, Tag};
             if let Start(Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. }) = event
