@@ -16,6 +16,7 @@ use rayon::prelude::*;
 use super::project::{self, Detection};
 use crate::query::check::{Program, SourceFile, Unread, UnreadCause};
 use crate::sdk::Language;
+use crate::source::mentions_sdk;
 use read::Content;
 use walk::{Listing, language_of};
 
@@ -210,7 +211,7 @@ impl Search {
                 Content::Unread { .. } | Content::Generated => {}
             }
         }
-        let has_user = program.files.iter().any(|file| read::names_sdk(&file.text));
+        let has_user = program.files.iter().any(|file| mentions_sdk(&file.text));
         has_user.then_some(Sources { detection, program })
     }
 
@@ -231,7 +232,7 @@ impl Search {
 /// The content of a file that may use the SDK. Keeping all others would hold a whole repository in memory.
 fn content_if_user(file: &Path) -> Option<Content> {
     Some(read::read(file)).filter(|content| match content {
-        Content::Text(text) => read::names_sdk(text),
+        Content::Text(text) => mentions_sdk(text),
         Content::Generated => false,
         Content::Unread { may_use_sdk, .. } => *may_use_sdk,
     })

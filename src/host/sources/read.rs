@@ -1,14 +1,12 @@
 //! Reads one source file, and tells whether it can matter.
 
-use std::borrow::Cow;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use memchr::memmem;
-
 use super::walk::is_javascript;
 use crate::query::check::UnreadCause;
+use crate::source::mentions_sdk;
 
 /// Some 400,000 lines.
 const MAX_FILE_SIZE: u64 = 16 << 20;
@@ -42,15 +40,15 @@ pub fn read(file: &Path) -> Content {
         Ok(None) => return unread(too_large, true),
         Err(error) => return unread(UnreadCause::Unreadable(error.kind().to_string()), true),
     };
-    let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
+    let text = crate::host::decode(&bytes);
     if is_generated(file, &text) {
         Content::Generated
     } else if text.bytes().take(64).any(|byte| byte == 0) {
-        unread(UnreadCause::NotText, names_sdk(&text.replace('\0', "")))
+        unread(UnreadCause::NotText, mentions_sdk(&text.replace('\0', "")))
     } else if bytes.len() as u64 > MAX_FILE_SIZE {
-        unread(too_large, names_sdk(&text))
+        unread(too_large, mentions_sdk(&text))
     } else {
-        Content::Text(with_line_feeds(text))
+        Content::Text(text)
     }
 }
 
@@ -63,22 +61,6 @@ fn read_unless_huge(path: &Path) -> io::Result<Option<Vec<u8>>> {
     let mut bytes = Vec::with_capacity(size as usize + 1);
     file.take(MAX_SEARCHED_SIZE).read_to_end(&mut bytes)?;
     Ok(Some(bytes))
-}
-
-/// The parsers would take a file with carriage returns alone for one line.
-fn with_line_feeds(text: Cow<str>) -> String {
-    if text.contains('\n') { text.into_owned() } else { text.replace('\r', "\n") }
-}
-
-/// Whether the text has the SDK's name as any language spells it: `azure_native`, `azure-native`,
-/// `AzureNative` or `azurenative`.
-pub fn names_sdk(text: &str) -> bool {
-    let is_before_rest = |start: usize| {
-        let rest = &text.as_bytes()[start + "zure".len()..];
-        let rest = rest.strip_prefix(b"-").or(rest.strip_prefix(b"_")).unwrap_or(rest);
-        rest.get(.."native".len()).is_some_and(|word| word.eq_ignore_ascii_case(b"native"))
-    };
-    memmem::find_iter(text.as_bytes(), "zure").any(is_before_rest)
 }
 
 fn is_generated(file: &Path, text: &str) -> bool {

@@ -1,5 +1,7 @@
 //! Each thing that a check has to say, in the one form that text, Markdown, SARIF and annotations share.
 
+use std::fmt;
+
 use itertools::Itertools;
 
 use super::excerpt::{Excerpt, Masker};
@@ -7,11 +9,12 @@ use super::outline::{Outputs, kind_of, sections};
 use super::stack::fetch_command;
 use super::summary;
 use super::wording::{self, Item, Sentence};
-use crate::check::Unchecked;
-use crate::check::program::{Correction, Fix, Safety, SourceFinding, Subject};
+use crate::check::program::{Correction, Fix, Safety, Subject};
+use crate::diff::Rule;
 use crate::query::check::{CheckedProgram, CheckedStack, Checkup, Start, Unread, UnreadCause};
 use crate::render::{Span, style};
-use crate::source::{Cause, Location, MAX_NESTING, Position, Unparsed};
+use crate::schema::{Side, Token};
+use crate::source::{Cause, FileId, Location, MAX_NESTING, Position, Unparsed};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, strum::Display)]
 #[strum(serialize_all = "lowercase")]
@@ -22,32 +25,46 @@ pub enum Level {
 }
 
 #[derive(Clone)]
-pub struct Diagnostic<'c> {
+pub struct Diagnostic {
     pub level: Level,
     /// The `kind` of a finding, or the `why` of what was not checked.
     pub kind: String,
     pub message: Vec<Span<'static>>,
     pub help: Vec<Sentence>,
+    /// What a fix does, as the rest of a sentence: `removes it`.
+    pub fix: Option<(Safety, Vec<Span<'static>>)>,
     /// Relative to the working folder. Only a stack from standard input has none.
-    pub file: Option<&'c str>,
-    pub place: Option<Place<'c>>,
+    pub file: Option<String>,
+    pub place: Option<Place>,
     /// The call that the value reaches, if that is elsewhere.
-    pub used_at: Option<Place<'c>>,
-    pub origin: Origin<'c>,
+    pub used_at: Option<Place>,
+    /// `None` if it is about a whole file or project, or about a stack.
+    pub about: Option<About>,
 }
 
-/// What a diagnostic words.
+/// The part of a program's report that a diagnostic words.
+#[derive(Clone)]
+pub struct About {
+    pub position: Listed,
+    pub subject: Subject,
+    /// Empty for the member as a whole.
+    pub path: String,
+    pub side: Option<Side>,
+    /// The member's token in the new release, unless it is gone or unknown there.
+    pub in_new: Option<Token>,
+}
+
+/// A position in one of the lists of a program's report.
 #[derive(Clone, Copy)]
-pub enum Origin<'c> {
-    Finding(&'c SourceFinding),
-    Unchecked(&'c Subject, &'c Unchecked),
-    /// A file, a project or a stack's resource.
-    Other,
+pub enum Listed {
+    Finding(usize),
+    Unchecked(usize),
 }
 
 #[derive(Clone)]
-pub struct Place<'c> {
-    pub file: &'c str,
+pub struct Place {
+    pub file: String,
+    pub id: FileId,
     pub start: Position,
     /// Just past its last character.
     pub end: Position,
@@ -55,8 +72,8 @@ pub struct Place<'c> {
     pub excerpt: Option<Excerpt>,
 }
 
-impl std::fmt::Display for Place<'_> {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+impl fmt::Display for Place {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         write!(formatter, "{}:{}:{}", self.file, self.start.line, self.start.column)
     }
 }
@@ -67,10 +84,10 @@ impl Level {
     }
 }
 
-impl<'c> Diagnostic<'c> {
-    fn new(level: Level, kind: impl ToString, message: Vec<Span<'static>>, file: Option<&'c str>) -> Self {
-        let kind = kind.to_string();
-        Self { level, kind, message, help: Vec::new(), file, place: None, used_at: None, origin: Origin::Other }
+impl Diagnostic {
+    fn new(level: Level, kind: impl ToString, message: Vec<Span<'static>>, file: Option<&str>) -> Self {
+        let (kind, file) = (kind.to_string(), file.map(str::to_owned));
+        Self { level, kind, message, help: Vec::new(), fix: None, file, place: None, used_at: None, about: None }
     }
 
     /// The item's first sentence is the message, and the others help.
@@ -86,16 +103,8 @@ impl<'c> Diagnostic<'c> {
         self
     }
 
-    pub fn subject(&self) -> Option<&'c Subject> {
-        match self.origin {
-            Origin::Finding(found) => Some(&found.subject),
-            Origin::Unchecked(subject, _) => Some(subject),
-            Origin::Other => None,
-        }
-    }
-
-    pub fn fix(&self) -> Option<&'c Fix> {
-        if let Origin::Finding(found) = self.origin { found.fix.as_ref() } else { None }
+    pub fn safety(&self) -> Option<Safety> {
+        self.fix.as_ref().map(|(safety, _)| *safety)
     }
 
     /// The help as plain text, with code in backticks.
@@ -106,7 +115,7 @@ impl<'c> Diagnostic<'c> {
     /// The message with its help, as plain text.
     pub fn in_full(&self) -> String {
         let used_at = self.used_at.as_ref().map(|place| format!("it is used at {place}"));
-        let fix = self.fix().map(|fix| format!("`{}` {}", fix_flags(fix.safety), plain(&fix_action(fix))));
+        let fix = self.fix.as_ref().map(|(safety, action)| format!("`{}` {}", fix_flags(*safety), plain(action)));
         let parts = [plain(&self.message)].into_iter().chain(used_at).chain([self.advice()]).chain(fix);
         parts.filter(|part| !part.is_empty()).join("; ")
     }
@@ -128,10 +137,11 @@ pub fn fix_flags(safety: Safety) -> &'static str {
     }
 }
 
-/// What a fix does, as the rest of a sentence: `writes cosmosdb.DatabaseAccount and adds the alias`.
-pub fn fix_action(fix: &Fix) -> Vec<Span<'static>> {
+/// `changes it to cosmosdb.DatabaseAccount and adds the alias`
+fn fix_action(fix: &Fix, rule: Rule) -> Vec<Span<'static>> {
     let code = |text: String| Span::styled(text, style::VALUE);
     let actions = fix.corrections.iter().map(|correction| match correction {
+        Correction::Reference(..) if rule == Rule::ModuleRemoved => vec![Span::raw("moves each of its uses")],
         Correction::Reference(_, target) | Correction::UnusedImport(_, Some(target)) => {
             let version = target.version.map(|version| version.module());
             let names = [target.namespace.clone()].into_iter().chain(version).chain(target.names.clone());
@@ -147,28 +157,28 @@ pub fn fix_action(fix: &Fix) -> Vec<Span<'static>> {
 }
 
 /// Those of the source, then those of the stacks.
-pub fn all<'c>(checkup: &'c Checkup, outputs: Outputs) -> Vec<Diagnostic<'c>> {
+pub fn all(checkup: &Checkup, outputs: Outputs) -> Vec<Diagnostic> {
     let programs = checkup.programs.iter().flat_map(of_program);
     let stacks = checkup.stacks.iter().flat_map(|stack| of_stack(stack, outputs));
     programs.chain(checkup.unread.iter().map(of_unread)).chain(stacks).collect()
 }
 
 /// The findings in the order of the source, then what could not be checked.
-pub fn of_program(checked: &CheckedProgram) -> Vec<Diagnostic<'_>> {
+pub fn of_program(checked: &CheckedProgram) -> Vec<Diagnostic> {
     let placer = Placer { checked, masker: Masker::new(checked) };
     let report = &checked.report;
-    let findings = report.findings.iter().map(|found| {
+    let findings = report.findings.iter().enumerate().map(|(position, found)| {
         let item = wording::source_item(found, checked.program.language);
-        let worded = Diagnostic::of_item(&item, found.finding.change.kind);
-        placer.about(&found.subject, &item.path, Diagnostic { origin: Origin::Finding(found), ..worded })
+        let fix = found.fix.as_ref().map(|fix| (fix.safety, fix_action(fix, found.finding.change.rule)));
+        Diagnostic { fix, ..placer.about(Listed::Finding(position), &found.subject, item, found.finding.change.kind) }
     });
-    let unchecked = report.unchecked.iter().map(|(subject, unchecked)| {
-        let worded = Diagnostic::of_item(&wording::source_unchecked(subject, unchecked), kind_of(unchecked));
-        placer.about(subject, &unchecked.path, Diagnostic { origin: Origin::Unchecked(subject, unchecked), ..worded })
+    let unchecked = report.unchecked.iter().enumerate().map(|(position, (subject, unchecked))| {
+        let item = wording::source_unchecked(subject, unchecked);
+        placer.about(Listed::Unchecked(position), subject, item, kind_of(unchecked))
     });
     let unparsed = report.uses.unparsed.iter().map(|unparsed| {
         let place = placer.place(unparsed.at, "");
-        Diagnostic { file: Some(place.file), place: Some(place), ..of_unparsed(unparsed) }
+        Diagnostic { file: Some(place.file.clone()), place: Some(place), ..of_unparsed(unparsed) }
     });
     findings.chain(unchecked).chain(unparsed).chain(of_start(checked)).collect()
 }
@@ -178,22 +188,26 @@ struct Placer<'c> {
     masker: Masker<'c>,
 }
 
-impl<'c> Placer<'c> {
-    fn about(&self, subject: &Subject, path: &str, diagnostic: Diagnostic<'c>) -> Diagnostic<'c> {
-        let place = self.place(subject.at, path);
+impl Placer<'_> {
+    fn about(&self, position: Listed, subject: &Subject, item: Item, kind: impl ToString) -> Diagnostic {
+        let worded = Diagnostic::of_item(&item, kind);
+        let Item { path, side, in_new, .. } = item;
+        let place = self.place(subject.at, &path);
         let used_at = subject.used_at.map(|at| self.place(at, ""));
-        Diagnostic { file: Some(place.file), place: Some(place), used_at, ..diagnostic }
+        let about = Some(About { position, subject: subject.clone(), path, side, in_new });
+        Diagnostic { file: Some(place.file.clone()), place: Some(place), used_at, about, ..worded }
     }
 
-    fn place(&self, at: Location, path: &str) -> Place<'c> {
+    fn place(&self, at: Location, path: &str) -> Place {
         let program = &self.checked.program;
         let source = &program.files[at.file.0];
         let (start, end) = (source.position(at.start), source.position(at.end));
-        Place { file: program.shown_path(at.file), start, end, excerpt: self.masker.excerpt(at, path) }
+        let file = program.shown_path(at.file).to_owned();
+        Place { file, id: at.file, start, end, excerpt: self.masker.excerpt(at, path) }
     }
 }
 
-fn of_unparsed(unparsed: &Unparsed) -> Diagnostic<'static> {
+fn of_unparsed(unparsed: &Unparsed) -> Diagnostic {
     let (kind, message) = match unparsed.cause {
         Cause::Syntax => ("syntax-error", "this does not parse, so part of the file is not checked".to_owned()),
         Cause::TooDeep => {
@@ -203,11 +217,11 @@ fn of_unparsed(unparsed: &Unparsed) -> Diagnostic<'static> {
             ("too-complex", "this takes too many steps to read, so it is not checked in full".to_owned())
         }
     };
-    Diagnostic::new(Level::Error, kind, vec![Span::raw(message)], None)
+    Diagnostic::new(Level::of_failure(unparsed.may_use_sdk), kind, vec![Span::raw(message)], None)
 }
 
 /// It is put on the first file that uses the SDK, since a code scanner shows nothing that has no file.
-fn of_start(checked: &CheckedProgram) -> Option<Diagnostic<'_>> {
+fn of_start(checked: &CheckedProgram) -> Option<Diagnostic> {
     let (kind, help) = match checked.start {
         Start::Unknown => ("unknown-release", "name the release that is deployed with --from, or pin it"),
         Start::OtherMajor => ("wrong-release", "get the project's release with `azx fetch`"),
@@ -220,7 +234,7 @@ fn of_start(checked: &CheckedProgram) -> Option<Diagnostic<'_>> {
     Some(Diagnostic::new(Level::Error, kind, vec![Span::raw(summary::stand_in(checked)?)], Some(file)).helping(help))
 }
 
-pub fn of_unread(Unread { path, cause, may_use_sdk }: &Unread) -> Diagnostic<'_> {
+pub fn of_unread(Unread { path, cause, may_use_sdk }: &Unread) -> Diagnostic {
     let kind = match cause {
         UnreadCause::Unreadable(_) | UnreadCause::NotText => "unreadable",
         UnreadCause::TooLarge { .. } => "too-large",
@@ -238,14 +252,14 @@ pub fn of_unread(Unread { path, cause, may_use_sdk }: &Unread) -> Diagnostic<'_>
 }
 
 /// One for each finding of each resource. State has no lines to point at.
-fn of_stack<'c>(CheckedStack { file, report }: &'c CheckedStack, outputs: Outputs) -> Vec<Diagnostic<'c>> {
+fn of_stack(CheckedStack { file, report }: &CheckedStack, outputs: Outputs) -> Vec<Diagnostic> {
     let groups = sections(report, outputs, fetch_command).flat_map(|(.., groups)| groups);
     let mut diagnostics = Vec::new();
     for group in groups {
         for (name, (item, kind)) in group.names.iter().cartesian_product(group.items.iter().zip(&group.kinds)) {
             let path = (!item.path.is_empty()).then(|| [Span::raw(" "), Span::styled(item.path.clone(), style::VALUE)]);
             let resource = Span::raw(format!("{name} ({})", group.type_name));
-            let mut diagnostic = Diagnostic { file: file.as_deref(), ..Diagnostic::of_item(item, kind) };
+            let mut diagnostic = Diagnostic { file: file.clone(), ..Diagnostic::of_item(item, kind) };
             diagnostic
                 .message
                 .splice(..0, [resource].into_iter().chain(path.into_iter().flatten()).chain([Span::raw(": ")]));
@@ -255,14 +269,14 @@ fn of_stack<'c>(CheckedStack { file, report }: &'c CheckedStack, outputs: Output
     diagnostics
 }
 
-/// Puts the findings of one move together, where the first of them is.
+/// Puts the findings of one move, to another name or API version, together, where the first of them is.
 pub fn folded(diagnostics: Vec<Diagnostic>) -> Vec<Vec<Diagnostic>> {
     let mut entries: Vec<Vec<Diagnostic>> = Vec::new();
     let mut moves = foldhash::HashMap::default();
     for diagnostic in diagnostics {
-        let position = if diagnostic.kind.ends_with("-moved") || diagnostic.kind.ends_with("-renamed") {
-            let safety = diagnostic.fix().map(|fix| fix.safety);
-            let words = (diagnostic.level, plain(&diagnostic.message), diagnostic.advice(), safety);
+        let is_move = ["-moved", "-renamed", "api-version-changed"].iter().any(|kind| diagnostic.kind.ends_with(kind));
+        let position = if is_move {
+            let words = (diagnostic.level, plain(&diagnostic.message), diagnostic.advice(), diagnostic.safety());
             *moves.entry(words).or_insert(entries.len())
         } else {
             entries.len()

@@ -1,4 +1,4 @@
-//! A line of source without its secrets. No other code may take text from a program's files for a report.
+//! A line of source without its secrets.
 //!
 //! Any string may be a password, and any comment an old one. So each string becomes `"…"`, whatever its
 //! length, and each comment goes. `"sku": "hunter2",  # was swordfish` is shown as `"sku": "…",`.
@@ -152,10 +152,10 @@ fn line_around(text: &str, offset: usize) -> (Range<usize>, [bool; 2]) {
     (start.unwrap_or(first)..end.unwrap_or(last), [start.is_none() && first > 0, end.is_none() && last < text.len()])
 }
 
-/// `places` are in order of their starts. One may lie inside another, so their ends have no order.
+/// `places` are in order, and none lies inside another.
 fn overlapping(places: &[Location], line: &Range<usize>) -> impl Iterator<Item = Range<usize>> {
-    let begun = &places[..places.partition_point(|place| place.start < line.end)];
-    begun.iter().filter(|place| place.end > line.start).map(|place| place.range())
+    let unfinished = &places[places.partition_point(|place| place.end <= line.start)..];
+    unfinished.iter().take_while(|place| place.start < line.end).map(|place| place.range())
 }
 
 /// A string without its quotes and a prefix such as `f` or `$@`. A scalar of YAML may have none.

@@ -31,8 +31,8 @@ pub fn annotations(checkup: &Checkup, outputs: Outputs) -> String {
 
 fn annotation(diagnostic: &Diagnostic) -> String {
     let mut properties = vec![format!("title=azx ({})", diagnostic.kind)];
-    properties.extend(diagnostic.file.map(|file| format!("file={}", property(file))));
-    let mut lead = diagnostic.file.map(|file| format!("{file}: "));
+    properties.extend(diagnostic.file.as_ref().map(|file| format!("file={}", property(file))));
+    let mut lead = diagnostic.file.as_ref().map(|file| format!("{file}: "));
     if let Some(place) = &diagnostic.place {
         let (start, end) = (place.start, place.end);
         properties.push(format!("line={},endLine={}", start.line, end.line));

@@ -3,13 +3,13 @@
 use itertools::Itertools;
 use serde::{Serialize, Serializer};
 
-use super::diagnostic::{self, Diagnostic, Level, Origin, Place, plain};
+use super::diagnostic::{self, Diagnostic, Level, Place, plain};
 use super::wording;
 use crate::check::program::{Coverage, Safety};
 use crate::check::{Affected, Finding, Report, Unchecked};
 use crate::query::check::{CheckedProgram, Checkup, Start};
 use crate::render::{Span, style};
-use crate::schema::ReleaseId;
+use crate::schema::{ReleaseId, Token};
 
 #[derive(Default, Serialize)]
 struct Document<'c> {
@@ -61,16 +61,16 @@ enum About<'c> {
 #[serde(rename_all = "camelCase")]
 struct InSource<'c> {
     #[serde(skip_serializing_if = "Option::is_none")]
-    name: Option<&'c str>,
+    name: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    token: Option<String>,
+    token: Option<Token>,
     #[serde(skip_serializing_if = "Option::is_none")]
     from: Option<&'c ReleaseId>,
-    file: Option<&'c str>,
+    file: Option<String>,
     #[serde(flatten)]
     region: Option<Region>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    used_at: Option<UsedAt<'c>>,
+    used_at: Option<UsedAt>,
     message: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     fix: Option<Safety>,
@@ -86,8 +86,8 @@ struct Region {
 }
 
 #[derive(Serialize)]
-struct UsedAt<'c> {
-    file: &'c str,
+struct UsedAt {
+    file: String,
     #[serde(flatten)]
     region: Region,
 }
@@ -105,6 +105,23 @@ impl Region {
     }
 }
 
+impl<'c> About<'c> {
+    fn of(diagnostic: &Diagnostic, from: Option<&'c ReleaseId>) -> Self {
+        let subject = diagnostic.about.as_ref().map(|about| &about.subject);
+        let used_at = |place: &Place| UsedAt { file: place.file.clone(), region: Region::of(place) };
+        Self::Source(Box::new(InSource {
+            name: subject.and_then(|subject| subject.name.clone()),
+            token: subject.and_then(|subject| subject.token.clone()),
+            from,
+            file: diagnostic.file.clone(),
+            region: diagnostic.place.as_ref().map(Region::of),
+            used_at: diagnostic.used_at.as_ref().map(used_at),
+            message: plain(&diagnostic.message),
+            fix: diagnostic.safety(),
+        }))
+    }
+}
+
 impl<'c> Document<'c> {
     fn add_program(&mut self, checked @ CheckedProgram { program, start, report }: &'c CheckedProgram) {
         self.releases.push(&report.from);
@@ -116,30 +133,26 @@ impl<'c> Document<'c> {
             coverage: report.coverage,
             silenced: report.silenced,
         });
-        diagnostic::of_program(checked).into_iter().for_each(|diagnostic| self.add(diagnostic, Some(&report.from)));
-    }
-
-    fn add(&mut self, diagnostic: Diagnostic<'c>, from: Option<&'c ReleaseId>) {
-        let subject = diagnostic.subject();
-        let about = About::Source(Box::new(InSource {
-            name: subject.and_then(|subject| subject.name.as_deref()),
-            token: subject.and_then(|subject| subject.token.as_ref()).map(ToString::to_string),
-            from,
-            file: diagnostic.file,
-            region: diagnostic.place.as_ref().map(Region::of),
-            used_at: diagnostic.used_at.as_ref().map(|place| UsedAt { file: place.file, region: Region::of(place) }),
-            message: plain(&diagnostic.message),
-            fix: diagnostic.fix().map(|fix| fix.safety),
-        }));
-        let advice = diagnostic.advice();
-        match diagnostic.origin {
-            Origin::Finding(found) => self.findings.push(Listed { about, item: &found.finding, advice }),
-            Origin::Unchecked(_, part) => self.unchecked.push(Listed { about, item: NotChecked::Part(part), advice }),
-            Origin::Other => {
-                let list = if diagnostic.level == Level::Error { &mut self.unchecked } else { &mut self.unread };
-                list.push(Listed { about, item: NotChecked::Whole { why: diagnostic.kind }, advice });
+        for diagnostic in diagnostic::of_program(checked) {
+            let position = diagnostic.about.as_ref().map(|about| about.position);
+            let (about, advice) = (About::of(&diagnostic, Some(&report.from)), diagnostic.advice());
+            match position {
+                Some(diagnostic::Listed::Finding(position)) => {
+                    self.findings.push(Listed { about, item: &report.findings[position].finding, advice })
+                }
+                Some(diagnostic::Listed::Unchecked(position)) => {
+                    self.unchecked.push(Listed { about, item: NotChecked::Part(&report.unchecked[position].1), advice })
+                }
+                None => self.add_whole(diagnostic, Some(&report.from)),
             }
         }
+    }
+
+    /// A file or a project that was not checked, or not in full.
+    fn add_whole(&mut self, diagnostic: Diagnostic, from: Option<&'c ReleaseId>) {
+        let list = if diagnostic.level == Level::Error { &mut self.unchecked } else { &mut self.unread };
+        let (about, advice) = (About::of(&diagnostic, from), diagnostic.advice());
+        list.push(Listed { about, item: NotChecked::Whole { why: diagnostic.kind }, advice });
     }
 
     fn add_stack(&mut self, report: &'c Report) {
@@ -182,7 +195,7 @@ impl Serialize for Checkup<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut document = Document { to: self.to.as_ref(), ..Document::default() };
         self.programs.iter().for_each(|checked| document.add_program(checked));
-        self.unread.iter().for_each(|unread| document.add(diagnostic::of_unread(unread), None));
+        self.unread.iter().for_each(|unread| document.add_whole(diagnostic::of_unread(unread), None));
         document.unchecked.extend(self.refused.iter().map(|refused| Listed {
             about: About::Project { file: &refused.folder, message: &refused.message },
             item: NotChecked::Whole { why: "refused".to_owned() },

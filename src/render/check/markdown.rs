@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use itertools::Itertools;
 
-use super::diagnostic::{self, Diagnostic, Level, fix_action, fix_flags};
+use super::diagnostic::{self, Diagnostic, Level, fix_flags};
 use super::outline::Outputs;
 use super::{stack, summary};
 use crate::query::check::Checkup;
@@ -27,7 +27,7 @@ pub fn markdown(checkup: &Checkup, outputs: Outputs) -> String {
     paragraphs.extend(overall.iter().map(|words| format!("**{}**\n", escape(words))));
     let refused =
         checkup.refused.iter().map(|refused| format!("- {}: {}\n", code(&refused.folder), escape(&refused.message)));
-    let verdicts = checkup.programs.iter().map(|checked| {
+    let verdicts = checkup.programs.iter().sorted_by_key(|checked| !checked.fails()).map(|checked| {
         let remarks = summary::remarks(checked).iter().map(|remark| escape(remark)).join(" ");
         format!("- {}: **{}** {remarks}\n", code(&summary::title(checked)), summary::verdict(checked))
     });
@@ -52,7 +52,7 @@ pub fn markdown(checkup: &Checkup, outputs: Outputs) -> String {
 
 fn item(entry: &[Diagnostic]) -> String {
     let first = &entry[0];
-    let place = first.place.as_ref().map_or_else(|| first.file.unwrap_or_default().to_owned(), ToString::to_string);
+    let place = first.place.as_ref().map_or_else(|| first.file.clone().unwrap_or_default(), ToString::to_string);
     let mut item = format!("- {}: {} ({})\n", code(&place), inline(&first.message), first.kind);
     let mut detail = |words: String| _ = writeln!(item, "  - {words}");
     if let Some(excerpt) = first.place.as_ref().and_then(|place| place.excerpt.as_ref()) {
@@ -60,7 +60,7 @@ fn item(entry: &[Diagnostic]) -> String {
     }
     first.used_at.iter().for_each(|place| detail(format!("used at {}", code(&place.to_string()))));
     first.help.iter().for_each(|sentence| detail(inline(&sentence.words) + &inline(sentence.code.as_slice())));
-    first.fix().iter().for_each(|fix| detail(format!("`{}` {}", fix_flags(fix.safety), inline(&fix_action(fix)))));
+    first.fix.iter().for_each(|(safety, action)| detail(format!("`{}` {}", fix_flags(*safety), inline(action))));
     if entry.len() > 1 {
         let places = entry[1..].iter().filter_map(|other| Some(code(&other.place.as_ref()?.to_string())));
         let more = (entry.len() - 1).checked_sub(MOST_PLACES).filter(|&more| more > 0);

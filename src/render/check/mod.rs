@@ -1,6 +1,6 @@
 //! What a check found: as styled lines, Markdown, JSON, SARIF or GitHub's annotations.
 
-mod diagnostic;
+pub mod diagnostic;
 mod excerpt;
 mod github;
 mod json;
@@ -9,16 +9,16 @@ mod outline;
 mod patch;
 mod sarif;
 mod stack;
-mod summary;
+pub mod summary;
 mod text;
 mod wording;
 
 pub use github::annotations;
 pub use markdown::markdown;
-pub use outline::{Group, Outputs, all_clear, sections, title};
-pub use patch::{Patch, patch};
+pub use outline::{Outputs, all_clear, sections, title};
+pub use patch::patch;
 pub use sarif::sarif;
 pub use stack::{group_title, item_lines, markdown as stack_markdown, styled_verdict};
 pub use summary::nothing_found;
-pub use text::text;
+pub use text::{Frame, level_roles, text, verdict_roles};
 pub use wording::Item;

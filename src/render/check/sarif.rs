@@ -6,7 +6,7 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::diagnostic::{self, Diagnostic, Origin, Place, plain};
+use super::diagnostic::{self, Diagnostic, Place, plain};
 use super::outline::Outputs;
 use crate::query::check::Checkup;
 use crate::schema::Token;
@@ -30,7 +30,7 @@ pub fn sarif(checkup: &Checkup, outputs: Outputs) -> Value {
             "partialFingerprints": {"azx/v1": format!("{identity:016x}:{occurrence}")},
         });
         if let Some(place) = &diagnostic.used_at {
-            let mut related = location(place.file, Some(place));
+            let mut related = location(&place.file, Some(place));
             related["message"] = message("used here");
             result["relatedLocations"] = json!([related]);
         }
@@ -85,14 +85,14 @@ fn location(file: &str, place: Option<&Place>) -> Value {
 /// The same for a finding whose line has moved, or that is met on the way to another release. It is
 /// made of nothing that a report hides, since a short secret can be found from its hash.
 fn identity(diagnostic: &Diagnostic) -> u64 {
-    let path = match diagnostic.origin {
-        Origin::Finding(found) => found.finding.change.path.to_string(),
-        Origin::Unchecked(_, unchecked) => unchecked.path.clone(),
-        Origin::Other => plain(&diagnostic.message),
-    };
-    let subject = diagnostic.subject();
+    let subject = diagnostic.about.as_ref().map(|about| &about.subject);
+    let path = diagnostic.about.as_ref().map_or_else(|| plain(&diagnostic.message), |about| about.path.clone());
     let token = subject.and_then(|subject| subject.token.as_ref()).map(Token::short).unwrap_or_default();
     let name = subject.and_then(|subject| subject.name.as_deref()).unwrap_or_default();
     let marked = diagnostic.place.as_ref().and_then(|place| place.excerpt.as_ref()).map_or("", |line| &line.marked);
-    xxh3_64([diagnostic.file.unwrap_or_default(), &diagnostic.kind, &token, name, &path, marked].join("\0").as_bytes())
+    xxh3_64(
+        [diagnostic.file.as_deref().unwrap_or_default(), &diagnostic.kind, &token, name, &path, marked]
+            .join("\0")
+            .as_bytes(),
+    )
 }

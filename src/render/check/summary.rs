@@ -8,22 +8,25 @@ use crate::query::check::{CheckedProgram, Checkup, Start};
 use crate::render::layout::{count, thousands};
 use crate::schema::PACKAGE;
 
-/// `infra (Python) 2.92.3 → 3.29.0`
-pub fn title(CheckedProgram { program, report, .. }: &CheckedProgram) -> String {
-    let language = program.language.title();
-    let name = if program.folder == "." { language.to_owned() } else { format!("{} ({language})", program.folder) };
-    match &report.to {
-        Some(to) => format!("{name}, {} → {to}", report.from),
-        None => format!("{name}, at {}", report.from),
+/// `infra (Python), 2.92.3 → 3.29.0`
+pub fn title(checked: &CheckedProgram) -> String {
+    match (checked.program.folder.as_str(), checked.program.language.title()) {
+        (".", language) => format!("{language}, {}", releases(checked)),
+        (folder, language) => format!("{folder} ({language}), {}", releases(checked)),
     }
+}
+
+pub fn releases(CheckedProgram { report, .. }: &CheckedProgram) -> String {
+    report.to.as_ref().map_or_else(|| format!("at {}", report.from), |to| format!("{} → {to}", report.from))
 }
 
 /// `3 errors and 1 warning; 1 finding may replace a resource.`
 pub fn verdict(checked @ CheckedProgram { report, .. }: &CheckedProgram) -> String {
     let failing = report.findings.iter().filter(|found| found.finding.fails()).count();
-    let errors =
-        failing + report.unchecked.len() + report.uses.unparsed.len() + usize::from(checked.start.is_unreliable());
-    let totals = [(errors, "error"), (report.findings.len() - failing, "warning")];
+    let failing_files = report.uses.unparsed.iter().filter(|unparsed| unparsed.may_use_sdk).count();
+    let errors = failing + failing_files + report.unchecked.len() + usize::from(checked.start.is_unreliable());
+    let warnings = report.findings.len() - failing + report.uses.unparsed.len() - failing_files;
+    let totals = [(errors, "error"), (warnings, "warning")];
     let totals =
         totals.into_iter().filter(|(number, _)| *number > 0).map(|(number, noun)| count(number, noun)).join(" and ");
     let risks = report.findings.iter().filter(|found| found.finding.risk.is_some()).count();

@@ -1,8 +1,9 @@
 //! A check as styled lines. Findings in source look like rustc's.
 
+use itertools::Itertools;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
-use super::diagnostic::{self, Diagnostic, Level, Place, fix_action, fix_flags};
+use super::diagnostic::{self, Diagnostic, Level, Place, fix_flags};
 use super::excerpt::Excerpt;
 use super::outline::Outputs;
 use super::wording::Sentence;
@@ -23,7 +24,10 @@ pub fn text(checkup: &Checkup, width: Option<usize>, outputs: Outputs) -> Vec<Li
         paragraphs.extend(entries.iter().map(|entry| entry_lines(entry, width)));
     }
     paragraphs.extend(checkup.unread.iter().map(|unread| entry_lines(&[diagnostic::of_unread(unread)], width)));
-    paragraphs.extend(checkup.programs.iter().map(|checked| summary_lines(checked, width)));
+    // The end of the output is what stays in sight.
+    paragraphs.extend(
+        checkup.programs.iter().sorted_by_key(|checked| checked.fails()).map(|checked| summary_lines(checked, width)),
+    );
     let overall = summary::overall(checkup);
     for checked in &checkup.stacks {
         let name = checked.file.as_deref().unwrap_or("Standard input");
@@ -61,11 +65,8 @@ fn entry_lines(entry: &[Diagnostic], width: Option<usize>) -> Vec<Line> {
     let Some((first, others)) = entry.split_first() else { return Vec::new() };
     let frame = Frame::around(first, width);
     let mut lines = frame.finding(first);
-    if let Some(fix) = first.fix() {
-        let flags = [Span::styled(fix_flags(fix.safety), style::VALUE), Span::raw(" ")];
-        lines.extend(
-            frame.note("fix", Sentence { words: flags.into_iter().chain(fix_action(fix)).collect(), code: None }),
-        );
+    if let Some((safety, action)) = &first.fix {
+        lines.extend(frame.fix(Span::styled(fix_flags(*safety), style::VALUE), action));
     }
     for (position, place) in others.iter().filter_map(|other| other.place.as_ref()).enumerate() {
         let lead = if position == 0 { frame.label("also") } else { layout::blank(frame.label("also").width()).into() };
@@ -87,18 +88,32 @@ impl Frame {
     }
 
     /// Its message, its places and its help.
-    pub fn finding(&self, diagnostic: &Diagnostic) -> Vec<Line> {
+    fn finding(&self, diagnostic: &Diagnostic) -> Vec<Line> {
         let roles = level_roles(diagnostic.level);
         let heading = Line::from(Span::styled(format!("{}[{}]", diagnostic.level, diagnostic.kind), roles));
         let message = [Span::raw(": ")].into_iter().chain(diagnostic.message.iter().cloned());
         let mut lines = layout::wrap_if(heading.and(message.map(|span| span.also(style::STRONG))), self.width, 2);
-        match &diagnostic.place {
-            Some(place) => lines.extend(self.place(place, '^', Span::styled("", roles))),
-            None => lines.extend(diagnostic.file.map(|file| self.arrow(file))),
+        let place = diagnostic.place.as_ref().map(ToString::to_string).or(diagnostic.file.clone());
+        lines.extend(place.map(|place| self.arrow(&place)));
+        lines.extend(diagnostic.place.iter().filter(|place| place.excerpt.is_some()).map(|_| self.gutter("")));
+        lines.extend(self.brief(diagnostic));
+        lines
+    }
+
+    /// What follows its message and its place: its line, where the value is used, and its help.
+    pub fn brief(&self, diagnostic: &Diagnostic) -> Vec<Line> {
+        let roles = level_roles(diagnostic.level);
+        let mut lines =
+            diagnostic.place.iter().flat_map(|place| self.source(place, '^', Span::styled("", roles))).collect_vec();
+        if let Some(place) = &diagnostic.used_at {
+            let source = self.source(place, '-', Span::styled(" used here", GUTTER));
+            let is_same_file = diagnostic.file.as_ref() == Some(&place.file);
+            if source.is_empty() {
+                lines.push(self.arrow(&format!("{place} (used here)")));
+            } else {
+                lines.extend((!is_same_file).then(|| self.arrow(&place.to_string())).into_iter().chain(source));
+            }
         }
-        lines.extend(
-            diagnostic.used_at.iter().flat_map(|place| self.place(place, '-', Span::styled(" used here", GUTTER))),
-        );
         lines.extend(diagnostic.help.iter().flat_map(|sentence| self.note("help", sentence.clone())));
         lines
     }
@@ -112,14 +127,14 @@ impl Frame {
     }
 
     /// The underline takes the roles of the `remark` that follows it.
-    fn place(&self, place: &Place, underline: char, remark: Span<'static>) -> Vec<Line> {
-        let Some(excerpt) = &place.excerpt else { return vec![self.arrow(&format!("{place}{}", remark.content))] };
+    fn source(&self, place: &Place, underline: char, remark: Span<'static>) -> Vec<Line> {
+        let Some(excerpt) = &place.excerpt else { return Vec::new() };
         let room = self.width.unwrap_or(usize::MAX).min(MAX_SOURCE_WIDTH).saturating_sub(self.margin + 3);
         let Excerpt { before, marked, after } = fitted(excerpt, room.saturating_sub(remark.width()), room);
         let underline = Span::styled(underline.to_string().repeat(marked.width().max(1)), remark.roles);
         let pointer = self.gutter("").and([layout::blank(before.width()), underline, remark]);
         let source = self.gutter(place.start.line).and([before, marked, after].map(Span::raw));
-        vec![self.arrow(&place.to_string()), self.gutter(""), source, pointer]
+        vec![source, pointer]
     }
 
     fn label(&self, label: &str) -> Line {
@@ -127,7 +142,12 @@ impl Frame {
         vec![layout::blank(self.margin), Span::styled(" = ", GUTTER), label].into()
     }
 
-    pub fn note(&self, label: &str, sentence: Sentence) -> Vec<Line> {
+    /// `means` is the flag or the key that makes the fix.
+    pub fn fix(&self, means: Span<'static>, action: &[Span<'static>]) -> Vec<Line> {
+        self.note("fix", Sentence { words: [&[means, Span::raw(" ")], action].concat(), code: None })
+    }
+
+    fn note(&self, label: &str, sentence: Sentence) -> Vec<Line> {
         let lead = self.label(label);
         let indent = lead.width();
         stack::lay_out(lead, sentence, self.width, indent)

@@ -1,7 +1,10 @@
 mod agreement;
 mod command;
 mod findings;
+mod formats;
+mod projects;
 mod risks;
+mod secrets;
 mod upgrade;
 
 use azx::query::Query;

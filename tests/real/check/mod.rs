@@ -1,6 +1,7 @@
 //! `azx check` on the files that Pulumi itself writes, and on a stack of every resource.
 
 mod replacement;
+mod sarif;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::Read;
