@@ -1,7 +1,8 @@
-//! The machine around azx: the user's project and stacks, their Bicep compiler, downloads and the clipboard.
+//! The machine around azx: the user's project and stacks, their editor and Bicep compiler, downloads and the clipboard.
 
 pub mod bicep;
 pub mod clipboard;
+pub mod editor;
 pub mod fetch;
 pub mod project;
 pub mod rewrite;

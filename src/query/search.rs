@@ -122,11 +122,14 @@ impl<'a> Query<'a> {
 
     /// Where to start without a query: those of the `recent` members that the release has, in that order,
     /// and then the resources that programs use most.
-    pub fn suggestions(self, release: &Release, recent: &[Token]) -> Result<SearchAnswer> {
+    pub fn suggestions(self, release: &Release, in_project: &[Token], recent: &[Token]) -> Result<SearchAnswer> {
+        let own = [in_project, recent].concat();
         let position =
-            |name: &Name| recent.iter().position(|token| token.name == name.name && token.namespace == name.namespace);
-        let held = release.names()?.filter(|name| position(name).is_some()).sorted_by_key(position);
-        let hits = held.map(|name| Hit::of_name(&name, Some(Reason::Recent)));
+            |name: &Name| own.iter().position(|token| token.name == name.name && token.namespace == name.namespace);
+        let held = release.names()?.filter_map(|name| Some((position(&name)?, name)));
+        let hits = held.sorted_by_key(|(position, _)| *position).map(|(position, name)| {
+            Hit::of_name(&name, Some(if position < in_project.len() { Reason::InProject } else { Reason::Recent }))
+        });
         let common = Searcher::new(self.store, release).most_used()?;
         Ok(hits.chain(common).unique_by(|hit| hit.token.clone()).collect_vec().into())
     }

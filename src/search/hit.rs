@@ -116,6 +116,8 @@ pub enum Reason {
     Without(String),
     /// No query found it: the user opened it lately.
     Recent,
+    /// No query found it: the project has it.
+    InProject,
     /// The name is made of the words of an ARM type, but nothing shows that it stands for that type.
     NamedLikeArmType,
     /// ARM's path for a property that Pulumi calls something else.
@@ -149,6 +151,7 @@ impl fmt::Display for Reason {
             Self::MovedFrom(token) => write!(formatter, "moved from {}", token.short()),
             Self::MovesTo(token) => write!(formatter, "later {}", token.short()),
             Self::Without(word) => write!(formatter, "without \"{word}\""),
+            Self::InProject => formatter.write_str("project"),
             Self::Recent => formatter.write_str("recent"),
             Self::NamedLikeArmType => formatter.write_str("a guess from the name"),
             Self::ArmProperty(path) => write!(formatter, "ARM's {path}"),

@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use super::jobs::Events;
 use super::prelude::*;
+use super::project::Fixes;
 use super::views::diff::DiffState;
 use super::views::snippet::Answer;
 use crate::host::project::{Detection, Required};
@@ -16,7 +17,7 @@ use crate::query::member::Description;
 use crate::query::pair::Pair;
 use crate::query::snippet::{Language, language_for};
 use crate::render::Look;
-use crate::schema::{ReleaseId, Version, text};
+use crate::schema::{ReleaseId, Token, Version, text};
 use crate::store::Locations;
 
 /// The explorer's surroundings.
@@ -37,6 +38,14 @@ pub enum Focus {
     View,
 }
 
+/// What can have findings.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Checkable {
+    #[default]
+    Stack,
+    Project,
+}
+
 /// The state of the screen as a whole.
 #[derive(Default)]
 pub struct Ui {
@@ -54,6 +63,8 @@ pub struct Ui {
     pub baseline: Option<ReleaseId>,
     /// The open stack's resources, to which release diffs are narrowed.
     pub stack_scope: Option<DiffScope>,
+    /// The resources that the project's source has, once it is read.
+    pub project_resources: Vec<Token>,
     /// The language that the user chose for snippets.
     pub language: Option<Language>,
     /// Shown in place of the key hints until the next key.
@@ -87,8 +98,14 @@ pub enum Command<'a> {
     CompareReleases(&'a Release, &'a Release, Level),
     /// As `Compare`, with all that the view keeps.
     OpenDiff(Pair<'a>, Box<DiffState>),
-    /// Show the open stack's findings.
+    /// Go back to the findings that were listed last.
     ListFindings,
+    ListFindingsOf(Checkable),
+    /// Ask for the release to upgrade the project to from this one.
+    PickUpgrade(&'a Release),
+    /// List the project's findings for the upgrade from one release to another.
+    CheckProject(&'a Release, &'a Release),
+    Fix(Fixes),
     SwitchRelease(&'a Release),
     /// Ask for the release to compare this old one with.
     PickNewRelease(&'a Release),

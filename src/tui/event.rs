@@ -53,6 +53,8 @@ pub enum SideEffect<'a> {
     Reopen(Fetched),
     /// Bytes for the terminal, written between frames.
     Write(Vec<u8>),
+    /// A job that needs the terminal to itself. The explorer waits for it.
+    HandOver(Job<'static>),
     Redraw,
     Suspend,
     /// Set the terminal up again.

@@ -24,6 +24,8 @@ pub enum Lane {
     Timeline,
     Diff,
     Stack,
+    /// Reading and checking the project's source.
+    Project,
     Clipboard,
     Save,
     Fetch,

@@ -17,6 +17,7 @@ mod outbox;
 mod overlay;
 mod page;
 mod panes;
+mod project;
 mod releases;
 mod remedy;
 mod runtime;

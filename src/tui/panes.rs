@@ -45,14 +45,17 @@ impl Panes {
         let [search, rest] = split_columns(body, search_width(ui, mode));
         let [query, results] = split_rows(inside(search), [1, u16::MAX]);
         let room = pane.detail_room();
-        let [mut main, mut detail] =
-            if room == DetailRoom::None { [rest, Rect::default()] } else { split_view(ui.view, rest) };
+        let [mut main, mut detail] = match room {
+            DetailRoom::None => [rest, Rect::default()],
+            DetailRoom::Half if rest.height >= DETAIL_FROM => split_rows(rest, [rest.height / 2, u16::MAX]),
+            _ => split_view(ui.view, rest),
+        };
         let mut about = Rect::default();
         if ui.view == View::Snippet {
             [main, detail, about] = split_snippet(rest);
         }
         let head_height = if main.is_empty() { 0 } else { pane.head_height(text_area(main).width.into()) as u16 };
-        if room == DetailRoom::AllThatIsSpare && !detail.is_empty() && pane.row_count() > 0 {
+        if matches!(room, DetailRoom::Half | DetailRoom::AllThatIsSpare) && !detail.is_empty() && pane.row_count() > 0 {
             // The border takes two lines, and the rows get at least three.
             let needed = usize::from(head_height) + pane.row_count().max(3) + 2;
             [main, detail] = split_rows(rest, [needed.min(main.height.into()) as u16, u16::MAX]);

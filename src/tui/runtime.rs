@@ -20,6 +20,7 @@ const PATIENCE: Duration = Duration::from_millis(3);
 
 struct Runtime {
     screen: Screen,
+    input: listen::Input,
     /// Its destructor would report to a terminal that may be gone.
     terminal: ManuallyDrop<Terminal<CrosstermBackend<BufWriter<Stdout>>>>,
     sender: Sender<Event>,
@@ -40,10 +41,10 @@ type Ask<'call, 'a> = &'call mut dyn FnMut(Job<'a>) -> io::Result<()>;
 pub fn run(app: App) -> Result<Exit> {
     let (sender, events) = mpsc::channel();
     let screen = Screen::take()?;
-    listen::start(&sender)?;
+    let input = listen::start(&sender)?;
     let terminal = Terminal::new(CrosstermBackend::new(BufWriter::with_capacity(1 << 16, io::stdout())))?;
     let terminal = ManuallyDrop::new(terminal);
-    let mut runtime = Runtime { screen, terminal, sender, events, outside_workers: Workers::default() };
+    let mut runtime = Runtime { screen, input, terminal, sender, events, outside_workers: Workers::default() };
     let (mut closed, mut end) = runtime.run_on_one_store(app);
     loop {
         match end {
@@ -101,6 +102,7 @@ impl Runtime {
                 SideEffect::Reopen(fetched) => end = end.or(Some(End::Reopen(fetched))),
                 SideEffect::Quit(exit) => end = Some(End::Quit(exit)),
                 SideEffect::Write(bytes) => io::stdout().write_all(&bytes).and_then(|()| io::stdout().flush())?,
+                SideEffect::HandOver(job) => self.hand_over(job)?,
                 SideEffect::Redraw => self.forget_screen()?,
                 SideEffect::Suspend => self.screen.suspend().and_then(|()| self.forget_screen())?,
                 SideEffect::Resume => self.screen.retake().and_then(|()| self.forget_screen())?,
@@ -111,6 +113,15 @@ impl Runtime {
 
     fn perform(&mut self, job: Job<'static>) -> io::Result<()> {
         self.outside_workers.submit(job, &self.sender, |lane| thread::Builder::new().spawn(lane))
+    }
+
+    fn hand_over(&mut self, job: Job) -> io::Result<()> {
+        self.input.pause_for(|| {
+            terminal::restore();
+            job.run(&self.sender);
+            self.screen.retake()
+        })?;
+        self.forget_screen()
     }
 
     fn resize(&self) -> io::Result<Event> {

@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use anyhow::Context as _;
 
+use super::context::Checkable;
 use super::prelude::*;
-use super::views::diff::DiffState;
-use super::views::findings::{Findings, FindingsView, Target as FindingTarget};
+use super::views::findings::{Findings, FindingsView};
 use crate::host;
 use crate::host::fetch::Target;
 use crate::query::check::{Stack, UnknownStackRelease};
@@ -22,8 +22,7 @@ pub struct StackFile {
     reading: Pending<Result<Stack>>,
     upgrade: Option<Upgrade>,
     pub findings: FindingsView,
-    /// Whether the findings stand in the Diff view's place.
-    pub is_listed: bool,
+    outputs: Outputs,
 }
 
 /// What is checked.
@@ -46,49 +45,22 @@ impl StackFile {
             upgrade.to = to.id().clone();
             self.findings = FindingsView::default();
         }
-        cx.send(Command::ListFindings);
+        cx.send(Command::ListFindingsOf(Checkable::Stack));
     }
 
     /// The keys of the findings.
     pub fn act(&mut self, action: Action, cx: &mut Context) -> Result<()> {
-        let FindingsView { report, cursor, outputs } = &mut self.findings;
         let Some(Upgrade { oldest, to, .. }) = &self.upgrade else { return Ok(()) };
         let store = cx.query.store();
-        match (action, report.ready()) {
-            (Action::Back, _) => cx.ui.focus = Focus::Search,
-            (Action::Widen, _) => {
-                cx.send(Command::CompareReleases(store.get(oldest)?, store.get(to)?, Level::Namespaces))
+        match action {
+            Action::Widen => cx.send(Command::CompareReleases(store.get(oldest)?, store.get(to)?, Level::Namespaces)),
+            Action::FoldUnchanged => {
+                self.outputs = if self.outputs == Outputs::Counted { Outputs::Listed } else { Outputs::Counted };
+                self.findings.report = Load::NotStarted;
             }
-            (Action::Seek(direction), Some(findings)) => {
-                cursor.row = cursor.seek(direction, |row| findings.is_finding(row)).unwrap_or(0)
-            }
-            (Action::FoldUnchanged, _) => {
-                *outputs = if *outputs == Outputs::Counted { Outputs::Listed } else { Outputs::Counted };
-                *report = Load::NotStarted;
-            }
-            (Action::Accept, Some(findings)) => {
-                let Some(FindingTarget { from, level, row }) = findings.target(cursor.row).cloned() else {
-                    cx.say("This row has no diff of its own.");
-                    return Ok(());
-                };
-                let pair = Pair::Releases(store.get(&from)?, store.get(to)?);
-                cx.send(Command::OpenDiff(pair, Box::new(DiffState::of_finding(level, row))));
-            }
-            _ => {}
+            _ => self.findings.act(action, cx)?,
         }
         Ok(())
-    }
-
-    /// The download that would settle the unknown replacements among the findings.
-    pub fn missing(&self) -> Option<Download> {
-        let lacks_flags = self.findings.report.ready()?.lacks_replacement_flags;
-        remedy::replacement_flags(&self.upgrade.as_ref().filter(|_| lacks_flags)?.to)
-    }
-
-    /// The findings as Markdown.
-    pub fn export(&self) -> Result<Export> {
-        let findings = self.findings.report.ready().context("the stack is not checked yet")?;
-        Ok(Export::document(findings.markdown.clone(), "Markdown", "findings.md".to_owned()))
     }
 
     pub fn read(&mut self, path: String, cx: &mut Context) {
@@ -105,7 +77,7 @@ impl StackFile {
                 let upgrade = Upgrade { stack, from, oldest: old.id().clone(), to: to.id().clone() };
                 *self = Self { upgrade: Some(upgrade), ..Self::default() };
                 cx.send(Command::OpenDiff(Pair::Releases(old, to), Box::default()));
-                return cx.send(Command::ListFindings);
+                return cx.send(Command::ListFindingsOf(Checkable::Stack));
             }
             Err(UnknownStackRelease::NotHeld { version, .. }) => (
                 format!("The stack's {version} is not held: fetch it, or take another"),
@@ -140,7 +112,7 @@ impl StackFile {
 
     /// Runs while the findings are in sight.
     pub fn settle_findings(&mut self, cx: &mut Context) {
-        let FindingsView { report, cursor, outputs } = &mut self.findings;
+        let FindingsView { report, cursor } = &mut self.findings;
         if let Some(findings) = report.poll().filter(|_| cursor.row == 0) {
             // The first finding comes after the titles of its section and its resources.
             cursor.row = (0..3).find(|&row| findings.is_finding(row)).unwrap_or(0);
@@ -150,10 +122,10 @@ impl StackFile {
         let from = from.as_ref().and_then(|id| cx.query.store().find(id));
         let to = cx.query.store().get(to);
         let language = cx.project_language();
-        let outputs = *outputs;
+        let outputs = self.outputs;
         *report = Load::Running(cx.ask(Lane::Stack, move |query| {
             let report = query.check(&stack, from, to?, language).context("this stack is not checked")?;
-            Ok(Findings::new(&report, outputs))
+            Ok(Findings::of_stack(&report, outputs))
         }));
     }
 }

@@ -33,7 +33,6 @@ pub enum Choice {
     /// With the edits that no finding stands for, such as Go's major version in each import.
     UpTo(Safety),
     /// That of the finding at this position. Only the files that it touches are edited.
-    #[cfg_attr(not(feature = "internals"), expect(dead_code, reason = "no front end offers one fix alone"))]
     One(usize),
 }
 

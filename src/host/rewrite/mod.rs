@@ -107,12 +107,7 @@ impl Change {
 /// The files are replaced in this order, each in one step.
 pub fn write(changes: &[Change], dirty: Dirty) -> Result<(), Refusal> {
     if dirty == Dirty::Refuse {
-        changes.iter().try_for_each(|change| change.current().map(drop))?;
-        let unsaved = |change: &Change| Some((shown_path(&change.path), git::unsaved(&change.path, &change.before)?));
-        let unsaved: Vec<_> = changes.par_iter().filter_map(unsaved).collect();
-        if !unsaved.is_empty() {
-            return Err(Refusal::Unsaved(unsaved));
-        }
+        ensure_saved(changes)?;
     }
     changes.iter().map(Change::folder).unique().for_each(store::sweep);
     let staged: Vec<_> = changes.iter().map(Change::stage).try_collect()?;
@@ -123,6 +118,20 @@ pub fn write(changes: &[Change], dirty: Dirty) -> Result<(), Refusal> {
         partial.persist(&change.path).map_err(|failure| interrupted(failure.error))?;
     }
     Ok(())
+}
+
+/// As [`write`] where dirty files are refused, but for those that are just as an `earlier` change left them.
+pub fn write_after(earlier: &[Change], changes: &[Change]) -> Result<(), Refusal> {
+    let is_own_work = |change: &Change| earlier.iter().any(|own| own.path == change.path && own.after == change.before);
+    ensure_saved(&changes.iter().filter(|change| !is_own_work(change)).cloned().collect_vec())?;
+    write(changes, Dirty::Allow)
+}
+
+fn ensure_saved(changes: &[Change]) -> Result<(), Refusal> {
+    changes.iter().try_for_each(|change| change.current().map(drop))?;
+    let unsaved = |change: &Change| Some((shown_path(&change.path), git::unsaved(&change.path, &change.before)?));
+    let unsaved: Vec<_> = changes.par_iter().filter_map(unsaved).collect();
+    if unsaved.is_empty() { Ok(()) } else { Err(Refusal::Unsaved(unsaved)) }
 }
 
 /// In a container azx often runs as root, on another user's files. Anyone else may not give a file away.

@@ -4,12 +4,11 @@ mod fix;
 mod program;
 mod stack;
 
-pub use fix::Left;
 pub use program::{CheckedProgram, Program, Start, Unread, UnreadCause};
 pub use stack::UnknownStackRelease;
 
 pub use crate::check::fix::{Choice, Fixed};
-pub use crate::check::program::{ProgramReport, Safety};
+pub use crate::check::program::Safety;
 pub use crate::check::{Report, Stack};
 use crate::schema::{ReleaseId, Requirement};
 pub use crate::source::{FileId, SourceFile};

@@ -1,6 +1,7 @@
 //! Which release does this program start from, and what is wrong in it?
 
 use anyhow::Result;
+use itertools::Itertools;
 use serde::Serialize;
 
 use super::NewerThanHeld;
@@ -8,8 +9,8 @@ use crate::check::fix;
 use crate::check::program::{self, ProgramReport};
 use crate::query::Query;
 use crate::query::release::Reason;
-use crate::schema::Requirement;
-use crate::sdk::Language;
+use crate::schema::{Requirement, Token};
+use crate::sdk::{Language, members_named};
 use crate::source::{FileId, SourceFile};
 use crate::store::Release;
 
@@ -139,6 +140,20 @@ impl<'a> Query<'a> {
         report.uses.unparsed.retain(|unparsed| program.is_asked(unparsed.at.file) || has_finding(unparsed.at.file));
         fix::keep_writable(&mut report, &program.files);
         Ok(CheckedProgram { program, start, report })
+    }
+
+    /// The resources and functions that a program calls, each once, in the order of the source.
+    pub fn members_in(self, CheckedProgram { report, .. }: &CheckedProgram) -> Result<Vec<Token>> {
+        let release = self.store.get(&report.from)?;
+        let calls = report.uses.calls.iter().sorted_by_key(|call| call.at);
+        let names = calls.filter_map(|call| {
+            let path = &report.uses[call.callee].path;
+            // Java has its functions in one class, and the other languages put a method after the name.
+            let name = path.names.iter().find(|name| !name.text.ends_with("Functions"))?;
+            Some(format!("{}.{}", path.namespace.as_ref()?.text, name.text))
+        });
+        let members = names.unique().map(|name| members_named(release, &name));
+        Ok(members.flatten_ok().collect::<Result<Vec<_>>>()?.into_iter().unique().collect())
     }
 
     /// On the way to 3.20.0, `>=2,<3` starts from 2.92.3 and `^3.20.0` from 3.20.0. `^3.0.0` leaves the

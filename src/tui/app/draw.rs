@@ -3,6 +3,7 @@
 use super::{App, Session};
 use crate::tui::prelude::*;
 use crate::tui::views::diff::DiffPane;
+use crate::tui::views::findings::FindingsPane;
 use crate::tui::views::namespace::NamespacePane;
 use crate::tui::views::properties::TreePane;
 use crate::tui::views::snippet::SnippetPane;
@@ -68,7 +69,9 @@ impl App<'_> {
     fn pane(&self) -> Box<dyn Pane + '_> {
         let Self { cx, session: Session { search, .. }, .. } = self;
         match (cx.ui.view, &self.page, self.diff.ready()) {
-            _ if self.shows_findings() => Box::new(&self.session.stack.findings),
+            _ if self.shows_findings() => {
+                Box::new(FindingsPane { of: self.session.listed, view: self.session.findings(), peek: &self.peek })
+            }
             (View::Diff, _, Some(comparison)) => Box::new(DiffPane { comparison, ui: &cx.ui }),
             (_, None, _) => Box::new(NamespacePane::new(cx.release, search.selected_namespace())),
             (View::Diff, Some(_), None) => Box::new(Notice { view: View::Diff, message: "Comparing…".to_owned() }),
@@ -82,7 +85,7 @@ impl App<'_> {
 
     pub(super) fn view_cursor(&mut self) -> Option<&mut Cursor> {
         match self.cx.ui.view {
-            _ if self.shows_findings() => Some(&mut self.session.stack.findings.cursor),
+            _ if self.shows_findings() => Some(&mut self.session.findings_mut().cursor),
             View::Properties | View::Snippet => Some(&mut self.page.as_mut()?.tree.cursor),
             View::Timeline => self.page.as_mut()?.timeline.cursor.as_mut(),
             View::Diff => Some(&mut self.diff.ready_mut()?.state.cursor),

@@ -5,7 +5,7 @@ use anyhow::Context as _;
 use super::App;
 use crate::query::convert::looks_like_arm;
 use crate::query::pair::Pair;
-use crate::tui::context::Unexported;
+use crate::tui::context::{Checkable, Unexported};
 use crate::tui::prelude::*;
 
 /// What a shell reports for a program that Ctrl-C ended.
@@ -24,6 +24,7 @@ impl<'a> App<'a> {
             (Some(Overlay::Pager { .. }), _) => &[Scope::PAGER, Scope::ANYWHERE],
             (Some(_), _) => &[Scope::POPUP, Scope::ANYWHERE],
             (None, Focus::Search) => &[Scope::SEARCH, Scope::ANYWHERE],
+            (None, Focus::View) if self.shows_project() => Scope::OF_PROJECT,
             (None, Focus::View) if self.shows_findings() => Scope::OF_FINDINGS,
             (None, Focus::View) => self.cx.ui.view.scopes(),
         }
@@ -100,6 +101,7 @@ impl<'a> App<'a> {
             Action::Help => Pager::Help(self.scopes()).open(&mut self.cx),
             Action::PickRelease => releases::pick(cx),
             Action::CopyToken => self.copy_token(),
+            Action::CheckProject => self.check_project(),
             _ if cx.ui.focus == Focus::Search => self.act_on_search(action),
 
             Action::Quit => self.ask_to_quit(),
@@ -134,6 +136,7 @@ impl<'a> App<'a> {
                     comparison.leave_stack();
                 }
                 session.stack.close(cx);
+                session.is_listing &= session.listed == Checkable::Project;
             }
             Action::ImportInstalled => session.fetcher.import_installed(cx),
 
@@ -157,10 +160,22 @@ impl<'a> App<'a> {
         Ok(())
     }
 
+    /// A diff that a finding has led to is of the upgrade that was checked, so it leads back to the same list.
+    fn check_project(&mut self) {
+        let in_sight = self.diff.ready().filter(|_| self.cx.ui.view == View::Diff && !self.shows_findings());
+        let is_of_project = self.session.listed == Checkable::Project;
+        let upgrade = match in_sight.filter(|diff| !(diff.state.is_of_finding && is_of_project)).map(|diff| &diff.pair)
+        {
+            Some(&Pair::Releases(old, new)) if !new.is_catalog() => Some((old, new)),
+            _ => None,
+        };
+        self.session.project.list(upgrade, &mut self.cx);
+    }
+
     /// Fetches what the last message offered, or else what the view lacks.
     fn fetch(&mut self, offer: Option<Download>) {
-        let offer = offer.or_else(|| self.session.stack.missing().filter(|_| self.shows_findings()));
-        let Self { cx, page, diff, snippet, session } = self;
+        let offer = offer.or_else(|| self.session.findings().missing().filter(|_| self.shows_findings()));
+        let Self { cx, page, diff, snippet, session, .. } = self;
         let compared = diff.ready().map(|comparison| &comparison.pair);
         match offer.or_else(|| remedy::missing(page.as_ref(), snippet, compared, cx)) {
             Some(download) => session.fetcher.fetch(download, Afterwards::Stay, cx),
@@ -196,7 +211,9 @@ impl<'a> App<'a> {
 
     fn act_on_view(&mut self, action: Action) -> Result<()> {
         self.leave_row();
-        if self.shows_findings() {
+        if self.shows_project() {
+            return self.session.project.act(action, &mut self.cx);
+        } else if self.shows_findings() {
             return self.session.stack.act(action, &mut self.cx);
         }
         match (self.cx.ui.view, self.diff.ready_mut(), &mut self.page) {
@@ -228,7 +245,7 @@ impl<'a> App<'a> {
         match self.cx.ui.view {
             View::Properties => Ok(self.page()?.export_path()),
             View::Timeline => self.page()?.export_way_to_use(View::Timeline),
-            View::Diff if self.shows_findings() => self.session.stack.export(),
+            View::Diff if self.shows_findings() => self.session.findings().export(),
             View::Diff => self.diff.ready().context("nothing is compared yet")?.export(),
             View::Snippet => self.snippet.export(self.page.as_ref().context("open a resource first")?),
         }

@@ -8,14 +8,16 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use super::Fetched;
-use super::context::Unexported;
+use super::context::{Checkable, Unexported};
 use super::fetch::Fetcher;
 use super::outbox::Outbox;
 use super::page::{Bookmark, Visited};
 use super::prelude::*;
+use super::project::{self, ProjectCheck};
 use super::search::Search;
 use super::stack::StackFile;
 use super::views::diff::{self, Comparison, DiffState};
+use super::views::findings::{FindingsView, Peek};
 use super::views::snippet::SnippetView;
 use crate::query::check::Stack;
 use crate::query::editor::Work;
@@ -29,6 +31,7 @@ pub struct App<'a> {
     page: Option<Page<'a>>,
     diff: Load<Comparison<'a>>,
     snippet: SnippetView<'a>,
+    peek: Peek<'a>,
     session: Session,
 }
 
@@ -38,6 +41,10 @@ struct Session {
     search: Search,
     visited: Visited,
     stack: StackFile,
+    project: ProjectCheck,
+    /// Whose findings were listed last, and whether they still stand in the Diff view's place.
+    listed: Checkable,
+    is_listing: bool,
     outbox: Outbox,
     fetcher: Fetcher,
     /// Input that needs a result which is still being worked out.
@@ -65,7 +72,9 @@ impl<'a> App<'a> {
         search.run(&mut cx);
         releases::report_start(&mut cx);
         let snippet = SnippetView::new(Work::default(), &cx);
-        Self { cx, page: None, diff: Load::NotStarted, snippet, session: Session { search, ..Session::default() } }
+        let mut session = Session { search, ..Session::default() };
+        session.project.check(&mut cx);
+        Self { cx, page: None, diff: Load::NotStarted, snippet, peek: Peek::default(), session }
     }
 
     /// Opens at a stack's findings. `from` overrides the release that the stack names.
@@ -103,21 +112,31 @@ impl<'a> App<'a> {
 
     /// Whether a result that belongs in the next frame may arrive at any moment.
     pub(super) fn is_waiting(&self) -> bool {
-        self.session.search.is_nearly_done() || self.is_busy(View::Timeline) || self.is_busy(self.cx.ui.view)
+        self.session.search.is_nearly_done()
+            || self.peek.is_busy()
+            || self.is_busy(View::Timeline)
+            || self.is_busy(self.cx.ui.view)
     }
 
     /// Whether a view waits for a job.
     fn is_busy(&self, view: View) -> bool {
         match view {
             View::Timeline => self.page.as_ref().is_some_and(|page| page.timeline.is_busy()),
-            View::Diff if self.session.stack.is_listed => self.session.stack.findings.report.is_running(),
+            View::Diff if self.session.is_listing => match self.session.listed {
+                Checkable::Stack => self.session.stack.findings.report.is_running(),
+                Checkable::Project => self.session.project.is_busy(),
+            },
             View::Diff => self.diff.is_running() || self.diff.ready().is_some_and(Comparison::is_busy),
             View::Properties | View::Snippet => false,
         }
     }
 
     fn shows_findings(&self) -> bool {
-        self.cx.ui.view == View::Diff && self.session.stack.is_listed
+        self.cx.ui.view == View::Diff && self.session.is_listing
+    }
+
+    fn shows_project(&self) -> bool {
+        self.shows_findings() && self.session.listed == Checkable::Project
     }
 
     pub(super) fn size(&self) -> Size {
@@ -153,8 +172,12 @@ impl<'a> App<'a> {
         self.session.search.settle(&mut self.cx);
         self.session.outbox.settle(&mut self.cx);
         self.session.stack.settle(&mut self.cx);
+        if self.session.project.settle(&mut self.cx) {
+            self.session.search.refresh_start(&mut self.cx);
+        }
         self.session.fetcher.settle(&mut self.cx);
         self.obey_commands();
+        self.peek.settle(self.shows_project().then_some(&self.session.project.findings), &mut self.cx);
         if self.shows_findings() {
             self.session.stack.settle_findings(&mut self.cx);
         } else if self.cx.ui.view == View::Diff {
@@ -185,7 +208,7 @@ impl<'a> App<'a> {
     }
 
     fn obey(&mut self, command: Command<'a>) {
-        let Self { cx, page, diff, snippet, session } = self;
+        let Self { cx, page, diff, snippet, session, .. } = self;
         match command {
             Command::Preview(destination) => {
                 cx.ui.view = View::Properties;
@@ -209,12 +232,17 @@ impl<'a> App<'a> {
             Command::Compare(pair, level) => cx.send(Command::OpenDiff(pair, Box::new(level.into()))),
             Command::OpenDiff(pair, state) => {
                 *diff = Load::Ready(Comparison::new(pair, *state));
-                session.stack.is_listed = false;
+                session.is_listing = false;
                 cx.ui.show(View::Diff);
                 cx.ui.focus = Focus::View;
             }
-            Command::ListFindings => {
-                session.stack.is_listed = true;
+            Command::PickUpgrade(own) => project::pick_new(own, cx),
+            Command::CheckProject(old, new) => session.project.list(Some((old, new)), cx),
+            Command::Fix(which) => session.project.fix(which, cx),
+            Command::ListFindings => cx.send(Command::ListFindingsOf(session.listed)),
+            Command::ListFindingsOf(listed) => {
+                session.listed = listed;
+                session.is_listing = true;
                 cx.ui.show(View::Diff);
                 cx.ui.focus = Focus::View;
             }
@@ -267,6 +295,22 @@ impl<'a> App<'a> {
     }
 }
 
+impl Session {
+    fn findings(&self) -> &FindingsView {
+        match self.listed {
+            Checkable::Stack => &self.stack.findings,
+            Checkable::Project => &self.project.findings,
+        }
+    }
+
+    fn findings_mut(&mut self) -> &mut FindingsView {
+        match self.listed {
+            Checkable::Stack => &mut self.stack.findings,
+            Checkable::Project => &mut self.project.findings,
+        }
+    }
+}
+
 impl Closed {
     /// The explorer as it was, on the store that a fetch has opened.
     pub fn reopen(mut self, Fetched { store, release_to_show, .. }: &Fetched) -> App<'_> {
@@ -282,8 +326,9 @@ impl Closed {
         cx.commands.extend(other.map(Command::SwitchRelease));
         // What was fetched may settle a finding.
         self.session.stack.findings.report = Load::NotStarted;
+        self.session.project.check(&mut cx);
         let snippet = SnippetView::new(self.work, &cx);
-        App { cx, page, diff, snippet, session: self.session }
+        App { cx, page, diff, snippet, peek: Peek::default(), session: self.session }
     }
 
     /// Stops any fetch and waits for every save. Returns why each text that is in no file is not.

@@ -8,7 +8,7 @@ impl<'a> App<'a> {
     pub(super) fn set_page(&mut self, page: Option<Page<'a>>) {
         self.page = page;
         self.diff = Load::NotStarted;
-        self.session.stack.is_listed = false;
+        self.session.is_listing = false;
         self.cx.ui.detail_scroll = 0;
     }
 

@@ -116,6 +116,7 @@ pub enum Action {
     CompareReleases,
     Stack,
     CloseStack,
+    CheckProject,
     Help,
 
     ToggleProperties,
@@ -149,6 +150,10 @@ pub enum Action {
     PickResource,
     CycleResource(Direction),
     Undo,
+    Fix,
+    FixAll,
+    OpenEditor,
+    PickUpgrade,
 
     Copy,
     CopyToken,
@@ -209,6 +214,9 @@ impl Scope {
     /// Whose keys apply in a stack's findings, the most specific first.
     pub const OF_FINDINGS: &[Self] = &[Self::FINDINGS, Self::VIEWS, Self::ANYWHERE];
 
+    /// Likewise in a project's.
+    pub const OF_PROJECT: &[Self] = &[Self::PROJECT, Self::VIEWS, Self::ANYWHERE];
+
     pub fn title(self) -> &'static str {
         self.title
     }
@@ -245,7 +253,7 @@ mod tests {
         for scopes in others
             .iter()
             .map(|scopes| &scopes[..])
-            .chain([Scope::OF_FINDINGS])
+            .chain([Scope::OF_FINDINGS, Scope::OF_PROJECT])
             .chain(View::VARIANTS.iter().map(|view| view.scopes()))
         {
             let repeated = bindings(scopes).flat_map(|binding| binding.keys.0).duplicates().collect_vec();

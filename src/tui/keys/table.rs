@@ -22,9 +22,9 @@ const fn bind(keys: &'static [Key], action: Action, help: &'static str) -> Bindi
 #[rustfmt::skip]
 impl Scope {
     /// In the order of the help screen and the manual.
-    pub const ALL: [Self; 11] = [
+    pub const ALL: [Self; 12] = [
         Self::SEARCH, Self::VIEWS, Self::PROPERTIES, Self::TREE, Self::TIMELINE, Self::DIFF, Self::SNIPPET,
-        Self::FINDINGS, Self::POPUP, Self::PAGER, Self::ANYWHERE,
+        Self::PROJECT, Self::FINDINGS, Self::POPUP, Self::PAGER, Self::ANYWHERE,
     ];
 
     pub const SEARCH: Self = Self { title: "Search box", bindings: &[
@@ -39,6 +39,7 @@ impl Scope {
         bind(&[ctrl('g')], GoElsewhere, "Go to the match that another release has"),
         bind(&[Plain(Tab), Shift(Tab)], SwitchPane, "Go to the view"),
         bind(&[ctrl('r')], PickRelease, "Choose or fetch a release").hint("release"),
+        bind(&[ctrl('s')], CheckProject, "Check the project's source"),
         bind(&[ctrl('y')], CopyToken, "Copy the token"),
         bind(&[Plain(Esc)], Back, "Clear the query, leave the namespace, or quit").hint("back"),
         bind(&[key('?'), Plain(F(1))], Help, "Show the keys").hint("help"),
@@ -66,6 +67,7 @@ impl Scope {
         bind(&[Plain(Esc)], Back, "Clear the filter or mark, or go back one level"),
         bind(&[key('r'), ctrl('r')], PickRelease, "Choose or fetch a release").hint("release"),
         bind(&[key('D')], CompareReleases, "Diff two whole releases"),
+        bind(&[key('!'), ctrl('s')], CheckProject, "Check the project's source; in a diff of releases, for that upgrade"),
         bind(&[key('S')], Stack, "Open a stack export at its findings, or go back to them"),
         bind(&[key('W')], CloseStack, "Close the stack, to diff everything again or to open another"),
         bind(&[key('x')], PickRelated, "Jump between a resource and its get and list functions"),
@@ -157,6 +159,17 @@ impl Scope {
         bind(&[key('a')], TickAll, "Everything, or only what is required and ticked"),
         bind(&[key('u')], UntickAll, "Untick everything, the starter too"),
         bind(&[key('X')], Examples, "Upstream's examples instead of the snippet (needs a schema.json)"),
+    ]};
+
+    pub const PROJECT: Self = Self { title: "A project's findings", bindings: &[
+        bind(&[key('f')], Fix, "Fix the finding; asks first if that changes what is deployed").hint("fix"),
+        bind(&[key('a')], FixAll, "Make every safe fix, and raise the release in the manifest").hint("fix all"),
+        bind(&[key('e')], OpenEditor, "Open `$VISUAL` or `$EDITOR` at the line, then check again").hint("edit"),
+        bind(&[key('o')], PickUpgrade, "Choose the release to upgrade to").hint("upgrade"),
+        bind(&[Plain(Enter), key('l'), Plain(Right)], Accept, "Open the finding's diff, or else its resource").hint("open"),
+        bind(&[key('n')], Seek(Forward), "Next finding").hint("next"),
+        bind(&[key('N')], Seek(Backward), "Previous finding"),
+        bind(&[key('y'), ctrl('y')], Copy, "Copy as Markdown").hint("copy"),
     ]};
 
     pub const FINDINGS: Self = Self { title: "A stack's findings", bindings: &[

@@ -43,10 +43,12 @@ impl Listing {
         Self { answer, text, query: query.to_owned(), ..Self::default() }
     }
 
-    /// The start screen: recent and common resources, and then every namespace.
+    /// The start screen: the project's resources, recent and common ones, and then every namespace.
     pub fn start(cx: &Context, recent: &[Token]) -> Result<Self> {
-        let answer = cx.query.suggestions(cx.release, recent)?;
-        Ok(Self { answer, namespaces: cx.query.namespaces(cx.release)?, ..Self::default() })
+        let answer = cx.query.suggestions(cx.release, &cx.ui.project_resources, recent)?;
+        let check = key_hint(Scope::SEARCH.key_for(Action::CheckProject), "checks this project");
+        let text = Vec::from_iter(cx.setup.detection.as_ref().map(|_| check));
+        Ok(Self { answer, namespaces: cx.query.namespaces(cx.release)?, text, ..Self::default() })
     }
 
     /// Whether it is too wide for a pane that is made for names.

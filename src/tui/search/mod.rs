@@ -171,6 +171,23 @@ impl Search {
         self.set_listing(listing, cx);
     }
 
+    /// Makes the start screen again, if it is in sight. A row that the user has gone to stays selected.
+    pub fn refresh_start(&mut self, cx: &mut Context) {
+        if self.listing.namespaces.is_empty() || self.search.is_running() {
+            return;
+        }
+        if self.cursor.row == 0 && cx.ui.focus == Focus::Search && cx.ui.view == View::Properties {
+            return self.run(cx);
+        }
+        let Ok(listing) = Listing::start(cx, self.recent.tokens(cx)) else { return };
+        let hits = &listing.answer.results.hits;
+        self.cursor.row = match self.selected_hit() {
+            Some(selected) => hits.iter().position(|hit| hit.token == selected.token).unwrap_or(0),
+            None => self.cursor.row - self.hits().len() + hits.len(),
+        };
+        self.listing = listing;
+    }
+
     fn request<'a>(&self, release: &'a Release) -> SearchRequest<'a> {
         SearchRequest { release, text: self.text().to_owned(), mode: self.filter, limit: MAX_HITS }
     }

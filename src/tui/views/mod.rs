@@ -56,6 +56,8 @@ pub trait Pane {
 pub enum DetailRoom {
     None,
     Usual,
+    /// And the lines that a short list leaves empty.
+    Half,
     /// Also the lines that a short list leaves empty.
     AllThatIsSpare,
 }

@@ -178,7 +178,7 @@ fn json_names_the_type_and_the_value() {
 #[test]
 fn every_most_used_resource_is_in_each_major_version() {
     for name in ["2.92.3", "3.29.0"] {
-        let found = Query::new(&ATLAS).suggestions(release(name), &[]).unwrap().results;
+        let found = Query::new(&ATLAS).suggestions(release(name), &[], &[]).unwrap().results;
         assert_eq!(found.total, table::most_used().len(), "{name}: {:?}", found.hits);
     }
 }

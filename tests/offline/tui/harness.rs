@@ -149,7 +149,7 @@ impl<'a> Explorer<'a> {
         for effect in self.app.update(event) {
             match effect {
                 SideEffect::Ask(job) => self.queue.push(job),
-                SideEffect::Perform(job) => self.queue.push(job),
+                SideEffect::Perform(job) | SideEffect::HandOver(job) => self.queue.push(job),
                 SideEffect::Reopen(fetched) => self.fetched = Some(fetched),
                 SideEffect::Quit(exit) => self.exit = Some(exit),
                 SideEffect::Write(_) | SideEffect::Redraw | SideEffect::Suspend | SideEffect::Resume => {}

@@ -5,6 +5,7 @@ mod editing;
 pub mod harness;
 mod jobs;
 mod keys;
+mod project;
 mod screens;
 #[cfg(unix)]
 mod terminal;
