@@ -168,7 +168,7 @@ impl<'a> Subject<'a> {
         Ok(print::property(&program, holder, field, top) + "\n")
     }
 
-    pub(super) fn names(&self) -> Option<&SdkNames<'a>> {
+    pub fn names(&self) -> Option<&SdkNames<'a>> {
         if let Target::Sdk(names) = &self.target { Some(names) } else { None }
     }
 }

@@ -11,6 +11,8 @@ pub struct Unit<'t> {
     /// In Go, C# and Java, what a file declares at its top is seen by others without an import.
     pub body: Vec<Statement<'t>>,
     pub imports: Vec<Import<'t>>,
+    /// The first namespace of a C# file, or Java's package.
+    pub namespace: &'t str,
 }
 
 /// An identifier, or a part of a string that serves as one.

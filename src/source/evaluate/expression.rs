@@ -69,7 +69,7 @@ impl<'p> Evaluator<'p> {
             syntax::Kind::Super => Value::unknown(at),
             syntax::Kind::Token(names) => self.module_named(names, at.file).at(at),
             syntax::Kind::Member(holder, name) => {
-                let holder = self.holder(holder, scope);
+                let holder = self.hidden_enum(holder, *name).unwrap_or_else(|| self.holder(holder, scope));
                 self.member(&holder, *name)
             }
             syntax::Kind::Index(holder, key) => {

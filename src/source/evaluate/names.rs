@@ -11,7 +11,7 @@ use super::record::Recorder;
 use super::value::{Kind, Value};
 use crate::sdk::Language;
 use crate::source::modules::ModulePath;
-use crate::source::syntax::{Expr, Import, Name, Unit};
+use crate::source::syntax::{self, Expr, Import, Name, Unit};
 use crate::source::{Declaring, FileId, ImportId, SdkPath};
 
 /// An import, with where it leads if that is the SDK.
@@ -108,8 +108,14 @@ impl<'p> Evaluator<'p> {
                 self.run_package(scope);
             }
             let variable = self.memory.variable(scope, name.text).map(|cell| self.memory.get(cell));
-            if let Some(value) = variable.filter(|value| !value.is_absent()) {
-                return Some(if let Kind::Alias(index) = value.kind { self.alias(index) } else { value.clone() });
+            if let Some(value) = variable.filter(|value| !value.is_absent()).cloned() {
+                return Some(match (&value.kind, file) {
+                    (&Kind::Alias(index), _) => self.alias(index),
+                    (Kind::Class(_), Some(file)) if !self.is_in_namespace_of(file, value.at.file) => {
+                        self.opened(file, name).unwrap_or(value)
+                    }
+                    _ => value,
+                });
             }
             let found = match &self.memory[scope].role {
                 Role::Method(class, this) if self.has_implicit_this() => self.own_member(*class, &this.clone(), name),
@@ -125,6 +131,23 @@ impl<'p> Evaluator<'p> {
             next = self.memory[scope].parent;
         }
         self.opened(file?, name)
+    }
+
+    /// Whether `file` sees the classes of `other` without an import, so that they hide those of the SDK.
+    fn is_in_namespace_of(&self, file: FileId, other: FileId) -> bool {
+        let outer = self.units[other.0].namespace;
+        let below = self.units[file.0].namespace.strip_prefix(outer);
+        outer.is_empty() || below.is_some_and(|below| below.is_empty() || below.starts_with('.'))
+    }
+
+    /// In C#, `Kind.Storage` is an enum's constant even beside a property that is named `Kind` too.
+    pub(super) fn hidden_enum(&mut self, holder: &Expr<'p>, constant: Name<'p>) -> Option<Value<'p>> {
+        let (Language::CSharp, syntax::Kind::Name(name)) = (self.language, &holder.kind) else { return None };
+        let ty = self.opened(name.at.file, *name)?;
+        let Kind::Path(path, _) = &ty.kind else { return None };
+        let is_constant = constant.text != "Get" && (self.imports.declaring)(&[path], constant.text).is_some();
+        let is_own_class = matches!(self.find(*name, self.files[name.at.file.0].scope)?.kind, Kind::Class(_));
+        (is_constant && !is_own_class).then_some(ty)
     }
 
     /// A variable of Go's package may be declared in any of its files.

@@ -57,7 +57,7 @@ pub fn lower<'t>(root: Node<'_, 't>) -> Unit<'t> {
         }
         imports.push(Import::of_module(module, local, spec.at()));
     }
-    Unit { body: go.block(root.children()), imports }
+    Unit { body: go.block(root.children()), imports, ..Unit::default() }
 }
 
 /// The last name but for a major version. `v20230101` is no such version, but a package.

@@ -19,7 +19,7 @@ pub fn grammar() -> Grammar {
 
 pub fn lower<'t>(root: Node<'_, 't>) -> Unit<'t> {
     let mut imports = Vec::new();
-    Unit { body: block(Some(root), &mut imports), imports }
+    Unit { body: block(Some(root), &mut imports), imports, ..Unit::default() }
 }
 
 fn block<'t>(node: Option<Node<'_, 't>>, imports: &mut Vec<Import<'t>>) -> Block<'t> {

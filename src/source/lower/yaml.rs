@@ -33,7 +33,7 @@ pub fn lower<'t>(root: Node<'_, 't>) -> Unit<'t> {
     // Pulumi reads the first document. After a syntax error there may be only its pieces.
     let document = root.child("document").or(root.child("ERROR")).unwrap_or(root);
     let program = document.children().find(|child| child.kind().ends_with("_node")).unwrap_or(document);
-    Unit { body: reader.program(program), imports: Vec::new() }
+    Unit { body: reader.program(program), ..Unit::default() }
 }
 
 #[derive(Default)]

@@ -1,13 +1,12 @@
 use azx::sdk::Language;
 use itertools::Itertools;
 
+use super::damage::read_with_damaged_copies;
 use super::{Reading, read};
 
 fn program(body: &str) -> Reading {
     let text = format!("using Pulumi;\nusing St = Pulumi.AzureNative.Storage;\n{body}\n");
-    let reading = read(Language::CSharp, &[("Program.cs", &text)]);
-    assert_eq!(reading.uses.unparsed, []);
-    reading
+    read_with_damaged_copies(Language::CSharp, "Program.cs", &text)
 }
 
 #[test]
@@ -37,13 +36,13 @@ fn initializers_and_collections_are_objects_and_lists() {
         r#"new St.Blob("a", new St.BlobArgs {
     Tags = { { "a", "b" } }, More = { ["c"] = @"d" }, Rules = { new St.Inputs.RuleArgs { Ip = """1""" } },
     Names = ["x", .. new[] { "y" }], Sku = new St.Inputs.SkuArgs(), Size = -1.5, @Event = Output.Create(St.Kind.Storage),
-    Map = new Dictionary<string, object>() { ["e"] = new { F = true, a.G } }, Text = $"{a}", None = null!,
+    Map = new Dictionary<string, object>() { ["e"] = new { F = true, a.G } }, Text = $"{a}", None = null!, Empty = new(),
     Fixed = ImmutableDictionary<string, int>.Empty.Add("h", 1), Items = ImmutableArray.Create<int>(2),
 });"#,
     );
     let expected = "Storage:Blob \"a\" BlobArgs{Tags: {a: \"b\"}, More: {c: \"d\"}, Rules: [RuleArgs{Ip: \"1\"}], \
         Names: [\"x\", \"y\"], Sku: SkuArgs{}, Size: -1.5, Event: Storage:Kind.Storage, Map: {e: {F: true, G: ?}}, \
-        Text: _, None: null, Fixed: {h: 1}, Items: [2]}";
+        Text: _, None: null, Empty: [], Fixed: {h: 1}, Items: [2]}";
     assert_eq!(reading.calls(), [expected]);
 }
 
@@ -84,6 +83,24 @@ fn a_property_does_not_hide_the_class_of_its_name() {
     let reading = read(Language::CSharp, &[("A.cs", text)]);
     assert_eq!(reading.calls(), [r#"Storage:StorageAccount "a" {}"#]);
     assert_eq!(reading.references(), ["Storage:StorageAccount"; 2]);
+}
+
+#[test]
+fn a_property_does_not_hide_the_constants_of_its_enum() {
+    let text = "using Pulumi.AzureNative.Storage;\nclass A { Kind Kind { get; } = Kind.Storage; A() { Kind = Kind.StorageV2; } }";
+    let references = read(Language::CSharp, &[("A.cs", text)]).references();
+    assert_eq!(references, ["Storage:Kind", "Storage:Kind.Storage", "Storage:Kind.StorageV2"]);
+}
+
+#[test]
+fn a_class_or_an_inherited_member_hides_the_sdk_only_where_it_is_seen() {
+    let user = "using Pulumi.AzureNative.Storage;\nnamespace App.Web;\n\
+        class A : Base<int> { A() { new StorageAccount(Sku); } }";
+    let other =
+        |namespace| format!("namespace {namespace} {{ class StorageAccount {{}} class Base<T> {{ string Sku; }} }}");
+    for (namespace, expected) in [("App", &[][..]), ("App.Web", &[]), ("App.Models", &["Storage:StorageAccount"])] {
+        assert_eq!(read(Language::CSharp, &[("A.cs", user), ("B.cs", &other(namespace))]).references(), expected);
+    }
 }
 
 #[test]

@@ -2,6 +2,7 @@ use azx::sdk::Language;
 use azx::source::Binding;
 use itertools::Itertools;
 
+use super::damage::read_with_damaged_copies;
 use super::{Reading, read};
 
 const SDK: &str = "github.com/pulumi/pulumi-azure-native-sdk";
@@ -13,9 +14,7 @@ fn file(package: &str, declarations: &str) -> String {
 }
 
 fn declarations(text: &str) -> Reading {
-    let reading = read(Language::Go, &[("main.go", &file("main", text))]);
-    assert_eq!(reading.uses.unparsed, []);
-    reading
+    read_with_damaged_copies(Language::Go, "main.go", &file("main", text))
 }
 
 fn program(body: &str) -> Reading {

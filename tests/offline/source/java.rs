@@ -2,6 +2,7 @@ use azx::sdk::Language;
 use azx::source::ValueKind;
 use itertools::Itertools;
 
+use super::damage::read_with_damaged_copies;
 use super::{Reading, read};
 
 const STORAGE: &str = "com.pulumi.azurenative.storage";
@@ -9,9 +10,7 @@ const STORAGE: &str = "com.pulumi.azurenative.storage";
 fn class(members: &str) -> Reading {
     let classes = ["Blob", "BlobArgs", "StorageFunctions", "inputs.RuleArgs", "outputs.KeysResult", "enums.Kind"];
     let imports = classes.map(|class| format!("import {STORAGE}.{class};\n")).concat();
-    let reading = read(Language::Java, &[("App.java", &format!("package app;\n{imports}class App {{\n{members}\n}}"))]);
-    assert_eq!(reading.uses.unparsed, []);
-    reading
+    read_with_damaged_copies(Language::Java, "App.java", &format!("package app;\n{imports}class App {{\n{members}\n}}"))
 }
 
 fn program(body: &str) -> Reading {

@@ -1,10 +1,13 @@
 //! What the reader finds in a program, before any release is looked at.
 
 mod csharp;
+mod damage;
 mod go;
 mod java;
 mod limits;
 mod python;
+mod read_back;
+mod round_trip;
 mod typescript;
 mod yaml;
 

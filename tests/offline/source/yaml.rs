@@ -2,12 +2,11 @@ use azx::sdk::Language;
 use azx::source::ValueKind;
 use itertools::Itertools;
 
+use super::damage::read_with_damaged_copies;
 use super::{Reading, read};
 
 fn program(text: &str) -> Reading {
-    let reading = read(Language::Yaml, &[("Pulumi.yaml", text)]);
-    assert_eq!(reading.uses.unparsed, []);
-    reading
+    read_with_damaged_copies(Language::Yaml, "Pulumi.yaml", text)
 }
 
 const BLOCK_STYLE: &str = r#"
@@ -121,10 +120,10 @@ fn long_chains_and_doubling_aliases_are_read_to_their_end() {
     let doubling = (1..60).map(|n| format!("  a{n}: &a{n} [*a{0}, *a{0}]\n", n - 1));
     let chain = (0..3000).map(|n| format!("  v{n}: ${{v{}}}\n", n + 1));
     let variables = doubling.chain(chain).join("");
-    let reading = program(&format!(
+    let text = format!(
         "resources:\n  r: {{type: azure-native:storage:Blob, name: '${{v0}}'}}\n\
          variables:\n  a0: &a0 x\n{variables}  v3000: last\n  deep: ${{r{}}}\n",
         ".a".repeat(50_000)
-    ));
-    assert_eq!(reading.calls(), [r#"storage:Blob "last" {}"#]);
+    );
+    assert_eq!(read(Language::Yaml, &[("Pulumi.yaml", &text)]).calls(), [r#"storage:Blob "last" {}"#]);
 }

@@ -9,7 +9,7 @@ use crate::source::syntax::{Argument, Entry, Expr, Function, Kind, Statement};
 use crate::source::tree::Node;
 
 /// Generic types that hold one value of their argument's type, or give it later.
-const WRAPPERS: [&str; 6] = ["Input", "Output", "Task", "ValueTask", "Nullable", "Lazy"];
+const WRAPPERS: [&str; 4] = ["Input", "Output", "Task", "ValueTask"];
 const ACCESSES: [&str; 6] = [
     "member_access_expression",
     "qualified_name",
@@ -42,19 +42,12 @@ impl Collection {
 
 pub fn ty<'t>(node: Node<'_, 't>) -> Expr<'t> {
     let last = if node.kind() == "qualified_name" { node.field("name").unwrap_or(node) } else { node };
+    let is_wrapper = WRAPPERS.contains(&identifier(last).text) || Collection::of(last) == Some(Collection::List);
     match node.kind() {
         "nullable_type" | "array_type" | "ref_type" | "scoped_type" if let Some(inner) = node.field("type") => {
             mentioning(node.field("rank").filter(|rank| rank.first_child().is_some()).map(lower), ty(inner))
         }
-        _ if last.kind() == "generic_name" => {
-            let mut arguments = type_arguments(last);
-            let is_wrapper =
-                WRAPPERS.contains(&identifier(last).text) || Collection::of(last) == Some(Collection::List);
-            match arguments.pop() {
-                Some(only) if is_wrapper && arguments.is_empty() => only,
-                last => unknown(arguments.into_iter().chain(last).collect(), node.at()),
-            }
-        }
+        _ if is_wrapper && let Ok(only) = type_arguments(last).into_iter().exactly_one() => only,
         _ => class(node),
     }
 }
@@ -314,7 +307,16 @@ fn only_key<'t>(brackets: Node<'_, 't>) -> Expr<'t> {
 }
 
 fn field<'t>(key: Node<'_, 't>, value: Node<'_, 't>) -> Entry<'t> {
-    Entry::Field { key: identifier(key), value: lower(value), at: key.at().through(value.at()) }
+    let at = key.at().through(value.at());
+    let mut lowered = lower(value);
+    // Of the types that an input can have, only a list or a map can be made with a bare `new()`.
+    if value.kind() == "implicit_object_creation_expression"
+        && value.children().count() == 1
+        && matches!(lowered.kind, Kind::Object(..))
+    {
+        lowered.kind = empty(Collection::List);
+    }
+    Entry::Field { key: identifier(key), value: lowered, at }
 }
 
 /// `new { A = 1, b.C }`

@@ -31,7 +31,9 @@ fn without_conditions(text: &str) -> Cow<'_, str> {
 }
 
 pub fn lower<'t>(root: Node<'_, 't>) -> Unit<'t> {
-    let mut unit = Unit::default();
+    let declaration = root.children().find(|node| node.kind().ends_with("namespace_declaration"));
+    let namespace = declaration.and_then(|declaration| declaration.field("name")).map_or("", Node::text);
+    let mut unit = Unit { namespace, ..Unit::default() };
     add_namespace(root, &mut unit);
     unit
 }

@@ -35,7 +35,7 @@ pub fn lower<'t>(node: Node<'_, 't>) -> Expr<'t> {
         "array_type" => return Java.part(node, "element"),
         "generic_type" if let Some((name, arguments)) = ends(node) => match arguments.children().exactly_one() {
             Ok(only) if HOLDERS.contains(&last_name(name)) => return lower(only),
-            _ => Kind::Unknown(Java.children(arguments)),
+            _ => return mentioning(Java.children(arguments), lower(name)),
         },
         "cast_expression" => return Java.part(node, "value").typed(node.field("type").map(lower)),
         "ternary_expression" => Java.conditional(node),

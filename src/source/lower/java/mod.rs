@@ -20,7 +20,8 @@ pub fn lower<'t>(root: Node<'_, 't>) -> Unit<'t> {
         Some(Import::of_module(module, local, node.at()))
     };
     let imports = root.children().filter(|node| node.kind() == "import_declaration").filter_map(import);
-    Unit { imports: imports.collect(), body: Java.block(root.children()) }
+    let package = root.child("package_declaration").and_then(|declaration| declaration.children().last());
+    Unit { imports: imports.collect(), body: Java.block(root.children()), namespace: package.map_or("", Node::text) }
 }
 
 fn dotted<'t>(node: Node<'_, 't>) -> Vec<Name<'t>> {

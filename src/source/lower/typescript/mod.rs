@@ -29,7 +29,7 @@ pub fn lower<'t>(root: Node<'_, 't>) -> Unit<'t> {
             statement(node, &mut body);
         }
     }
-    Unit { body, imports }
+    Unit { body, imports, ..Unit::default() }
 }
 
 /// Takes a statement at the top of a file if it imports, and says whether it does.
