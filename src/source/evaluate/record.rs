@@ -104,8 +104,7 @@ impl<'p> Evaluator<'p> {
         let at = arguments.at;
         let path = self.recorder.path(callee);
         let is_python = self.language == Language::Python;
-        if is_python && matches!(&path.names[..], [name] if name.text.ends_with("Args") || name.text.ends_with("Dict"))
-        {
+        if is_python && self.is_python_type(path, arguments) {
             let object = self.keywords(arguments, 0);
             self.give_type(&object, &Kind::Reference(callee).at(at));
             return object;
@@ -155,6 +154,21 @@ impl<'p> Evaluator<'p> {
         self.recorder.uses.calls.push(call);
         self.recorder.assumptions.push(self.calls.assumed);
         output_of(callee, at)
+    }
+
+    /// The types that a function takes have no `Args` in their names. Unlike a resource, they are given no name.
+    fn is_python_type(&self, path: &SdkPath, arguments: &Arguments<'p>) -> bool {
+        let [name] = &path.names[..] else { return false };
+        let has_only_inputs = match arguments.named {
+            Some(Value { kind: Kind::Object(named), .. }) => {
+                self.memory[named].gap.is_none() && self.memory.field(named, "resource_name").is_none()
+            }
+            _ => false,
+        };
+        let is_nameless = has_only_inputs && arguments.get(0).is_none() && arguments.positional.is_exact;
+        name.text.ends_with("Args")
+            || name.text.ends_with("Dict")
+            || (is_nameless && path.is_constructor(self.language))
     }
 
     /// The named arguments as a new object, which has a gap if more than `expected` are not named.

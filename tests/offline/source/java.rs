@@ -34,12 +34,12 @@ fn every_style_of_import_leads_into_the_sdk() {
 #[test]
 fn builders_and_factories_are_objects_and_lists() {
     let reading = program(
-        r#"new Blob("a", BlobArgs.builder().kind(Either.ofRight(Kind.Storage)).names("x", "y").size(Output.of(-2))
+        r#"new Blob("a", BlobArgs.builder().kind(Either.ofRight(Kind.Empty)).names("x", "y").size(Output.of(-2))
     .rules(List.of(RuleArgs.builder().ip("1").build())).tags(Map.of("a", "b")).others(Arrays.asList())
     .more(Map.ofEntries(Map.entry("c", true))).script("""
         text""").build());"#,
     );
-    let expected = "storage:Blob \"a\" BlobArgs{kind: storage.Enums:Kind.Storage, names: [\"x\", \"y\"], size: -2, \
+    let expected = "storage:Blob \"a\" BlobArgs{kind: storage.Enums:Kind.Empty, names: [\"x\", \"y\"], size: -2, \
         rules: [RuleArgs{ip: \"1\"}], tags: {a: \"b\"}, others: [], more: {c: true}, script: _}";
     assert_eq!(reading.calls(), [expected]);
     let ValueKind::Object(inputs) = &reading.uses.calls[0].inputs.kind else { panic!("an object") };

@@ -33,6 +33,22 @@ fn resources_and_functions_read_back_with_few_inputs_and_with_all() {
 }
 
 #[test]
+fn pythons_types_for_functions_and_gos_maps_of_maps_read_back() {
+    let store = Store::built_in();
+    let release = store.newest().unwrap();
+    for (language, token) in [
+        (Language::Python, "dependencymap:getMapDependencyViewForAllMachines"),
+        (Language::Go, "resources:DeploymentStacksWhatIfResultsAtManagementGroup"),
+    ] {
+        let member = release.member(&Token::parse(token).unwrap()).unwrap().unwrap();
+        let mut draft = Draft::minimal(Subject::new(&store, release, member, None, language).unwrap());
+        draft.selection = Selection::all();
+        let snippet = compose(vec![draft], Needs::Placeholders).unwrap();
+        assert_eq!(read_back(&store, release, language, &snippet), Ok(()), "{}", snippet.code().unwrap());
+    }
+}
+
+#[test]
 fn a_wired_program_reads_back_and_a_wrong_one_does_not() {
     let store = Store::built_in();
     let release = store.newest().unwrap();

@@ -27,7 +27,11 @@ fn check(store: &Store, release: &Release, cases: &[Case]) {
         Some(format!("{language} {:?} {:?}: {fault}", case.member, case.mode))
     };
     let languages = Language::ALL.into_iter().filter(|language| language.is_pulumi());
-    let runs = languages.cartesian_product(cases).collect_vec();
+    // Before 3.0.0, Java's SDK has no explicit versions.
+    let has_sdk = |&(language, case): &(Language, &Case)| {
+        language != Language::Java || Subject::new(store, release, case.member, None, language).is_ok()
+    };
+    let runs = languages.cartesian_product(cases).filter(has_sdk).collect_vec();
     let faults = runs.iter().filter_map(|&(language, case)| fault(case, language)).collect_vec();
     println!("{release}: {} of {} snippets read back", runs.len() - faults.len(), runs.len());
     assert!(faults.is_empty(), "{}", faults.join("\n"));

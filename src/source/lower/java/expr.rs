@@ -27,8 +27,10 @@ pub fn lower<'t>(node: Node<'_, 't>) -> Expr<'t> {
         "super" => Kind::Super,
         "field_access" | "scoped_type_identifier" if let Some((owner, name)) = ends(node) => match name.text() {
             // A builder is read as the object that it builds.
-            "Builder" => return lower(owner),
-            "Empty" => Kind::Object(Some(Box::new(lower(owner))), Vec::new()),
+            "Builder" if node.kind() == "scoped_type_identifier" => return lower(owner),
+            "Empty" if owner.text().ends_with("Args") || owner.text().ends_with("Options") => {
+                Kind::Object(Some(Box::new(lower(owner))), Vec::new())
+            }
             _ => Kind::Member(Box::new(lower(owner)), name.name()),
         },
         "array_access" => Kind::Index(Box::new(Java.part(node, "array")), Box::new(Java.part(node, "index"))),
