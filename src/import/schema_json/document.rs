@@ -3,9 +3,10 @@
 use std::io::Read;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
+use memchr::{memchr_iter, memmem};
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 use serde_json::Value as Json;
-use serde_json::value::RawValue;
 
 use crate::import::UNKNOWN_KIND;
 use crate::import::decode::{explain, utf8};
@@ -17,6 +18,7 @@ use crate::schema::tables::MAX_TYPE_NESTING;
 
 const CHUNK_BYTES: usize = 1 << 18;
 const SAVE_AGAIN: &str = "download or save the schema again";
+const NOT_UTF8: &str = "it is not UTF-8 text; save it as UTF-8";
 
 /// Types and members stay unparsed here, so that namespaces can be parsed side by side.
 #[derive(Default)]
@@ -50,6 +52,7 @@ pub fn read(stream: impl Read) -> Result<Package> {
     ensure!(splitter.peek()?.context("it is empty")? == b'{', UNKNOWN_KIND);
     let mut package = Package::default();
     let mut holder = Holder::default();
+    let replacement_flag = memmem::Finder::new("\"willReplaceOnChanges\"");
     splitter.object(|splitter, key| {
         let section = match (&*key, splitter.peek()?) {
             ("types", Some(b'{')) => &mut package.types,
@@ -62,10 +65,10 @@ pub fn read(stream: impl Read) -> Result<Package> {
             _ => return splitter.value(|_, _| Ok(())),
         };
         splitter.object(|splitter, token| {
-            let (text, line) = splitter.value(|json, line| Ok((without_indentation(json), line)))?;
+            let (text, line) = splitter.value(|json, line| Ok((without_indentation(json.as_bytes()), line)))?;
             check_size(format_args!("{token:?}"), text.len() as u64, MAX_DECLARATION_BYTES)?;
-            package.has_replacement_flags = package.has_replacement_flags || text.contains("\"willReplaceOnChanges\"");
-            section.push(Unparsed { held: holder.hold(&token, text.as_bytes())?, token, length: text.len(), line });
+            package.has_replacement_flags = package.has_replacement_flags || replacement_flag.find(&text).is_some();
+            section.push(Unparsed { held: holder.hold(&token, &text)?, token, length: text.len(), line });
             check_count(&key, section.len(), MAX_JSON_ENTRIES)
         })
     })?;
@@ -108,10 +111,16 @@ impl<R: Read> Splitter<R> {
             let rest = &self.window[self.start..];
             // serde calls a number that the window cuts in two invalid, or takes its first half.
             let digits = rest.iter().rev().take_while(|byte| b"0123456789+-.eE".contains(byte)).count();
-            match serde_json::Deserializer::from_slice(&rest[..rest.len() - digits]).into_iter::<&RawValue>().next() {
-                Some(Ok(json)) => {
-                    let value = read(json.get(), self.line);
-                    self.advance(json.get().len());
+            let mut values = serde_json::Deserializer::from_slice(&rest[..rest.len() - digits]).into_iter();
+            match values.next() {
+                Some(Ok(IgnoredAny)) => {
+                    let length = values.byte_offset();
+                    let json = str::from_utf8(&rest[..length]).map_err(|error| {
+                        let line = self.line + memchr_iter(b'\n', &rest[..error.valid_up_to()]).count();
+                        anyhow!("line {line}: {NOT_UTF8}")
+                    })?;
+                    let value = read(json, self.line);
+                    self.advance(length);
                     return value;
                 }
                 Some(Err(error)) if !error.is_eof() => return Err(syntax_error(&error, self.line)),
@@ -144,7 +153,7 @@ impl<R: Read> Splitter<R> {
     }
 
     fn advance(&mut self, length: usize) {
-        self.line += memchr::memchr_iter(b'\n', &self.window[self.start..][..length]).count();
+        self.line += memchr_iter(b'\n', &self.window[self.start..][..length]).count();
         self.start += length;
     }
 
@@ -161,8 +170,15 @@ impl<R: Read> Splitter<R> {
 
 /// JSON has no line break inside a string, so blanks at the start of a line mean nothing. They are
 /// a third of the file.
-fn without_indentation(json: &str) -> String {
-    json.split_inclusive('\n').map(|line| line.trim_start_matches([' ', '\t'])).collect()
+fn without_indentation(json: &[u8]) -> Vec<u8> {
+    let mut text = Vec::with_capacity(json.len());
+    let mut start = 0;
+    for end in memchr_iter(b'\n', json).map(|line_feed| line_feed + 1) {
+        text.extend_from_slice(&json[start..end]);
+        start = end + json[end..].iter().take_while(|byte| matches!(byte, b' ' | b'\t')).count();
+    }
+    text.extend_from_slice(&json[start..]);
+    text
 }
 
 fn parse<'j, T: Deserialize<'j>>(json: &'j str, first_line: usize) -> Result<T> {
@@ -179,7 +195,7 @@ fn syntax_error(error: &serde_json::Error, first_line: usize) -> anyhow::Error {
     let message = error.to_string();
     match message.rsplit_once(" at line ").map_or(&*message, |(problem, _)| problem) {
         "recursion limit exceeded" => anyhow!("line {line}: a type is nested more than {MAX_TYPE_NESTING} deep"),
-        "invalid unicode code point" => anyhow!("line {line}: it is not UTF-8 text; save it as UTF-8"),
+        "invalid unicode code point" => anyhow!("line {line}: {NOT_UTF8}"),
         problem => anyhow!("line {line}: {problem}; {SAVE_AGAIN}"),
     }
 }
