@@ -4,8 +4,8 @@
 
 use serde::Serialize;
 
-use crate::schema::{ApiVersion, Member, ReleaseId, Side, Token};
-use crate::search::{Hit, PropertyHit};
+use crate::schema::{ApiVersion, Enum, EnumValue, Member, ReleaseId, Side, Token};
+use crate::search::{Hit, PropertyHit, Reason};
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Finding {
@@ -114,6 +114,11 @@ pub enum Verdict {
         values: Vec<String>,
         limits: Option<String>,
     },
+    /// Azure sent an output in another type than the schema's. `changed_in` is the last release that changed that type.
+    Mistyped {
+        r#type: String,
+        changed_in: Option<ReleaseId>,
+    },
     Required,
     /// The message misses an input that this release does not mark as required.
     Optional,
@@ -201,6 +206,14 @@ impl Finding {
     pub(super) fn setting(mut self, member: Member, side: Side, path: &str) -> Self {
         self.input_to_write = (side == Side::Input).then(|| (member.token(), path.to_owned()));
         self.leading_to_path(member, side, path)
+    }
+
+    /// Makes the properties that it leads to hits on one of their values.
+    pub(super) fn of_value(mut self, value: EnumValue, enumeration: Enum) -> Self {
+        for hit in self.hits.iter_mut().filter(|hit| hit.property.is_some()) {
+            hit.reason = Some(Reason::of_value(value.value(), enumeration.name()));
+        }
+        self
     }
 
     pub(super) fn writing(mut self, lines: impl IntoIterator<Item = String>) -> Self {

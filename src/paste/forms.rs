@@ -9,6 +9,7 @@
 //! | `owner` | A resource, function, type or enum |
 //! | `part`, `parts` | A property or a value of the owner |
 //! | `field` | A property with its owner's name before it |
+//! | `expected`, `given` | The type that an input takes, and that of the value which it was given |
 //! | `type`, `provider` | The halves of an ARM type |
 //! | `version`, `versions` | The API version that was sent, and those that Azure takes |
 
@@ -27,10 +28,14 @@ pub(super) enum Form {
     MissingInput,
     /// An input has a value that it does not take.
     BadInput,
+    /// Likewise, where the sentence names types and no input.
+    WrongType,
+    /// Azure's response has a value that the SDK's type cannot hold.
+    BadOutput,
     RefusedVersion,
 }
 
-use Form::{BadInput, Import, MissingInput, NoInput, NoName, NoPart, NoValue, RefusedVersion};
+use Form::{BadInput, BadOutput, Import, MissingInput, NoInput, NoName, NoPart, NoValue, RefusedVersion, WrongType};
 
 type Patterns = &'static [(Form, &'static str)];
 
@@ -38,7 +43,7 @@ type Patterns = &'static [(Form, &'static str)];
 pub(super) const FORMS: [(Option<Language>, Patterns); 7] = [
     (Some(TypeScript), TSC_AND_NODE),
     (Some(Python), PYTHON_MYPY_AND_PYRIGHT),
-    (Some(CSharp), CSC),
+    (Some(CSharp), CSC_AND_DOTNET),
     (Some(Go), GO),
     (Some(Java), JAVAC),
     (Some(Yaml), YAML),
@@ -102,12 +107,18 @@ const PYTHON_MYPY_AND_PYRIGHT: Patterns = &[
     (Import, "from {module} import"),
 ];
 
-const CSC: Patterns = &[
+const CSC_AND_DOTNET: Patterns = &[
     (NoName, "name {name} does not exist in the namespace {module}"),
     (NoName, "namespace name {name} could not be found"),
     (NoName, "name {name} does not exist in the current context"),
     (NoPart, "{owner} does not contain a definition for {part}"),
     (MissingInput, "{field} is required but was not given a value"),
+    // An open enum is an `InputUnion<string, Kind>`.
+    (WrongType, "convert type {given} to Pulumi.InputUnion<string , {expected}"),
+    (WrongType, "convert from {given} to Pulumi.InputUnion<string , {expected}"),
+    (WrongType, "convert type {given} … to {expected}"),
+    (WrongType, "convert from {given} … to {expected}"),
+    (BadOutput, "deserializing {field}"),
 ];
 
 const GO: Patterns = &[
@@ -117,6 +128,12 @@ const GO: Patterns = &[
     (NoInput, "unknown field {part} in struct literal of type {owner}"),
     (NoPart, "type {owner} has no field or method {part}"),
     (NoName, "undefined {qualified}"),
+    // The value is quoted as it was written, and since 1.18 its kind follows, as in `(value of struct type T)`.
+    (WrongType, "cannot use … type {given} as type {expected}"),
+    (WrongType, "cannot use … type {given} as the type {expected}"),
+    (WrongType, "cannot use … type {given} as {expected} value"),
+    (WrongType, "cannot use … as {expected} value"),
+    (WrongType, "{given} does not implement {expected} missing"),
     (MissingInput, "invalid value for required argument {part}"),
 ];
 
@@ -128,6 +145,7 @@ const JAVAC: Patterns = &[
     (NoPart, "symbol method {part} … location class {owner}"),
     (NoPart, "symbol variable {part} location class {owner}"),
     (MissingInput, "expected parameter {part} to be non-null"),
+    (WrongType, "{given} cannot be converted to {expected}"),
 ];
 
 const YAML: Patterns = &[

@@ -80,6 +80,12 @@ pub fn diagnose(store: &Store, asked: &Release, text: &str) -> Result<Option<Dia
         reading = Reading { kind: TextKind::Other, questions: reading.fallback.clone(), ..reading };
         findings = answer(Inquiry { store, release, reading: &reading })?;
     }
+    // That a resource exists does not explain a mismatch of types, as of `WebAppArgs` with `*WebAppArgs`.
+    if reading.questions.iter().all(|question| matches!(question, Question::Mismatch(_)))
+        && findings.iter().all(|finding| matches!(finding.verdict, Verdict::Exists { .. }))
+    {
+        reading.kind = TextKind::Other;
+    }
     let inquiry = Inquiry { store, release, reading: &reading };
     let mut hits = hits_of(&findings);
     if asked.is_catalog() {
@@ -101,6 +107,7 @@ fn answer(inquiry: Inquiry) -> Result<Vec<Finding>> {
     for question in inquiry.reading.questions.iter().take(MOST_QUESTIONS) {
         let answer = match question {
             Question::Name(reference) => inquiry.name(reference)?,
+            Question::Mismatch(types) => inquiry.mismatch(types)?,
             Question::Failure { resource, suspects } => inquiry.failure(resource, suspects)?,
             Question::Part { owner: None, part, form } => vec![inquiry.without_owner(part, *form)?],
             Question::Part { owner: Some(owner), part, form } => inquiry.part(owner, part, *form)?,

@@ -10,7 +10,7 @@ use super::reference::Reference;
 use super::types::{Place, places_of_type};
 use super::{Finding, Subject, Verdict};
 use crate::schema::text::{self, fold_name};
-use crate::schema::{ENVELOPE, Shape, Side, Token};
+use crate::schema::{ENVELOPE, Member, Shape, Side, Token};
 use crate::search::{self, Hit, Mode, Searcher};
 
 /// How many matches of a property's words are looked through for its whole name.
@@ -29,6 +29,7 @@ impl<'a> Inquiry<'a> {
         }
         let name = owner.name.as_deref().unwrap_or_default();
         narrow(&mut places, |place| self.is_hinted_at(place.member.namespace(), name));
+        narrow(&mut places, |place| self.is_built(place.member));
         places.sort_by_cached_key(|place| rarity(self.release, place.member));
         Ok(places)
     }
@@ -75,6 +76,7 @@ impl<'a> Inquiry<'a> {
             narrow(&mut hits, |hit| self.is_required_input(hit));
         }
         narrow(&mut hits, |hit| self.is_hinted_at(&hit.token.namespace, &hit.token.name));
+        narrow(&mut hits, |hit| self.has_type_in_text(hit));
         hits.sort_by_cached_key(|hit| search::rarity(self.release, hit));
         let candidates = hits.iter().map(|hit| &hit.token).unique().count();
         Ok(Finding { hits, ..Finding::new(Subject::Package, Verdict::NoOwner { candidates }) })
@@ -83,6 +85,19 @@ impl<'a> Inquiry<'a> {
     fn is_required_input(self, hit: &Hit) -> bool {
         let (Ok(Some(member)), Some(own)) = (self.release.member(&hit.token), &hit.property) else { return false };
         member.inputs().find(&own.path).iter().any(|property| property.is_required())
+    }
+
+    /// Whether the text names the object type of a hit's property, as pyright does beside a parameter.
+    fn has_type_in_text(self, hit: &Hit) -> bool {
+        let (Ok(Some(member)), Some(own)) = (self.release.member(&hit.token), &hit.property) else { return false };
+        let mut objects = member.side(own.side).find(&own.path).into_iter().flat_map(|found| found.ty().objects());
+        objects.any(|object| self.reading.text.contains(&format!("[{}Args", object.name())))
+    }
+
+    /// Whether a quoted line of Java makes this member's arguments.
+    fn is_built(self, member: Member) -> bool {
+        let mut names = self.reading.mentions.iter().filter_map(|mention| mention.name.as_deref());
+        names.any(|name| name.strip_suffix("Args") == Some(member.name()))
     }
 
     /// Whether a file's path or a quoted line of code names the namespace.
@@ -98,5 +113,5 @@ fn is_arguments(owner: &Reference) -> bool {
 }
 
 fn side_of(owner: &Reference, form: Form) -> Side {
-    if is_arguments(owner) || form != Form::NoPart { Side::Input } else { Side::Output }
+    if is_arguments(owner) || !matches!(form, Form::NoPart | Form::BadOutput) { Side::Input } else { Side::Output }
 }

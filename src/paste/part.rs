@@ -9,13 +9,13 @@ use super::name::{MOST_CANDIDATES, ambiguity, renaming};
 use super::reference::Reference;
 use super::types::Place;
 use super::{Finding, Subject, Verdict};
-use crate::diff::likely_successor;
+use crate::diff::{Change, ChangeKind, likely_successor};
 use crate::schema::{
-    self, Member, PathSearch, PropertyPath, ResolvedPath, Shape, Side, Spelling, Type, join_path, text,
+    self, Member, PathSearch, PropertyPath, ReleaseId, ResolvedPath, Shape, Side, Spelling, Type, join_path, text,
 };
 use crate::sdk::Language;
 use crate::store::Release;
-use crate::timeline::{Presence, PropertyState, Timeline, Trace};
+use crate::timeline::{Event, Presence, PropertyState, Timeline, Trace};
 
 /// How many owners of one name have their history read.
 const MOST_TRACED: usize = 6;
@@ -87,11 +87,15 @@ impl<'a> Inquiry<'a> {
         let trace = timeline.follow(&join_path(&place.path, typed)).ok().filter(|trace| !trace.is_completed);
         if let Some(found) = self.find(place, typed) {
             let path = join_path(&place.path, &found.path);
-            let since = trace.and_then(|trace| self.since(|release| is_in(&timeline, &trace, side, release)));
+            let since = trace.as_ref().and_then(|trace| self.since(|release| is_in(&timeline, trace, side, release)));
             let verdict = match self.sdk_name(place, &found).filter(|own| own != typed) {
                 _ if form == Form::MissingInput && is_required(&found) => Verdict::Required,
                 _ if form == Form::MissingInput => Verdict::Optional,
                 _ if form == Form::BadInput => takes(&found),
+                _ if form == Form::BadOutput => Verdict::Mistyped {
+                    r#type: found.properties[0].ty().to_string(),
+                    changed_in: trace.and_then(|trace| last_change_of_type(&timeline, &trace)),
+                },
                 Some(spelling) => Verdict::Spelled { spelling },
                 None => Verdict::Exists { since },
             };
@@ -212,6 +216,16 @@ pub(super) fn takes(found: &ResolvedPath) -> Verdict {
         values: property.ty().enum_values().iter().map(|value| value.value().to_string()).collect(),
         limits: limits.map(|limits| limits.to_string()),
     }
+}
+
+/// The last release in which the traced output has another type than before.
+fn last_change_of_type(timeline: &Timeline, trace: &Trace) -> Option<ReleaseId> {
+    let is_retyped = |change: &Change| {
+        change.kind == ChangeKind::TypeChanged && change.side == Some(Side::Output) && change.path.is_empty()
+    };
+    let changes_type =
+        |state: &PropertyState| matches!(&state.event, Some(Event::Changed(all)) if all.iter().any(is_retyped));
+    Some(timeline.releases[trace.releases.iter().rposition(changes_type)?].release.id().clone())
 }
 
 fn is_required(found: &ResolvedPath) -> bool {

@@ -31,6 +31,8 @@ pub(super) enum Question {
     Name(Reference),
     /// What about this property or enum value? The message may not say whose it is.
     Part { owner: Option<Reference>, part: String, form: Form },
+    /// What does the input take that has the first of these types to be the provider's?
+    Mismatch(Vec<Reference>),
     /// What does the schema say of the inputs that an unknown message about this resource seems to name?
     Failure { resource: Reference, suspects: Vec<String> },
     /// Which API version does Azure take instead? `arm_type` may lack its provider.
@@ -69,6 +71,10 @@ pub(super) fn read(pasted: &str) -> Option<Reading> {
         let list = if form == Form::Import { &mut imports } else { &mut errors };
         list.extend(asked.into_iter().map(|question| (language, question)));
         position += length;
+    }
+    // A sentence that names the input says more than the lines on its type that follow.
+    if errors.iter().any(|(_, question)| matches!(question, Question::Part { form: Form::BadInput, .. })) {
+        errors.retain(|(_, question)| !matches!(question, Question::Mismatch(_)));
     }
     let fallback = about_names(&words, &mentions);
     let mentions = mentions.into_iter().map(|(_, mention)| mention).unique().collect_vec();
@@ -123,6 +129,9 @@ fn about_names(words: &[&str], mentions: &[Mention]) -> Vec<Question> {
     let mut clues =
         vec![failures.collect_vec(), tokens.filter(is_changed).map(about).collect(), named.map(about).collect()];
     if words.iter().any(|word| is_error(word) || ["cannot", "implement"].contains(word) || word.starts_with("Code=")) {
+        // mypy does not say which argument of a resource it refuses.
+        let called = words.windows(4).filter(|phrase| phrase[..3] == ["overload", "variant", "of"]);
+        clues.push(called.filter_map(|phrase| Reference::any(phrase[3])).map(Question::Name).collect());
         let is_type = |name: &String| TYPE_ENDINGS.iter().any(|ending| name.ends_with(ending) && name != ending);
         let types = words.iter().filter_map(|word| Reference::any(word));
         let types = types.filter(|found| found.name.as_ref().is_some_and(is_type));
@@ -220,8 +229,14 @@ fn questions(form: Form, captures: &Captures, resource: Option<&Reference>) -> O
             refused: words::api_version(captures.get("version")?)?,
             supported: captures.all("versions").filter_map(words::api_version).collect(),
         }]),
-        Form::NoPart | Form::NoInput | Form::NoValue | Form::MissingInput | Form::BadInput => {
-            let (holder, field) = captures.get("field").and_then(|field| field.rsplit_once('.')).unzip();
+        Form::WrongType => {
+            let types = captures.all("expected").chain(captures.all("given")).filter_map(Reference::any);
+            let types = types.filter(|found| found.name.as_deref().is_some_and(may_be_declared)).collect_vec();
+            (!types.is_empty()).then(|| vec![Question::Mismatch(types)])
+        }
+        Form::NoPart | Form::NoInput | Form::NoValue | Form::MissingInput | Form::BadInput | Form::BadOutput => {
+            // .NET writes a nested output as `SkuResponse(name)`.
+            let (holder, field) = captures.get("field").and_then(|field| field.rsplit_once(['.', '('])).unzip();
             let owner = match captures.get("owner").or(holder) {
                 Some(owner) if BUILT_IN_TYPES.contains(&owner) => return None,
                 Some(owner) => Some(Reference::any(owner)?),
@@ -234,6 +249,11 @@ fn questions(form: Form, captures: &Captures, resource: Option<&Reference>) -> O
     }
 }
 
+/// Whether a type's name may be one that an SDK declares, rather than one of its language.
+fn may_be_declared(name: &str) -> bool {
+    name.starts_with(char::is_uppercase) && !BUILT_IN_TYPES.iter().any(|own| own.eq_ignore_ascii_case(name))
+}
+
 fn about_part(owner: Option<Reference>, word: &str, form: Form) -> Option<Question> {
     let part = property_path(word);
     // tsc calls a list's index a property.
@@ -241,8 +261,9 @@ fn about_part(owner: Option<Reference>, word: &str, form: Form) -> Option<Questi
         return None;
     }
     let class = owner.as_ref().and_then(|owner| owner.name.as_deref()).unwrap_or_default();
+    // tsc has one sentence for a value that an enum lacks, and for one of another type altogether.
     if form == Form::NoValue && (class.is_empty() || class.ends_with("Args") || BUILT_IN_TYPES.contains(&&*part)) {
-        return None;
+        return may_be_declared(class).then(|| Question::Mismatch(Vec::from_iter(owner)));
     }
     // Java keeps a namespace's functions in one class.
     if let Some(namespace) = class.strip_suffix("Functions") {

@@ -3,6 +3,7 @@
 use anyhow::Result;
 use itertools::Itertools;
 
+use super::forms::Form;
 use super::inquiry::{Inquiry, Turn, namespace_in, rarity};
 use super::name::{MOST_CANDIDATES, ambiguity, renaming};
 use super::part::takes;
@@ -44,6 +45,25 @@ impl<'a> Inquiry<'a> {
             findings.extend(reference.version.map(|version| self.at_version(member, version)).transpose()?);
         }
         Ok(findings)
+    }
+
+    /// A value of the wrong type. `types` are the one that was expected and the one that was given.
+    pub fn mismatch(self, types: &[Reference]) -> Result<Vec<Finding>> {
+        for reference in types {
+            let mut places = self.owners(reference, Form::WrongType)?;
+            places.retain(|place| place.shape.is_some());
+            if places.is_empty() {
+                continue;
+            }
+            let mut findings = Vec::from_iter(ambiguity(places.len()));
+            for place @ &Place { member, ref path, .. } in places.iter().take(MOST_CANDIDATES) {
+                let found = member.side(place.side).resolve(path)?;
+                let finding = Finding::new(place.about(place.side, path), takes(&found));
+                findings.push(finding.setting(member, place.side, path));
+            }
+            return Ok(findings);
+        }
+        self.name(&types[0])
     }
 
     /// TypeScript, C# and Java keep types apart from the module's resources.

@@ -47,13 +47,14 @@ impl<'a> Inquiry<'a> {
             };
             let mut finding = Finding::new(about(value), verdict).setting(member, side, path);
             finding.input_to_write.iter_mut().for_each(|(_, input)| *input += &format!("={}", text_of(value.value())));
-            return Ok(vec![finding]);
+            return Ok(vec![finding.of_value(value, enumeration)]);
         }
         let turn = self.turn(has).and_then(|turn| Some((turn, in_release(turn.holder())?)));
         let mut findings =
             Vec::from_iter(turn.map(|(turn, value)| Finding::new(about(value), renaming(turn, Vec::new()))));
         let at_version = |at: usize| in_shape(timeline.versions[at].shape.ok()?.member);
-        if let Some(value) = (0..timeline.versions.len()).find_map(at_version) {
+        let in_other_version = (0..timeline.versions.len()).find_map(at_version);
+        if let Some(value) = in_other_version {
             findings.extend(self.needed_version(&timeline, about(value), |at| at_version(at).is_some())?);
         }
         if findings.is_empty() {
@@ -61,7 +62,11 @@ impl<'a> Inquiry<'a> {
             let verdict = Verdict::UnknownValue { values, is_open: enumeration.is_open() };
             findings.push(Finding::new(place.subject(), verdict));
         }
-        Ok(findings.into_iter().map(|finding| finding.leading_to_path(member, side, path)).collect())
+        let findings = findings.into_iter().map(|finding| finding.leading_to_path(member, side, path));
+        Ok(match turn.map(|(_, value)| value).or(in_other_version) {
+            Some(value) => findings.map(|finding| finding.of_value(value, enumeration)).collect(),
+            None => findings.collect(),
+        })
     }
 
     /// Go joins an enum's name and its value's, as in `storage.SkuName_Premium_LRS`. The longest enum counts.

@@ -138,8 +138,12 @@ impl<'a> Query<'a> {
 impl Serialize for SearchAnswer {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut hits = self.results.hits.iter().map(hit_json).collect_vec();
-        if let (Some(first), Some(diagnosis)) = (hits.first_mut(), &self.diagnosis) {
-            first["diagnosis"] = json!(diagnosis);
+        if let Some(diagnosis) = &self.diagnosis {
+            // "It was removed" is an answer too, though it leads to no hit.
+            if hits.is_empty() {
+                hits.push(json!({ "token": null }));
+            }
+            hits[0]["diagnosis"] = json!(diagnosis);
         }
         hits.serialize(serializer)
     }

@@ -110,6 +110,15 @@ fn sentence(
             let limits = limits.as_ref().map(|limits| format!(" ({limits})")).unwrap_or_default();
             format!("{subject} takes {type}{limits}{values}.")
         }
+        Verdict::Mistyped { r#type, changed_in } => {
+            let advice = match changed_in {
+                Some(release) => format!("Release {release} changed that type."),
+                None => "azx knows no release that changes that type; try another API version.".to_owned(),
+            };
+            format!(
+                "Azure sent {subject} in another type than the SDK expects. Release {here} has it as {type}. {advice}"
+            )
+        }
         Verdict::Required => format!("{subject} is required."),
         Verdict::Optional => format!("{subject} has to be set, though release {here} does not mark it as required."),
         Verdict::WrongSide if matches!(about, Subject::Property { side: Side::Output, .. }) => {

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::schema::{ApiVersion, Kind, Member, ReleaseId, Side, Token, text};
+use crate::schema::{ApiVersion, Kind, Member, ReleaseId, Side, Token, Value, text};
 use crate::store::Name;
 
 /// The hits in one release.
@@ -65,6 +65,11 @@ impl Hit {
 
     pub(crate) fn of_name(name: &Name, reason: Option<Reason>) -> Self {
         Self { token: name.token(), kind: name.kind, reason, property: None }
+    }
+
+    /// The enum value that it is about, as it is typed.
+    pub fn value(&self) -> Option<String> {
+        if let Some(Reason::Value { value, .. }) = &self.reason { Some(as_typed(value)) } else { None }
     }
 
     pub fn other_version(&self) -> Option<&OtherVersion> {
@@ -133,6 +138,14 @@ pub enum Reason {
 }
 
 impl Reason {
+    /// `enumeration` is empty for a constant, and for an enum without a name.
+    pub(crate) fn of_value(value: Value, enumeration: &str) -> Self {
+        Self::Value {
+            value: value.to_json(),
+            enumeration: Some(enumeration.to_owned()).filter(|name| !name.is_empty()),
+        }
+    }
+
     /// Whether it is about a hit's property, rather than about its member.
     pub fn is_about_property(&self) -> bool {
         matches!(self, Self::ArmProperty(_) | Self::Type(_) | Self::Enum(_) | Self::Value { .. })
@@ -157,10 +170,11 @@ impl fmt::Display for Reason {
             Self::ArmProperty(path) => write!(formatter, "ARM's {path}"),
             Self::Type(name) => write!(formatter, "type {name}"),
             Self::Enum(name) => write!(formatter, "enum {name}"),
-            Self::Value { value, .. } => {
-                let shown = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
-                write!(formatter, "value {}", text::clean_line(&shown))
-            }
+            Self::Value { value, .. } => write!(formatter, "value {}", text::clean_line(&as_typed(value))),
         }
     }
+}
+
+fn as_typed(value: &serde_json::Value) -> String {
+    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
 }

@@ -15,11 +15,19 @@ use crate::schema::{ApiVersion, ReleaseId, Side, Token};
 pub struct Destination<'a> {
     pub at: Description<'a>,
     pub row: Option<(Side, String)>,
+    /// The enum value of that row which a search found.
+    pub value: Option<String>,
+}
+
+impl<'a> Destination<'a> {
+    pub fn new(at: Description<'a>, row: Option<(Side, String)>) -> Self {
+        Self { at, row, value: None }
+    }
 }
 
 impl<'a> From<Description<'a>> for Destination<'a> {
     fn from(at: Description<'a>) -> Self {
-        Self { at, row: None }
+        Self::new(at, None)
     }
 }
 
@@ -31,15 +39,31 @@ pub struct Page<'a> {
     pub timeline: TimelineView<'a>,
     /// Whether the Snippet view has brought this member into sight.
     pub has_snippet: bool,
+    /// The path and the enum value that a search led to.
+    found_value: Option<(String, String)>,
 }
 
 impl<'a> Page<'a> {
-    pub fn new(Destination { at, row }: Destination<'a>) -> Self {
+    pub fn new(Destination { at, row, value }: Destination<'a>) -> Self {
         let mut tree = Tree::new(at.shape);
-        if let Some((side, path)) = row {
-            tree.reveal(side, &path);
+        if let Some((side, path)) = &row {
+            tree.reveal(*side, path);
         }
-        Self { at, tree, timeline: TimelineView::default(), has_snippet: false }
+        let found_value = row.map(|(_, path)| path).zip(value);
+        let mut page = Self { at, tree, timeline: TimelineView::default(), has_snippet: false, found_value };
+        if page.found_value.is_some() {
+            page.follow_selected_row();
+        }
+        page
+    }
+
+    /// Makes the timeline follow the selected property or, on the row of a value that was found, that value.
+    pub fn follow_selected_row(&mut self) {
+        let selected = self.tree.selected_path();
+        match &self.found_value {
+            Some((path, value)) if *path == *selected => self.timeline.follow(&format!("{path}={value}")),
+            _ => self.timeline.follow(&selected),
+        }
     }
 
     pub fn act(&mut self, action: Action, cx: &mut Context<'a>) -> Result<()> {
@@ -107,7 +131,7 @@ impl Place {
     pub fn find<'a>(&self, query: Query<'a>) -> Result<Destination<'a>> {
         let release = query.store().get(&self.release)?;
         let at = query.describe_token(release, &self.token, self.api)?;
-        Ok(Destination { at, row: Some(self.row.clone()) })
+        Ok(Destination::new(at, Some(self.row.clone())))
     }
 
     fn is_same_page(&self, other: &Self) -> bool {

@@ -27,7 +27,7 @@ impl<'a> App<'a> {
             return self.cx.say(format!("Open a resource first; it is not in release {release}, or none is selected."));
         };
         if view == View::Timeline && matches!(self.cx.ui.view, View::Properties | View::Snippet) {
-            page.timeline.follow(&page.tree.selected_path());
+            page.follow_selected_row();
         }
         self.cx.ui.show(view);
     }
@@ -67,7 +67,7 @@ impl<'a> App<'a> {
                     if at.member.token() != token {
                         self.cx.say(format!("In {to}, {} is {}.", token.short(), at.member.token().short()));
                     }
-                    return self.enter(Destination { at, row: Some(page.tree.position()) });
+                    return self.enter(Destination::new(at, Some(page.tree.position())));
                 }
                 Ok(None) => self.cx.say(format!("{} is not in {to}.", token.short())),
                 failed => _ = self.cx.report(failed),

@@ -276,5 +276,5 @@ impl Search {
 
 fn destination<'a>(hit: &Hit, release: &'a Release, cx: &Context<'a>) -> Result<Destination<'a>> {
     let row = hit.property.as_ref().map(|property| (property.side, property.path.to_string()));
-    Ok(Destination { at: cx.query.describe_hit(release, hit)?, row })
+    Ok(Destination { at: cx.query.describe_hit(release, hit)?, row, value: hit.value() })
 }

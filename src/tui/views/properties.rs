@@ -132,7 +132,7 @@ impl TreePane<'_, '_> {
         let release = self.page.at.shape_release;
         let mut line = match self.cx.ui.focus {
             _ if release.has_descriptions() => return None,
-            Focus::Search => return Some(Line::styled(format!("azx fetch {release} adds descriptions"), style::FAINT)),
+            Focus::Search => format!("in the view, {} fetches descriptions", key_for(Action::Fetch)).into(),
             Focus::View if release.id().version().is_some_and(|version| self.cx.is_installed(version)) => {
                 hint(Action::ImportInstalled, "imports descriptions from the project's virtual environment")
             }

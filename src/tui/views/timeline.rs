@@ -189,7 +189,7 @@ impl<'a> TimelineView<'a> {
             },
             Action::OpenVersion => {
                 let row = self.chart.ready().and_then(|chart| chart.spelling_at(here));
-                cx.send(Command::Enter(Destination { at: cx.query.describe_point(&timeline, axis, here)?, row }));
+                cx.send(Command::Enter(Destination::new(cx.query.describe_point(&timeline, axis, here)?, row)));
                 cx.ui.show(View::Properties);
             }
             _ => {}

@@ -129,3 +129,11 @@ fn another_release_displaces_guesses_and_nothing_else() {
     let (first, whole) = answer("3.29.0", Mode::All, "servicefabric:Service");
     assert!(first.results.total > 0 && whole.results.total == 0 && whole.elsewhere.is_some());
 }
+
+#[test]
+fn json_has_the_diagnosis_of_a_line_that_leads_to_no_hit() {
+    let ran = Sandbox::new().run(&["search", "--json", "error: Resource type azure-native:media:Asset not found"]);
+    let json: serde_json::Value = serde_json::from_str(&ran.stdout).unwrap();
+    assert_eq!((ran.code, json[0]["token"].as_str()), (1, None));
+    assert_eq!(json[0]["diagnosis"]["findings"][0]["answer"], "removed");
+}
