@@ -128,6 +128,14 @@ fn the_first_sdist_of_2_x() {
 }
 
 #[test]
+#[ignore = "downloads two more sdists, of the generator that 2.0.0 and 2.10.0 already cover"]
+fn the_sdists_before_the_first_wheel() {
+    for release in ["2.4.0", "2.9.0"] {
+        agrees_with_python(release, &["storage/v20220901"]);
+    }
+}
+
+#[test]
 fn the_first_wheel() {
     agrees_with_python("2.10.0", &["storage/v20230101"]);
 }
