@@ -57,17 +57,22 @@ pub fn run() {
         let search = Run::from(sandbox.command(&["search", query]));
         compare(&format!("search {query}"), search, "`fzf -f`, paths", fzf(query, fixtures::paths()), [0.5, 0.25]);
     }
+    let with_catalog = Sandbox::new();
+    inputs::run(with_catalog.command(&["import"]).arg(inputs::data("arm-types.tar.xz")));
     for line in [
         "show storage:StorageAccount",
         "timeline storage:StorageAccount",
         "timeline network:VirtualNetwork",
+        "timeline containerservice:ManagedCluster",
+        "timeline web:WebApp",
+        "timeline datafactory:Pipeline",
         "snippet storage:StorageAccount --lang python",
     ] {
         let jq =
             tool("jq", &[r#".resources["azure-native:storage:StorageAccount"]"#], &[fixtures::reference_schema(1)]);
         compare(
             line,
-            azx(line),
+            Run::from(with_catalog.command(&line.split(' ').collect::<Vec<_>>())),
             "`jq`, 34 MB",
             jq,
             if line.starts_with("timeline") { [0.02, 0.01] } else { [0.01, 0.005] },

@@ -59,7 +59,7 @@ pub fn run(args: Args, context: &Context, output: &mut Output) -> Result<Outcome
         if answer.diagnosis.is_some() && results.total > 0 {
             output.line(String::new())?;
         }
-        let query = if answer.diagnosis.is_some() { "" } else { &request.text };
+        let query = if answer.diagnosis.is_some() || !output.has_color() { "" } else { &request.text };
         output.lines(Rows::new(&results.hits, query, width).lines(&results.hits))?;
     }
     output.flush()?;

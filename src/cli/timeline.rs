@@ -1,5 +1,7 @@
 //! `azx timeline`
 
+use std::mem::ManuallyDrop;
+
 use anyhow::Result;
 use itertools::{Itertools, izip};
 
@@ -50,11 +52,13 @@ pub fn run(args: Args, context: &Context, output: &mut Output) -> Result<Outcome
     let asked = context.release()?;
     let topic = match &args.path {
         Some(path) => Topic::Path(path),
-        None if args.json && !args.changes => Topic::Points,
-        None => Topic::Changes,
+        None if args.changes => Topic::Changes,
+        None if args.json => Topic::Points,
+        None => Topic::Summary,
     };
     let previews = if args.stable { Previews::Hidden } else { Previews::Shown };
-    let history = History { previews, ..context.query().history(asked, &args.name, topic)? };
+    // Freeing thousands of changes would only delay the exit.
+    let history = &*ManuallyDrop::new(History { previews, ..context.query().history(asked, &args.name, topic)? });
     let (release, member) = (history.timeline.release(), history.timeline.member());
     if release != asked {
         let there =
@@ -67,9 +71,9 @@ pub fn run(args: Args, context: &Context, output: &mut Output) -> Result<Outcome
         output::note(&format!("The only path that ends so is {}.", trace.path));
     }
     if args.json {
-        output.json(&history)?;
+        output.json(history)?;
     } else {
-        text(&history, &args, output)?;
+        text(history, &args, output)?;
     }
     Ok(Outcome::Success)
 }

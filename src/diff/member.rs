@@ -7,6 +7,13 @@ use crate::schema::{Member, Property, Side};
 
 /// The changes to the description, the inputs and the outputs, each side by path.
 pub fn shapes(old: Member, new: Member, options: Options) -> Vec<Change> {
+    let mut changes = shapes_without_guesses(old, new, options);
+    changes.iter_mut().for_each(|change| change.guess_successor(old, new));
+    changes
+}
+
+/// As [`shapes`], with no guess at what replaces a removed property. That takes time, and the descriptions.
+pub fn shapes_without_guesses(old: Member, new: Member, options: Options) -> Vec<Change> {
     Comparer::default().shapes(old, new, options)
 }
 
@@ -35,7 +42,6 @@ impl<'a> Comparer<'a> {
                 changes.append(&mut paths::changes(self, root));
             }
         }
-        changes.iter_mut().for_each(|change| change.guess_successor(old, new));
         changes
     }
 }

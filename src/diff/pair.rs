@@ -129,8 +129,10 @@ impl<'a> ShallowDiff<'a> {
         self.rules.side == Side::Input && property.default().is_some()
     }
 
-    fn descriptions(&mut self, old: Option<&str>, new: Option<&str>) -> Option<&mut Change> {
-        (self.rules.has_docs && descriptions_differ(old, new))
+    /// Reading one description unpacks all of its namespace's, so `read` is called only if they are compared.
+    fn descriptions<T>(&mut self, pair: [T; 2], read: fn(T) -> Option<&'a str>) -> Option<&mut Change> {
+        let [old, new] = self.rules.has_docs.then(|| pair.map(read))?;
+        descriptions_differ(old, new)
             .then(|| self.report(Rule::DescriptionChanged, old.map(Detail::of), new.map(Detail::of)))
     }
 
@@ -203,7 +205,7 @@ impl<'a> ShallowDiff<'a> {
                 self.report(Rule::ConstraintChanged, old, new);
             }
         }
-        self.descriptions(old.description(), new.description());
+        self.descriptions([old, new], Property::description);
         self.inside(core(old.ty()), core(new.ty()));
     }
 
@@ -251,7 +253,7 @@ impl<'a> ShallowDiff<'a> {
                 }
                 EitherOrBoth::Both(old, new) => {
                     self.constant_names(*old, *new);
-                    if let Some(change) = self.descriptions(old.description(), new.description()) {
+                    if let Some(change) = self.descriptions([*old, *new], EnumValue::description) {
                         change.values = vec![Detail::literal(new.value())];
                     }
                 }

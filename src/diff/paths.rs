@@ -46,8 +46,19 @@ pub(super) fn changes(comparer: &Comparer, root: PairId) -> Vec<Change> {
         for local in &comparer[pair].changes {
             let path = names.iter().copied().chain(local.path.names()).collect::<PropertyPath>();
             let variants = within.labels.to_vec();
-            changes
-                .push((Change { path, variants, other_places: count - 1, recursive, ..local.clone() }, within.total));
+            let Change { old, new, values, .. } = local;
+            let change = Change {
+                path,
+                old: old.clone(),
+                new: new.clone(),
+                values: values.clone(),
+                variants,
+                other_places: count - 1,
+                recursive,
+                likely_successor: None,
+                ..*local
+            };
+            changes.push((change, within.total));
         }
     }
     merge_variants(changes)

@@ -96,6 +96,17 @@ impl<'a> Diff<'a> {
         scope: &Scope,
         options: Options,
     ) -> Result<Self> {
+        Ok(Self::without_guesses(store, old, new, scope, options)?.with_guesses())
+    }
+
+    /// As [`Self::of_releases`], before [`Self::with_guesses`].
+    pub fn without_guesses(
+        store: &'a Store,
+        old: &'a Release,
+        new: &'a Release,
+        scope: &Scope,
+        options: Options,
+    ) -> Result<Self> {
         let options = Options { docs: options.docs && old.has_descriptions() && new.has_descriptions(), ..options };
         let comparison = Comparison { old, new, moves: Moves::between(store, old, new), scope, options };
         let names = chain(old.namespaces()?, new.namespaces()?);
@@ -112,7 +123,7 @@ impl<'a> Diff<'a> {
             namespaces.extend(comparison.namespaces(sources)?);
         }
         let entries = namespaces.iter().flat_map(|namespace| &namespace.entries);
-        let moved_in: HashSet<Token> = entries.filter_map(|entry| entry.to.clone()).collect();
+        let moved_in: HashSet<Token> = entries.filter_map(|entry| entry.to.as_deref().cloned()).collect();
         for namespace in &mut namespaces {
             namespace.entries.retain(|entry| entry.old.is_some() || !moved_in.contains(&entry.token));
         }
@@ -197,7 +208,7 @@ impl<'a> Comparison<'a, '_> {
             return None;
         }
         let token = pair.into_left().token();
-        let to = pair.both().map(|(_, new)| new.token()).filter(|to| *to != token);
+        let to = pair.both().map(|(_, new)| new.token()).filter(|to| *to != token).map(Box::new);
         let [added, removed, moved] = &WHOLE_MEMBER_CHANGES[pair.into_left().kind() as usize];
         let changes: Cow<[Change]> = match pair {
             EitherOrBoth::Left(_) => slice::from_ref(removed).into(),

@@ -54,8 +54,8 @@ pub struct ModuleDiff<'a> {
 pub struct Entry<'a> {
     /// The old token, if there is an old member.
     pub token: Token,
-    /// The new token of a member that moved.
-    pub to: Option<Token>,
+    /// The new token of a member that moved. Few do, and a token is large.
+    pub to: Option<Box<Token>>,
     pub old: Option<Member<'a>>,
     pub new: Option<Member<'a>>,
     /// Starts with the member's addition, removal or move. A major release removes tens of thousands
@@ -185,6 +185,20 @@ impl<'a> Diff<'a> {
         diff
     }
 
+    /// Adds the guess at each removed property's successor. It reads the descriptions, where they are held.
+    pub fn with_guesses(mut self) -> Self {
+        let guess = |entry: &mut Entry| {
+            if let Some((old, new)) = entry.old.zip(entry.new) {
+                entry.changes.to_mut().iter_mut().for_each(|change| change.guess_successor(old, new));
+            }
+        };
+        self.namespaces.par_iter_mut().with_max_len(1).for_each(|namespace| {
+            let explicit = namespace.modules.iter_mut().flat_map(|module| &mut Arc::make_mut(module).entries);
+            namespace.entries.iter_mut().chain(explicit).for_each(guess);
+        });
+        self
+    }
+
     /// The changes that the filters let through: by breaking, and by token or path.
     pub fn narrowed(&self, DiffFilters { breaking_only, filter }: &DiffFilters) -> Self {
         let diff = self.filtered(|token, change| {
@@ -258,7 +272,7 @@ struct Listed<'d> {
 impl Serialize for Diff<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let changes =
-            self.changes().map(|(entry, change)| Listed { token: &entry.token, to: entry.to.as_ref(), change });
+            self.changes().map(|(entry, change)| Listed { token: &entry.token, to: entry.to.as_deref(), change });
         let mut fields = serializer.serialize_struct("Diff", 3)?;
         fields.serialize_field("old", &self.old)?;
         fields.serialize_field("new", &self.new)?;

@@ -38,6 +38,8 @@ impl<'a> DeclaredType<'a> {
             return true;
         }
         match (self.ty.shape(), other.ty.shape()) {
+            // Any object accepts any other here, and the largest unions have a hundred of them.
+            (Shape::Union(_), Shape::Union(_)) if is_union_of_objects(self.ty) && is_union_of_objects(other.ty) => true,
             (_, Shape::Union(union)) => union.choices().all(|choice| self.accepts(other.inner(choice), strictly)),
             (Shape::Union(union), _) => union.choices().any(|choice| self.inner(choice).accepts(other, strictly)),
             (Shape::Array(item), Shape::Array(others)) | (Shape::Map(item), Shape::Map(others)) => {
@@ -50,6 +52,11 @@ impl<'a> DeclaredType<'a> {
             _ => false,
         }
     }
+}
+
+fn is_union_of_objects(ty: Type) -> bool {
+    let Shape::Union(union) = ty.shape() else { return false };
+    union.choices().all(|choice| matches!(choice.shape(), Shape::Object(_)))
 }
 
 /// How a property's type changed, if it did.

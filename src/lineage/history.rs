@@ -34,11 +34,20 @@ impl<'a> InRelease<'a> {
     }
 }
 
-/// One entry per release of the provider, oldest first. A supplement that is asked about stands
-/// among them. A release that is damaged is left out, and shows in the store's list of problems.
-/// So is all that lies beyond a major release at which the token may have gone to another Azure resource.
-pub(super) fn history<'a>(store: &'a Store, release: &'a Release, member: Member<'a>) -> Result<Vec<InRelease<'a>>> {
+/// A resource along the releases held.
+#[derive(Default)]
+pub(super) struct History<'a> {
+    /// One entry per release of the provider, oldest first. A supplement that is asked about stands
+    /// among them. A release that is damaged is left out, and shows in the store's list of problems.
+    pub releases: Vec<InRelease<'a>>,
+    /// The nearest release on either side, across a major release, in which the token may name another
+    /// Azure resource. It and all beyond it are left out.
+    pub stops_at: Vec<&'a Release>,
+}
+
+pub(super) fn history<'a>(store: &'a Store, release: &'a Release, member: Member<'a>) -> Result<History<'a>> {
     let token = member.token().unversioned();
+    store.read_ahead(&token.namespace);
     let opens = |other: &Release| other.explicit_versions(&token.namespace, &token.name).is_ok();
     let others = store.releases().iter().filter(|other| *other != release && opens(other));
     let (mut earlier, later): (Vec<_>, Vec<_>) =
@@ -52,13 +61,15 @@ pub(super) fn history<'a>(store: &'a Store, release: &'a Release, member: Member
     let own = InRelease { release, explicit, defaults: Vec::from_iter(default) };
     earlier.reverse();
     let mut history = follow(release, &resource, &earlier);
-    history.reverse();
-    history.push(own);
-    history.extend(follow(release, &resource, &later));
+    history.releases.reverse();
+    history.releases.push(own);
+    let onward = follow(release, &resource, &later);
+    history.releases.extend(onward.releases);
+    history.stops_at.extend(onward.stops_at);
     Ok(history)
 }
 
-fn follow<'a>(from: &'a Release, resource: &Claimant<'a>, releases: &[&'a Release]) -> Vec<InRelease<'a>> {
+fn follow<'a>(from: &'a Release, resource: &Claimant<'a>, releases: &[&'a Release]) -> History<'a> {
     let start = resource.member;
     let moves = Moves::through(from, releases.iter().copied());
     let mut last_seen = Sighting { release: from, member: start };
@@ -68,14 +79,14 @@ fn follow<'a>(from: &'a Release, resource: &Claimant<'a>, releases: &[&'a Releas
         if let [member] = defaults[..] {
             let seen = Sighting { release, member };
             if seen.may_be_other_than(last_seen) {
-                break;
+                return History { releases: entries, stops_at: vec![release] };
             }
             last_seen = seen;
         }
         let Ok(explicit) = resource.explicit_members_in(release, last_seen) else { continue };
         entries.push(InRelease { release, defaults, explicit });
     }
-    entries
+    History { releases: entries, stops_at: Vec::new() }
 }
 
 /// What `start` was `found` to be in a release, with a default-version member in place of an explicit-version one.

@@ -4,7 +4,7 @@ use anyhow::{Result, bail};
 use derive_more::Display;
 use itertools::Itertools;
 
-use super::history::{InRelease, history};
+use super::history::{History, InRelease, history};
 use crate::arm::{self, Link};
 use crate::schema::{ApiVersion, Kind, Member, Token};
 use crate::store::{Release, Store};
@@ -159,6 +159,8 @@ pub(crate) struct Shapes<'a> {
     pub release: &'a Release,
     pub member: Member<'a>,
     pub releases: Vec<InRelease<'a>>,
+    /// See [`History::stops_at`].
+    pub stops_at: Vec<&'a Release>,
     /// By API version, and within one version the best first.
     pub pulumi: Vec<(ApiVersion, Known<'a>)>,
     pub link: Option<Link>,
@@ -170,20 +172,19 @@ pub(crate) struct Shapes<'a> {
 
 impl<'a> Shapes<'a> {
     pub fn gather(store: &'a Store, release: &'a Release, member: Member<'a>) -> Result<Self> {
-        let releases = if release.is_catalog() { Vec::new() } else { history(store, release, member)? };
-        let link = arm::arm_type(store, release, member)?;
-        let own_type = release.is_catalog().then(|| member.token().unversioned().to_string());
-        let (catalog, gap) = match (arm::readable_catalog(store), own_type.or_else(|| Some(link.clone()?.arm_type))) {
-            (_, None) if member.kind() == Kind::Function => (Vec::new(), Unknown::Function),
-            (None, _) => (Vec::new(), Unknown::NoCatalog),
-            (Some(_), None) => (Vec::new(), Unknown::NotLinked),
-            (Some(catalog), Some(arm_type)) => {
-                let versions = arm::catalog_versions(catalog, &arm_type, member)?;
-                (dated(versions, Origin::Catalog(catalog)).collect(), Unknown::NotInCatalog)
-            }
+        let in_releases =
+            || if release.is_catalog() { Ok(History::default()) } else { history(store, release, member) };
+        let in_catalog = || InCatalog::find(store, release, member);
+        // Each takes milliseconds to decode in a large namespace. Without the catalog, a thread would have no work.
+        let (in_releases, in_catalog) = if store.catalog().is_some() {
+            rayon::join(in_releases, in_catalog)
+        } else {
+            (in_releases(), in_catalog())
         };
+        let History { releases, stops_at } = in_releases?;
+        let InCatalog { link, shapes: catalog, gap } = in_catalog?;
         let pulumi = pulumi_shapes(store, release, member, &releases)?;
-        Ok(Self { release, member, releases, pulumi, link, catalog, gap })
+        Ok(Self { release, member, releases, stops_at, pulumi, link, catalog, gap })
     }
 
     pub fn of_pulumi(&self, version: ApiVersion) -> impl Iterator<Item = Known<'a>> + Clone {
@@ -242,6 +243,30 @@ impl<'a> Shapes<'a> {
     fn explain(&self, version: ApiVersion, why: Unknown) -> ShapeUnknown {
         let is_offered = self.member.api_versions().contains(&version);
         ShapeUnknown { member: self.member.token().unversioned(), version, is_offered, why }
+    }
+}
+
+/// What Azure's catalog has of a resource. See [`Shapes`].
+struct InCatalog<'a> {
+    link: Option<Link>,
+    shapes: Vec<(ApiVersion, Known<'a>)>,
+    gap: Unknown,
+}
+
+impl<'a> InCatalog<'a> {
+    fn find(store: &'a Store, release: &'a Release, member: Member<'a>) -> Result<Self> {
+        let link = arm::arm_type(store, release, member)?;
+        let own_type = release.is_catalog().then(|| member.token().unversioned().to_string());
+        let (shapes, gap) = match (arm::readable_catalog(store), own_type.or_else(|| Some(link.clone()?.arm_type))) {
+            (_, None) if member.kind() == Kind::Function => (Vec::new(), Unknown::Function),
+            (None, _) => (Vec::new(), Unknown::NoCatalog),
+            (Some(_), None) => (Vec::new(), Unknown::NotLinked),
+            (Some(catalog), Some(arm_type)) => {
+                let versions = arm::catalog_versions(catalog, &arm_type, member)?;
+                (dated(versions, Origin::Catalog(catalog)).collect(), Unknown::NotInCatalog)
+            }
+        };
+        Ok(Self { link, shapes, gap })
     }
 }
 

@@ -29,14 +29,20 @@ impl<'a> Query<'a> {
         scope: &Scope,
         options: Options,
     ) -> Result<Diff<'a>> {
-        // Beside a whole release, all that a part lacks would read as added or removed.
-        if let Ok(part) = [old, new].into_iter().filter(|release| release.is_part()).exactly_one() {
-            let is_held = |token: &Token| part.member(token).is_ok_and(|member| member.is_some());
-            if !scope.has_only_tokens(&is_held) {
-                bail!(NotHeld(part.id().version().map_or(part.id().clone(), ReleaseId::Provider)));
-            }
-        }
+        check_parts(old, new, scope)?;
         Diff::of_releases(self.store, old, new, scope, options)
+    }
+
+    /// As [`Self::diff_releases`] without the guesses at successors, for a reader who sees counts and no single change.
+    pub fn diff_overview(
+        self,
+        old: &'a Release,
+        new: &'a Release,
+        scope: &Scope,
+        options: Options,
+    ) -> Result<Diff<'a>> {
+        check_parts(old, new, scope)?;
+        Diff::without_guesses(self.store, old, new, scope, options)
     }
 
     /// All that some names mean in a diff, or everything if there are none.
@@ -88,4 +94,15 @@ impl<'a> Query<'a> {
     ) -> Result<ShapePair<'a>> {
         lineage::shape_pair(self.store, release, member, old, new)
     }
+}
+
+/// Beside a whole release, all that a part lacks would read as added or removed.
+fn check_parts(old: &Release, new: &Release, scope: &Scope) -> Result<()> {
+    if let Ok(part) = [old, new].into_iter().filter(|release| release.is_part()).exactly_one() {
+        let is_held = |token: &Token| part.member(token).is_ok_and(|member| member.is_some());
+        if !scope.has_only_tokens(&is_held) {
+            bail!(NotHeld(part.id().version().map_or(part.id().clone(), ReleaseId::Provider)));
+        }
+    }
+    Ok(())
 }

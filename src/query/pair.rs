@@ -172,13 +172,13 @@ impl<'a> Query<'a> {
 
 /// `None` for a member that was removed.
 pub fn token_in_new(entry: &Entry) -> Option<Token> {
-    entry.new.map(|_| entry.to.as_ref().unwrap_or(&entry.token).clone())
+    entry.new.map(|_| entry.to.as_deref().unwrap_or(&entry.token).clone())
 }
 
 fn latest_change<'a>(timeline: &Timeline<'a>) -> Result<Pair<'a>> {
     let axis = if timeline.releases.is_empty() { Axis::ApiVersions } else { Axis::Releases };
     let here = timeline.current(axis).unwrap_or(0);
-    let so_far = timeline.steps(axis).into_iter().take(here + 1).flatten().collect_vec();
+    let so_far = timeline.steps_without_guesses(axis).into_iter().take(here + 1).flatten().collect_vec();
     let points = match so_far.iter().rfind(|step| !step.changes.is_empty()).or(so_far.first()) {
         Some(step) => [step.since, here],
         None if here > 0 => [here - 1, here],

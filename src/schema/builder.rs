@@ -215,6 +215,15 @@ impl GraphBuilder {
         intern(&mut self.indices.members, &mut self.tables.members, record)
     }
 
+    /// The same extras, with any deprecation message kept among the examples, which are read only on demand.
+    pub(crate) fn set_message_aside(&mut self, mut extras: MemberExtras) -> MemberExtras {
+        if let Some(message) = extras.deprecated.as_mut().filter(|message| !message.is_empty()) {
+            extras.deprecated_at = Some(intern_text(&mut self.indices.examples, &mut self.examples, message));
+            message.clear();
+        }
+        extras
+    }
+
     /// For a source that knows how the namespace is spelled only at its end.
     pub fn renamed(self, namespace: &str) -> Self {
         Self { namespace: namespace.to_owned(), ..self }

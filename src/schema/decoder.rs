@@ -7,6 +7,9 @@ use anyhow::{Result, ensure};
 
 /// A position in postcard's encoding. A read past the end, or of a number that is too large, gives
 /// zero and is reported by [`Self::finish`], so that no single read needs a check.
+///
+/// It is only ever passed by value to what is not inlined, so that a loop can keep it in registers.
+#[derive(Clone, Copy)]
 pub struct Decoder<'a> {
     rest: &'a [u8],
     has_failed: bool,
@@ -20,9 +23,11 @@ impl<'a> Decoder<'a> {
     /// A varint: seven bits to a byte, lowest first, with the top bit set in all but the last.
     #[inline(always)]
     pub fn number(&mut self) -> u32 {
+        let bits = |byte: &u8| u32::from(byte & 0x7f);
         let (number, rest) = match self.rest {
-            [low @ ..0x80, rest @ ..] => (u32::from(*low), rest),
-            [low, high @ ..0x80, rest @ ..] => (u32::from(low & 0x7f) | u32::from(*high) << 7, rest),
+            [low @ ..0x80, rest @ ..] => (bits(low), rest),
+            [low, high @ ..0x80, rest @ ..] => (bits(low) | bits(high) << 7, rest),
+            [low, middle, high @ ..0x80, rest @ ..] => (bits(low) | bits(middle) << 7 | bits(high) << 14, rest),
             _ => return self.other(),
         };
         self.rest = rest;
@@ -36,23 +41,63 @@ impl<'a> Decoder<'a> {
         (number >> 1) as i32 ^ -((number & 1) as i32)
     }
 
+    #[inline(always)]
+    pub fn bytes(&mut self) -> [u8; 4] {
+        let Some((bytes, rest)) = self.rest.split_first_chunk() else { return self.fail() };
+        self.rest = rest;
+        *bytes
+    }
+
     /// Any value, through postcard itself.
-    #[cold]
+    #[inline(always)]
     pub fn other<T: serde::Deserialize<'a> + Default>(&mut self) -> T {
-        let Ok((value, rest)) = postcard::take_from_bytes(self.rest) else { return self.fail() };
+        #[cold]
+        #[inline(never)]
+        fn take<'a, T: serde::Deserialize<'a>>(bytes: &'a [u8]) -> Option<(T, &'a [u8])> {
+            postcard::take_from_bytes(bytes).ok()
+        }
+        let Some((value, rest)) = take(self.rest) else { return self.fail() };
         self.rest = rest;
         value
     }
 
-    /// A list, whose items are read as the iterator advances.
-    pub fn list<T>(&mut self, mut item: impl FnMut(&mut Self) -> T) -> impl Iterator<Item = T> {
+    pub fn list<T>(&mut self, item: impl FnMut(&mut Self) -> T) -> Vec<T> {
+        let mut items = Vec::new();
+        self.extend(&mut items, item);
+        items
+    }
+
+    /// Reads a list onto the end of `items`.
+    #[inline(never)]
+    pub fn extend<T>(&mut self, items: &mut Vec<T>, mut item: impl FnMut(&mut Self) -> T) {
+        let length = self.length();
+        let mut local = *self;
+        items.reserve(length);
+        for _ in 0..length {
+            items.push(item(&mut local));
+        }
+        *self = local;
+    }
+
+    /// Passes over a list of varints of any size, which is far quicker than reading them.
+    pub fn skip_numbers(&mut self) {
+        let mut left = self.length();
+        while left > 0 {
+            // A number takes at least a byte, so none of these bytes lies past the list.
+            let Some((bytes, rest)) = self.rest.split_at_checked(left.min(u8::MAX.into())) else { return self.fail() };
+            left -= usize::from(bytes.iter().map(|&byte| u8::from(byte < 0x80)).fold(0, u8::wrapping_add));
+            self.rest = rest;
+        }
+    }
+
+    /// Every item takes a byte, so a false length cannot claim much memory.
+    fn length(&mut self) -> usize {
         let length = self.number() as usize;
-        // Every item takes a byte, so a false length cannot claim much memory.
-        let length = if length <= self.rest.len() { length } else { self.fail() };
-        (0..length).map(move |_| item(self))
+        if length <= self.rest.len() { length } else { self.fail() }
     }
 
     /// Marks what was just read as invalid, and gives a value to go on with.
+    #[inline(always)]
     pub fn fail<T: Default>(&mut self) -> T {
         self.has_failed = true;
         T::default()
@@ -78,9 +123,17 @@ mod tests {
         fn any_bytes_read_as_they_do_in_postcard(length in 0..6u8, items in any::<Vec<u8>>()) {
             let bytes = [&[length][..], &items].concat();
             let mut decoder = Decoder::new(&bytes);
-            let numbers: Vec<_> = decoder.list(Decoder::signed_number).collect();
+            let numbers = decoder.list(Decoder::signed_number);
             let read = decoder.finish().ok().map(|rest| (numbers, rest));
             prop_assert_eq!(read, postcard::take_from_bytes::<Vec<i32>>(&bytes).ok());
+        }
+
+        #[test]
+        fn skipping_a_list_ends_where_reading_it_does(numbers in any::<Vec<u64>>(), after in any::<Vec<u8>>()) {
+            let bytes = [postcard::to_stdvec(&numbers).unwrap(), after.clone()].concat();
+            let mut decoder = Decoder::new(&bytes);
+            decoder.skip_numbers();
+            prop_assert_eq!(decoder.finish().unwrap(), after);
         }
     }
 }

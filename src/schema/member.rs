@@ -5,7 +5,9 @@ use std::borrow::Cow;
 use serde::{Deserialize, Serialize};
 
 use super::tables::{AliasRecord, MemberRecord};
-use super::{ApiVersion, Graph, MemberExtras, PathSearch, Property, Spelling, Token, Type, TypeId, extras, path_below};
+use super::{
+    ApiVersion, Graph, MemberExtras, PathSearch, Property, Spelling, Token, Type, TypeId, extras, path_below, text,
+};
 
 /// What a member is.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize, strum::Display)]
@@ -195,7 +197,11 @@ impl<'a> Member<'a> {
     }
 
     pub fn extras(self) -> MemberExtras {
-        extras::decode(self.graph.name(self.record().extras))
+        let mut extras: MemberExtras = extras::decode(self.graph.name(self.record().extras));
+        if let Some(message) = extras.deprecated_at.take().and_then(|id| self.graph.examples(id)) {
+            extras.deprecated = Some(text::clean_line(message).into_owned());
+        }
+        extras
     }
 }
 

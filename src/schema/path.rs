@@ -64,7 +64,10 @@ pub fn flatten_path(path: &str) -> String {
 
 impl<'n> FromIterator<&'n str> for PropertyPath {
     fn from_iter<I: IntoIterator<Item = &'n str>>(names: I) -> Self {
-        let mut path = Self::default();
+        // A diff makes thousands of paths, and growing each name by name would be a tenth of its work.
+        let names = Vec::from_iter(names);
+        let length = names.iter().map(|name| name.len() + 1).sum();
+        let mut path = Self { dotted: String::with_capacity(length), name_ends: Vec::with_capacity(names.len()) };
         for name in names {
             if !path.name_ends.is_empty() {
                 path.dotted.push('.');

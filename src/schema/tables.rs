@@ -130,7 +130,7 @@ pub struct StoredStrings<'a> {
 
 impl<'a> StoredStrings<'a> {
     pub fn decode(decoder: &mut Decoder<'a>) -> Self {
-        Self { text: decoder.other(), lengths: decoder.list(Decoder::number).collect() }
+        Self { text: decoder.other(), lengths: decoder.list(Decoder::number) }
     }
 }
 
@@ -161,6 +161,7 @@ impl Strings {
         self.ends.len()
     }
 
+    #[inline]
     pub fn get(&self, id: TextId) -> &str {
         &self.text[span(&self.ends, id as usize)]
     }
@@ -253,27 +254,33 @@ pub struct Segment<'a> {
 }
 
 impl TypeRecord {
+    #[inline(always)]
     fn decode(decoder: &mut Decoder) -> Self {
-        let named = |decoder: &mut Decoder| NamedRecord {
-            name: decoder.number(),
-            module: decoder.number(),
-            description: decoder.number(),
-            items: decoder.number(),
-        };
         match decoder.number() {
             scalar @ 0..7 => SCALARS[scalar as usize],
             7 => Self::Array(TypeId(decoder.number())),
             8 => Self::Map(TypeId(decoder.number())),
             9 => Self::Union(decoder.number()),
-            10 => Self::Enum(named(decoder)),
-            11 => Self::OpenEnum(named(decoder)),
-            12 => Self::Object(named(decoder)),
+            tag @ 10..=12 => {
+                let named = NamedRecord {
+                    name: decoder.number(),
+                    module: decoder.number(),
+                    description: decoder.number(),
+                    items: decoder.number(),
+                };
+                match tag {
+                    10 => Self::Enum(named),
+                    11 => Self::OpenEnum(named),
+                    _ => Self::Object(named),
+                }
+            }
             _ => decoder.fail(),
         }
     }
 }
 
 impl Kind {
+    #[inline(always)]
     pub(crate) fn decode(decoder: &mut Decoder) -> Self {
         match decoder.number() {
             0 => Self::Resource,
@@ -285,7 +292,7 @@ impl Kind {
 
 impl Segment<'_> {
     /// The text of an encoded segment's names, which come first, without decoding the rest.
-    pub fn names_text(encoded: &[u8]) -> Result<&str> {
+    pub fn names_text(encoded: &[u8]) -> Result<&[u8]> {
         Ok(postcard::from_bytes(encoded)?)
     }
 }
@@ -312,33 +319,33 @@ impl Tables {
     pub fn append(&mut self, segment: &[u8]) -> Result<()> {
         let mut decoder = Decoder::new(segment);
         let names = StoredStrings::decode(&mut decoder);
-        let list_lengths: Vec<_> = decoder.list(Decoder::number).collect();
+        let list_lengths = decoder.list(Decoder::number);
         let mut item = 0u32;
-        self.lists.items.extend(decoder.list(|decoder| {
+        decoder.extend(&mut self.lists.items, |decoder| {
             item = item.wrapping_add_signed(decoder.signed_number());
             item
-        }));
-        self.types.extend(decoder.list(TypeRecord::decode));
-        self.properties.extend(decoder.list(|decoder| PropertyRecord {
+        });
+        decoder.extend(&mut self.types, TypeRecord::decode);
+        decoder.extend(&mut self.properties, |decoder| PropertyRecord {
             name: decoder.number(),
             ty: TypeId(decoder.number()),
             flags: decoder.number().try_into().unwrap_or_else(|_| decoder.fail()),
             value: decoder.number(),
             extras: decoder.number(),
             description: decoder.number(),
-        }));
-        self.enum_values.extend(decoder.list(|decoder| EnumValueRecord {
+        });
+        decoder.extend(&mut self.enum_values, |decoder| EnumValueRecord {
             value: decoder.number(),
             name: decoder.number(),
             python_name: decoder.number(),
             description: decoder.number(),
-        }));
-        self.aliases.extend(decoder.list(|decoder| AliasRecord {
+        });
+        decoder.extend(&mut self.aliases, |decoder| AliasRecord {
             namespace: decoder.number(),
             name: decoder.number(),
             versions: decoder.number(),
-        }));
-        self.members.extend(decoder.list(|decoder| MemberRecord {
+        });
+        decoder.extend(&mut self.members, |decoder| MemberRecord {
             kind: Kind::decode(decoder),
             name: decoder.number(),
             is_explicit: decoder.number() != 0,
@@ -350,8 +357,8 @@ impl Tables {
             extras: decoder.number(),
             description: decoder.number(),
             examples: decoder.number(),
-        }));
-        self.member_lists.extend(decoder.list(Decoder::number));
+        });
+        decoder.extend(&mut self.member_lists, Decoder::number);
         decoder.finish()?;
         self.names.append(&names, false)?;
         append_ends(&mut self.lists.ends, &list_lengths, self.lists.items.len())

@@ -18,6 +18,34 @@ pub fn fold_name(name: &str) -> String {
     letters(name).collect()
 }
 
+/// As [`fold_name`] for ASCII, and without anything else. A search does this to megabytes.
+pub fn ascii_letters(text: &[u8]) -> Vec<u8> {
+    const STRIDE: usize = 8;
+    // The first pass has no branch and is vectorised. In the second, most strides have no gap to close.
+    let lower_or_zero = |byte: &u8| if byte.is_ascii_alphanumeric() { byte | 0x20 } else { 0 };
+    let mut letters: Vec<u8> = text.iter().map(lower_or_zero).collect();
+    letters.resize(letters.len().next_multiple_of(STRIDE), 0);
+    let mut end = 0;
+    for start in (0..letters.len()).step_by(STRIDE) {
+        let stride: [u8; STRIDE] = *letters[start..].first_chunk().expect("it is padded");
+        let room = &mut letters[end..][..STRIDE];
+        // Every lower-case letter and digit has this bit.
+        if u64::from_ne_bytes(stride) & 0x2020_2020_2020_2020 == 0x2020_2020_2020_2020 {
+            room.copy_from_slice(&stride);
+            end += STRIDE;
+            continue;
+        }
+        let mut kept = 0;
+        for letter in stride {
+            room[kept] = letter;
+            kept += usize::from(letter != 0);
+        }
+        end += kept;
+    }
+    letters.truncate(end);
+    letters
+}
+
 /// Whether two names are equal but for letter case and punctuation.
 pub fn is_same_name(a: &str, b: &str) -> bool {
     letters(a).eq(letters(b))
@@ -61,7 +89,16 @@ pub fn is_clean(text: &str, allow_line_feeds: bool) -> bool {
     let is_plain = |chunk: &[u8]| {
         chunk.iter().fold(true, |plain, &byte| plain & ((b' '..=b'~').contains(&byte) | (byte == allowed)))
     };
-    is_plain(text.as_bytes()) || text.chars().all(|c| c == char::from(allowed) || !is_unsafe(c))
+    // One curly quote in a megabyte of prose must not send all of it the slow way.
+    let mut rest = text;
+    while !rest.is_empty() {
+        let (chunk, after) = rest.split_at(rest.ceil_char_boundary(256));
+        if !is_plain(chunk.as_bytes()) && chunk.chars().any(|c| c != char::from(allowed) && is_unsafe(c)) {
+            return false;
+        }
+        rest = after;
+    }
+    true
 }
 
 /// Text fit for one line: white space becomes a blank, and anything else unsafe becomes U+FFFD.
@@ -72,6 +109,11 @@ pub fn clean_line(text: &str) -> Cow<'_, str> {
 /// As [`clean_line`], but line ends of any style become line feeds.
 pub(super) fn clean_prose(text: &str) -> Cow<'_, str> {
     if is_clean(text, true) {
+        return text.into();
+    }
+    // Every example in Go has tabs, which is tens of megabytes in a schema.json. This is far quicker for them.
+    let text = text.replace('\t', " ");
+    if is_clean(&text, true) {
         return text.into();
     }
     let keep_line_end = |c| if matches!(c, '\n' | '\r') { '\n' } else { defuse(c) };
@@ -114,7 +156,24 @@ mod tests {
     #[test]
     fn escapes_and_overrides_are_defused() {
         assert_eq!(clean_line("a\x1b[31m\tb\n\u{202e}é"), "a\u{fffd}[31m b \u{fffd}é");
-        assert_eq!(clean_prose("a\r\nb\rc\u{9b}"), "a\nb\nc\u{fffd}");
+        assert_eq!(clean_prose("a\r\nb\rc\u{9b}\t"), "a\nb\nc\u{fffd} ");
+        assert_eq!(clean_prose("\té\n"), " é\n");
+    }
+
+    #[test]
+    fn ascii_letters_are_those_of_the_folded_name_at_any_offset() {
+        let text = "\"Standard_LRS\"@[`{/:networkRuleSetOfAStorageAccount09 - TLS1_2";
+        for start in 0..=text.len() {
+            assert_eq!(ascii_letters(&text.as_bytes()[start..]), fold_name(&text[start..]).as_bytes());
+        }
+    }
+
+    #[test]
+    fn an_unsafe_character_is_found_at_any_offset() {
+        for length in 0..600 {
+            let clean = "a".repeat(length) + "’é";
+            assert!(is_clean(&clean, false) && !is_clean(&(clean + "\u{202e}"), false), "{length}");
+        }
     }
 
     #[test]

@@ -1,5 +1,6 @@
 //! Types, which form a graph with cycles. Only objects can be part of a cycle.
 
+use std::cmp::Reverse;
 use std::fmt;
 
 use itertools::Itertools;
@@ -126,16 +127,15 @@ impl<'a> Type<'a> {
     /// No SDK names the discriminator, so it is the constant that tells the most objects apart.
     pub fn variants(self) -> Vec<Variant<'a>> {
         let objects = self.objects();
-        let tag_of = |object: &Object<'a>, name| object.property(name).filter(|tag| tag.constant().is_some());
-        let constants = objects.iter().flat_map(|object| object.properties()).filter(|tag| tag.constant().is_some());
-        let discriminator = constants.map(Property::name).unique().min_by_key(|name| {
-            let distinct = objects.iter().filter_map(|object| tag_of(object, name)?.constant()).unique().count();
-            std::cmp::Reverse(distinct)
-        });
-        objects
-            .iter()
-            .map(|object| Variant { object: *object, tag: discriminator.and_then(|name| tag_of(object, name)) })
-            .collect()
+        let properties = objects.iter().flat_map(|object| object.properties());
+        let constants = properties.filter_map(|tag| Some((tag.name_index(), tag.constant()?))).collect_vec();
+        let distinct = constants.iter().sorted_unstable().dedup().collect_vec();
+        let count_of = |name: usize| {
+            distinct.partition_point(|(other, _)| *other <= name) - distinct.partition_point(|(other, _)| *other < name)
+        };
+        let discriminator = constants.iter().map(|&(name, _)| name).min_by_key(|&name| Reverse(count_of(name)));
+        let is_tag = |tag: &Property| Some(tag.name_index()) == discriminator && tag.constant().is_some();
+        objects.into_iter().map(|object| Variant { object, tag: object.properties().find(is_tag) }).collect()
     }
 
     /// The properties at a path of exact wire names: several where it passes through a union.

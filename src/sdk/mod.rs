@@ -22,4 +22,4 @@ pub use language::Language;
 pub use module::{ADDED_GO_MODULE, GO_REPOSITORY, Module, version_module};
 pub use names::{Role, SdkNames};
 pub use registry::registry_page;
-pub use reverse::{letters_of_names, may_declare, members_named, types_named};
+pub use reverse::{may_declare, members_named, types_named};

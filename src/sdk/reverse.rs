@@ -4,7 +4,6 @@ use std::iter::successors;
 
 use anyhow::Result;
 use itertools::Itertools;
-use memchr::memmem;
 use rayon::prelude::*;
 
 use super::case::type_name;
@@ -12,7 +11,7 @@ use super::words::noun_of;
 use super::{Declarations, Language, Module, SdkNames, type_stem};
 use crate::schema::text::{self, is_same_name};
 use crate::schema::{ApiVersion, EnumValue, Member, Shape, Side, Token, Type, tree};
-use crate::store::{Name, Release};
+use crate::store::{Modules, Name, Release};
 
 /// The members that some SDK spells in this way, in any letter case and with as much of the
 /// module as the text gives: `NewVault`, `storage.get_blob_container_output`,
@@ -77,40 +76,8 @@ pub fn types_named<'a>(release: &'a Release, text: &str) -> Result<Vec<(Member<'
 /// Whether some SDK's name for a type may be in a namespace.
 pub fn may_declare(release: &Release, namespace: &str, name: &str) -> Result<bool> {
     let name = text::fold_name(name);
-    let letters = letters_of_names(release, namespace, false)?;
-    Ok(letters.is_some_and(|letters| memmem::find(&letters, type_stem(&name).as_bytes()).is_some()))
-}
-
-/// The letters and digits of every name in a namespace, in lower case. Looking there for a name is far cheaper
-/// than decoding the shapes. It is `None` where the release has no such members. See [`Release::mentions`].
-pub fn letters_of_names(release: &Release, namespace: &str, explicit: bool) -> Result<Option<Vec<u8>>> {
-    let mut letters = None;
-    release.mentions(namespace, explicit, |text| {
-        push_letters(letters.get_or_insert_default(), text);
-        false
-    })?;
-    Ok(letters)
-}
-
-/// Appends the letters and digits of `text` in lower case. A search does this to megabytes, hence the table.
-fn push_letters(letters: &mut Vec<u8>, text: &str) {
-    static LOWER_OR_ZERO: [u8; 256] = {
-        let mut table = [0; 256];
-        let mut byte = 0u8;
-        while byte.is_ascii() {
-            table[byte as usize] = if byte.is_ascii_alphanumeric() { byte.to_ascii_lowercase() } else { 0 };
-            byte += 1;
-        }
-        table
-    };
-    let mut end = letters.len();
-    letters.resize(end + text.len(), 0);
-    for byte in text.bytes() {
-        let letter = LOWER_OR_ZERO[usize::from(byte)];
-        letters[end] = letter;
-        end += usize::from(letter != 0);
-    }
-    letters.truncate(end);
+    let letters = release.letters(namespace, Modules::Default)?;
+    Ok(letters.is_some_and(|letters| letters.may_hold(type_stem(&name).as_bytes())))
 }
 
 /// The objects and enums at any depth of one side of these members, with their names in the schema.

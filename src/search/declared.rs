@@ -2,7 +2,6 @@
 
 use anyhow::Result;
 use itertools::Itertools;
-use memchr::memmem;
 
 use super::member_name::is_package_part;
 use super::terms::TermSet;
@@ -11,7 +10,7 @@ use crate::schema::text::{fold_name, is_same_name};
 use crate::schema::{ApiVersion, Enum, EnumValue, Property, Shape, Side, Type, Value, without_microsoft};
 use crate::sdk::words::starts_word;
 use crate::sdk::{self, Declarations};
-use crate::store::Release;
+use crate::store::{Modules, Release};
 
 /// More than a path and the rarity of its member can cost, so that these only order hits of one [`Fit`].
 const RANK: Cost = 1000;
@@ -181,13 +180,13 @@ impl NameFinder {
     }
 
     /// As [`TermFinder::mentioned_in`](super::terms::TermFinder::mentioned_in).
-    pub fn mentioned_in(&self, release: &Release, namespace: &str, explicit: bool) -> Result<Option<TermSet>> {
+    pub fn mentioned_in(&self, release: &Release, namespace: &str, modules: Modules) -> Result<Option<TermSet>> {
         let is_wanted = |own: &String| own.eq_ignore_ascii_case(without_microsoft(namespace));
         if !self.namespaces.is_empty() && !self.namespaces.iter().any(is_wanted) {
             return Ok(Some(0));
         }
-        Ok(sdk::letters_of_names(release, namespace, explicit)?.map(|letters| {
-            let holds = |half: &String| memmem::find(&letters, half.as_bytes()).is_some();
+        Ok(release.letters(namespace, modules)?.map(|letters| {
+            let holds = |half: &String| letters.may_hold(half.as_bytes());
             let found = self.terms().filter(|(_, reading)| reading.clues.iter().any(|clue| clue.iter().all(holds)));
             found.map(|(term, _)| term).sum()
         }))
@@ -214,7 +213,7 @@ impl NameFinder {
                 for value in enumeration.values() {
                     let fit = reading.fit_value(enumeration, value, declarations);
                     let fit = fit.or_else(|| begun(value.value().as_json()).filter(|_| is_of_enum));
-                    best.offer(term, fit, || value_reason(value.value(), own));
+                    best.offer(term, fit, || Reason::of_value(value.value(), own));
                 }
             }
         }
@@ -226,7 +225,7 @@ impl NameFinder {
         let constant = property.constant()?;
         let mut best = BestMatch::default();
         for (term, reading) in self.terms() {
-            best.offer(term, reading.fit_literal(constant), || value_reason(constant, ""));
+            best.offer(term, reading.fit_literal(constant), || Reason::of_value(constant, ""));
         }
         best.0
     }
@@ -244,8 +243,4 @@ impl BestMatch {
             best => *best = Some(TypeMatch { terms, cost, reason: reason() }),
         }
     }
-}
-
-fn value_reason(value: Value, enumeration: &str) -> Reason {
-    Reason::Value { value: value.to_json(), enumeration: Some(enumeration.to_owned()).filter(|name| !name.is_empty()) }
 }

@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::declared::NameFinder;
 use super::terms::{TermFinder, TermSet};
-use crate::store::Release;
+use crate::store::{Modules, Release};
 
 /// Either kind is found at a property, so both share the walk, and the search of other API versions and releases.
 pub(super) enum Finder {
@@ -24,10 +24,10 @@ impl Finder {
     }
 
     /// See [`TermFinder::mentioned_in`].
-    pub fn mentioned_in(&self, release: &Release, namespace: &str, explicit: bool) -> Result<Option<TermSet>> {
+    pub fn mentioned_in(&self, release: &Release, namespace: &str, modules: Modules) -> Result<Option<TermSet>> {
         match self {
-            Self::Words(finder) => finder.mentioned_in(release, namespace, explicit),
-            Self::Name(finder) => finder.mentioned_in(release, namespace, explicit),
+            Self::Words(finder) => finder.mentioned_in(release, namespace, modules),
+            Self::Name(finder) => finder.mentioned_in(release, namespace, modules),
         }
     }
 

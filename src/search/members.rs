@@ -5,7 +5,7 @@ use anyhow::Result;
 use itertools::Itertools;
 
 use super::member_name::{MemberName, is_same_member_name};
-use super::parse::ParsedQuery;
+use super::parse::{NOISE, ParsedQuery};
 use super::scorer::{self, CONVINCING, DISTANT, Match, NAMED_OUTRIGHT, ONLY_THE_SERVICE, Pass};
 use super::service::Service;
 use super::table::{self, Section, TableEntry};
@@ -124,8 +124,33 @@ impl<'a> Ranking<'a> {
             add_moved(searcher.release, name, candidates)?;
         } else {
             *candidates = guess(searcher.release, query, std::mem::take(candidates))?;
+            self.pinned.extend(self.serving_another()?);
         }
         Ok(())
+    }
+
+    /// The resource that the query names beside another which it is to serve, where a look-alike would come first.
+    /// `private endpoint vault` is `network:PrivateEndpoint`, though `keyvault:PrivateEndpointConnection` has every word.
+    fn serving_another(&self) -> Result<Option<Hit>> {
+        let release = self.searcher.release;
+        let Some((best, _)) = self.candidates.iter().min_by_key(|(_, found)| found.cost) else { return Ok(None) };
+        let is_common = KnownMembers::of(release, best.namespace).rarity(best.name, best.kind) <= COMMON;
+        if is_common || self.is_convincing() || !self.is_close() || !self.query.filters.is_empty() {
+            return Ok(None);
+        }
+        let needed = self.query.terms.iter().filter(|term| term.omission.is_none_or(|cost| cost > NOISE));
+        let words = needed.map(|term| self.query.word(term)).join(" ");
+        for (section, entry) in table::entries_where(|_, entry| entry.beside_another.is_some()) {
+            let other = entry.beside_another.and_then(|own| beside(&words, own));
+            let Some(other) = other else { continue };
+            let served = Ranking::by_words(self.searcher, other)?;
+            if served.is_convincing() || served.subject.is_some() {
+                let mut names = release.names()?;
+                let own = names.find(|name| entry.is_named(name.name) && section.covers(release.id(), name.namespace));
+                return Ok(own.map(|own| Hit::of_name(&own, Some(Reason::Without(other.to_owned())))));
+            }
+        }
+        Ok(None)
     }
 
     /// The pinned members alone, which are then no longer among the results.
@@ -149,6 +174,12 @@ impl<'a> Ranking<'a> {
         let hits = best.map(|(name, found)| Hit::of_name(name, found.reason.clone())).collect();
         pinned.followed_by(Results { hits, total, is_loose, subject: self.subject }, limit)
     }
+}
+
+/// The words before or after `name` or its plural.
+fn beside<'w>(words: &'w str, name: &str) -> Option<&'w str> {
+    let after = words.strip_prefix(name).and_then(|rest| rest.trim_start_matches('s').strip_prefix(' '));
+    after.or_else(|| words.trim_end_matches('s').strip_suffix(name)?.strip_suffix(' '))
 }
 
 /// Adds the resources of a namespace that is gone, as if the query had named their service.
@@ -207,11 +238,13 @@ pub(super) fn by_words<'a>(
         return Vec::new();
     }
     let mut candidates = Vec::new();
-    for (namespace, names) in &names.chunk_by(|name| name.namespace) {
+    let mut names = names.peekable();
+    while let Some(&Name { namespace, .. }) = names.peek() {
         let known = KnownMembers::of(release, namespace);
         let (service, by_table) = known.service_and_entries(query, pass, namespace);
         let full_name = name_after(query, namespace);
-        for name in names {
+        // A pack holds each namespace's name once, so its address tells it from the next.
+        while let Some(name) = names.next_if(|name| std::ptr::eq(name.namespace, namespace)) {
             let mut best = if full_name.is_some_and(|typed| is_same_member_name(typed, name.name)) {
                 Some(Match::sure(SPELLED_IN_FULL, None))
             } else {

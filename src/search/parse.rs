@@ -15,7 +15,7 @@ const MOST_LETTERS: usize = 126;
 const SDK_SUFFIXES: [&str; 3] = ["Args", "Output", "Result"];
 
 // What it costs to leave out each kind of word.
-const NOISE: Cost = 1;
+pub(super) const NOISE: Cost = 1;
 const PARENT_TYPE: Cost = 7;
 const QUALIFIER: Cost = 22;
 const FILTER_WORD: Cost = 25;

@@ -19,7 +19,7 @@ use super::terms::{MOST_TERMS, TermFinder, TermSet, first_terms};
 use super::{Cost, Hit, PropertyHit, Reason, Results, Searcher, namespace, table, versions};
 use crate::schema::{Kind, Member, Token, TypeKey};
 use crate::sdk::words::resource_read_by;
-use crate::store::{Release, Store};
+use crate::store::{Modules, Release, Store};
 
 /// A word that names the resource beats one that happens to be in a path.
 const NAMES_THE_RESOURCE: Cost = -6;
@@ -254,7 +254,10 @@ impl<'a> PropertyQuery<'a> {
         let mut namespaces = source.namespaces()?;
         let unread = namespaces.iter().filter(|&&namespace| !mentions.contains_key(namespace)).collect_vec();
         let read = unread.par_iter().map(|&&namespace| {
-            Ok(self.finder.mentioned_in(source, namespace, false)?.map(|terms| (namespace.to_owned(), terms)))
+            Ok(self
+                .finder
+                .mentioned_in(source, namespace, Modules::Default)?
+                .map(|terms| (namespace.to_owned(), terms)))
         });
         mentions.extend(read.collect::<Result<Vec<_>>>()?.into_iter().flatten());
         namespaces.retain(|&namespace| {

@@ -23,7 +23,7 @@ pub(super) struct Service<'a> {
     pub query: &'a ParsedQuery,
     pub pass: Pass,
     /// In lower case, and without a provider's `Microsoft.`.
-    namespace: String,
+    namespace: Vec<u8>,
     /// The letters that name the service, each with the table's name for it unless the namespace itself matched.
     pub segments: Vec<(Segment, Option<&'static str>)>,
     /// The letters that only a member's name can account for.
@@ -33,11 +33,11 @@ pub(super) struct Service<'a> {
 impl<'a> Service<'a> {
     pub fn new(query: &'a ParsedQuery, pass: Pass, namespace: &str, section: Option<&Section>) -> Self {
         let own = letters_of(namespace);
-        let others = section.into_iter().flat_map(|section| [section.namespace, section.provider]).map(letters_of);
-        let mut service = Self { query, pass, namespace: own.clone(), segments: Vec::new(), needed: LetterSet::of([]) };
+        let mut others = section.into_iter().flat_map(|section| [section.namespace, section.provider]).map(letters_of);
+        let mut service = Self { query, pass, namespace: Vec::new(), segments: Vec::new(), needed: LetterSet::of([]) };
         if let Some(typed) = query.arm_type() {
             let provider = letters_of(typed.namespace.as_deref().unwrap_or_default());
-            if others.chain([own]).any(|name| name == provider) {
+            if own == provider || others.any(|name| name == provider) {
                 service.segments.push((Segment::exact(0..query.provider_length, 0), None));
             }
         } else {
@@ -45,7 +45,7 @@ impl<'a> Service<'a> {
             others.filter(|other| *other != own).for_each(|other| service.add_namespace(&other, OTHER_NAMESPACE));
             section.into_iter().for_each(|section| service.add_names(section));
         }
-        Self { needed: service.open_letters(), ..service }
+        Self { needed: service.open_letters(), namespace: own, ..service }
     }
 
     fn add_names(&mut self, section: &Section) {
@@ -65,11 +65,11 @@ impl<'a> Service<'a> {
         }
     }
 
-    fn add_namespace(&mut self, namespace: &str, extra: Cost) {
-        self.add_word(namespace.as_bytes(), extra, None);
+    fn add_namespace(&mut self, namespace: &[u8], extra: Cost) {
+        self.add_word(namespace, extra, None);
         for term in self.query.terms.iter().filter(|term| term.span.len() >= 3) {
-            let word = self.query.word(term);
-            if namespace.get(1..).is_some_and(|rest| rest.contains(word)) {
+            let word = self.query.word(term).as_bytes();
+            if namespace.windows(word.len()).skip(1).any(|part| part[0] == word[0] && part == word) {
                 let cost = PART_OF_NAMESPACE + extra + if namespace.ends_with(word) { 0 } else { MIDDLE_OF_NAMESPACE };
                 self.segments.push((Segment::exact(term.span.clone(), cost), None));
             }
@@ -113,21 +113,21 @@ impl<'a> Service<'a> {
         let own = LetterSet::of(name.bytes());
         let mut held = own;
         for expansion in &self.query.expansions {
-            if expansion.letter_set.missing_from(own) == 0 {
+            if expansion.letter_set.is_within(own) {
                 held = held.union(LetterSet::of(self.query.letters[expansion.span.clone()].bytes()));
             }
         }
-        self.needed.missing_from(held) <= u32::from(self.pass == Pass::Typos)
+        if self.pass == Pass::Typos { self.needed.is_nearly_within(held) } else { self.needed.is_within(held) }
     }
 
     /// Whether a word merely repeats the namespace, as in `storage:StorageAccount`.
     pub fn is_named(&self, word: &[u8]) -> bool {
-        word.len() >= 3 && self.namespace.as_bytes().starts_with(word)
+        word.len() >= 3 && self.namespace.starts_with(word)
     }
 }
 
-fn letters_of(namespace: &str) -> String {
-    let mut letters = without_microsoft(namespace).to_ascii_lowercase();
-    letters.retain(|letter| letter.is_ascii_alphanumeric());
+fn letters_of(namespace: &str) -> Vec<u8> {
+    let mut letters = without_microsoft(namespace).as_bytes().to_ascii_lowercase();
+    letters.retain(u8::is_ascii_alphanumeric);
     letters
 }

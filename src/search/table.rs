@@ -4,7 +4,8 @@
 use std::sync::LazyLock;
 
 use foldhash::HashMap;
-use memchr::memmem;
+use itertools::Itertools;
+use memchr::{memchr, memmem};
 
 use crate::schema::ReleaseId;
 
@@ -39,25 +40,38 @@ pub struct TableEntry {
     /// Without `azurerm_`.
     pub terraform_names: Vec<&'static str>,
     pub known_as: Vec<&'static str>,
+    /// What it is called beside the name of whatever it serves, as `private endpoint` is beside `vault`.
+    pub beside_another: Option<&'static str>,
 }
 
-fn cut(text: &'static str, separator: char) -> (&'static str, &'static str) {
-    let (before, after) = text.split_once(separator).unwrap_or((text, ""));
+fn cut(text: &'static str, separator: u8) -> (&'static str, &'static str) {
+    // Every search reads the table anew, and `split_once` takes three times as long.
+    let (before, after) = memchr(separator, text.as_bytes()).map_or((text, ""), |at| (&text[..at], &text[at + 1..]));
     (before.trim_ascii(), after.trim_ascii())
 }
 
 /// The items between commas.
 pub(super) fn list(text: &'static str) -> Vec<&'static str> {
-    text.split_terminator(',').map(str::trim_ascii).collect()
+    pieces(text, b',').collect()
+}
+
+fn pieces(mut text: &'static str, separator: u8) -> impl Iterator<Item = &'static str> {
+    std::iter::from_fn(move || {
+        let (piece, rest) = (!text.is_empty()).then(|| cut(text, separator))?;
+        text = rest;
+        Some(piece)
+    })
 }
 
 fn lines(text: &'static str) -> impl Iterator<Item = &'static str> {
-    text.lines().filter(|line| !line.is_empty() && !line.starts_with('#'))
+    pieces(text, b'\n').filter(|line| !line.is_empty() && !line.starts_with('#'))
 }
 
 pub fn sections() -> &'static [Section] {
-    static SECTIONS: LazyLock<Vec<Section>> =
-        LazyLock::new(|| RESOURCES.split("\n[").skip(1).map(Section::parse).collect());
+    static SECTIONS: LazyLock<Vec<Section>> = LazyLock::new(|| {
+        let starts = memmem::find_iter(RESOURCES.as_bytes(), "\n[").chain([RESOURCES.len()]);
+        starts.tuple_windows().map(|(start, end)| Section::parse(&RESOURCES[start + "\n[".len()..end])).collect()
+    });
     &SECTIONS
 }
 
@@ -79,7 +93,7 @@ pub(super) fn sections_of(release: &ReleaseId, namespace: &str) -> Vec<&'static 
 /// An entry with its section.
 pub type Listed = (&'static Section, &'static TableEntry);
 
-fn entries_where(test: impl Fn(&Section, &TableEntry) -> bool) -> Vec<Listed> {
+pub(super) fn entries_where(test: impl Fn(&Section, &TableEntry) -> bool) -> Vec<Listed> {
     let all = sections().iter().flat_map(|section| section.entries.iter().map(move |entry| (section, entry)));
     all.filter(|(section, entry)| test(section, entry)).collect()
 }
@@ -91,7 +105,7 @@ pub fn most_used() -> &'static [Listed] {
             let mut sections = sections().iter().filter(|section| section.namespace == namespace);
             sections.find_map(|section| Some((section, section.entries.iter().find(|entry| entry.name == name)?)))
         };
-        lines(MOST_USED).map(|token| find(cut(token, ':')).expect("each is in the table of resources")).collect()
+        lines(MOST_USED).map(|token| find(cut(token, b':')).expect("each is in the table of resources")).collect()
     });
     &LISTED
 }
@@ -124,10 +138,10 @@ pub(super) fn by_arm_type(arm_type: &str) -> Vec<Listed> {
 
 impl Section {
     fn parse(text: &'static str) -> Self {
-        let (header, body) = cut(text, '\n');
-        let (namespaces, rest) = cut(header, ']');
-        let (namespace, former_namespace) = cut(namespaces, '<');
-        let (provider, names) = cut(rest, '|');
+        let (header, body) = cut(text, b'\n');
+        let (namespaces, rest) = cut(header, b']');
+        let (namespace, former_namespace) = cut(namespaces, b'<');
+        let (provider, names) = cut(rest, b'|');
         let entries = lines(body).map(TableEntry::parse).collect();
         Self { namespace, former_namespace, provider, names: list(names), entries }
     }
@@ -143,10 +157,12 @@ impl Section {
 
 impl TableEntry {
     fn parse(line: &'static str) -> Self {
-        let (names, rest) = cut(line, '|');
-        let (arm_types, rest) = cut(rest, '|');
-        let (terraform_names, known_as) = cut(rest, '|');
-        let (name, former_name) = cut(names.trim_start_matches('*'), '<');
+        let (names, rest) = cut(line, b'|');
+        let (arm_types, rest) = cut(rest, b'|');
+        let (terraform_names, known_as) = cut(rest, b'|');
+        let (name, former_name) = cut(names.trim_start_matches('*'), b'<');
+        let mut known_as = list(known_as);
+        let beside_another = known_as.pop_if(|name| name.ends_with('*')).map(|name| name.trim_end_matches(['*', ' ']));
         Self {
             name,
             former_name,
@@ -154,7 +170,8 @@ impl TableEntry {
             arm_types: list(arm_types.trim_end_matches('+')),
             shares_arm_type: arm_types.ends_with('+'),
             terraform_names: list(terraform_names),
-            known_as: list(known_as),
+            known_as,
+            beside_another,
         }
     }
 
@@ -171,7 +188,7 @@ impl TableEntry {
 /// The lines of the table of words: a word or phrase, and the [list] of what else it may be written as.
 /// `(noise)` and `(qualifiers)` list the words that a query may leave out.
 pub(super) fn word_rules() -> &'static [(&'static str, &'static str)] {
-    static RULES: LazyLock<Vec<(&str, &str)>> = LazyLock::new(|| lines(WORDS).map(|line| cut(line, '=')).collect());
+    static RULES: LazyLock<Vec<(&str, &str)>> = LazyLock::new(|| lines(WORDS).map(|line| cut(line, b'=')).collect());
     &RULES
 }
 

@@ -3,13 +3,12 @@
 use std::ops::Range;
 
 use anyhow::Result;
-use memchr::memmem;
 
 use super::Cost;
 use super::parse::{ParsedQuery, Term};
 use super::word_match::typos;
 use crate::sdk::words::starts_word;
-use crate::store::Release;
+use crate::store::{Modules, Release};
 
 /// More words than anyone types. A walk's work can double with each.
 pub(super) const MOST_TERMS: usize = 10;
@@ -69,22 +68,16 @@ impl TermFinder {
     }
 
     /// The terms that may occur in a namespace, which is far cheaper to learn than its shapes. It is `None`
-    /// where the release has no such members. See [`Release::mentions`].
-    pub fn mentioned_in(&self, release: &Release, namespace: &str, explicit: bool) -> Result<Option<TermSet>> {
-        let mut mentioned = None;
-        release.mentions(namespace, explicit, |text| {
-            let lower = text.as_bytes().to_ascii_lowercase();
-            let holds = |letters: &[u8]| memmem::find(&lower, letters).is_some();
-            // One edit leaves at least one half of a word whole.
-            let holds_half = |typed: &[u8]| holds(&typed[..typed.len() / 2]) || holds(&typed[typed.len() / 2 + 1..]);
-            let found = self.terms().filter(|(term, spellings)| {
-                spellings.iter().any(|letters| holds(letters))
-                    || (self.mistyped & term != 0 && holds_half(&spellings[0]))
-            });
-            mentioned = Some(found.fold(mentioned.unwrap_or(0), |terms, (term, _)| terms | term));
-            mentioned == Some(self.all())
-        })?;
-        Ok(mentioned)
+    /// where the release has no such members.
+    pub fn mentioned_in(&self, release: &Release, namespace: &str, modules: Modules) -> Result<Option<TermSet>> {
+        let Some(letters) = release.letters(namespace, modules)? else { return Ok(None) };
+        let holds = |part: &[u8]| letters.may_hold(part);
+        // One edit leaves at least one half of a word whole.
+        let holds_half = |typed: &[u8]| holds(&typed[..typed.len() / 2]) || holds(&typed[typed.len() / 2 + 1..]);
+        let found = self.terms().filter(|(term, spellings)| {
+            spellings.iter().any(|letters| holds(letters)) || (self.mistyped & term != 0 && holds_half(&spellings[0]))
+        });
+        Ok(Some(found.map(|(term, _)| term).sum()))
     }
 
     /// The terms in one property's name, and how far the name is from being just those terms.

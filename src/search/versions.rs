@@ -15,7 +15,7 @@ use super::{Cost, Hit, OtherVersion, PropertyHit, Reason};
 use crate::arm::{self, Dialect, PropertyMap};
 use crate::lineage::Moves;
 use crate::schema::{ApiVersion, Kind, Member, ReleaseId, Side, Token, flatten_path};
-use crate::store::{Release, Store};
+use crate::store::{Modules, Release, Store};
 
 const IN_ANOTHER_VERSION: Cost = 6;
 /// Tracing a shape back to its resources is slow, so it is done for this many of the best.
@@ -171,7 +171,7 @@ fn paths_in(
         if named.is_empty() && unsplit.is_none() {
             return Ok(Vec::new());
         }
-        let mentioned = query.finder.mentioned_in(source, namespace, true)?.unwrap_or(0);
+        let mentioned = query.finder.mentioned_in(source, namespace, Modules::Explicit)?.unwrap_or(0);
         if named.iter().map(|own| own.split.wanted).chain(unsplit).all(|wanted| wanted & !mentioned != 0) {
             return Ok(Vec::new());
         }

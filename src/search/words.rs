@@ -17,7 +17,17 @@ pub(super) struct LetterSet(u32);
 
 impl LetterSet {
     pub fn of(text: impl IntoIterator<Item = u8>) -> Self {
-        Self(text.into_iter().fold(0, |set, byte| set | 1 << (byte & 31)))
+        // Every name goes through this, and a look-up takes half the instructions of a shift.
+        static BITS: [u32; 256] = {
+            let mut bits = [0; 256];
+            let mut byte = 0;
+            while byte < bits.len() {
+                bits[byte] = 1 << (byte & 31);
+                byte += 1;
+            }
+            bits
+        };
+        Self(text.into_iter().fold(0, |set, byte| set | BITS[usize::from(byte)]))
     }
 
     pub fn has(self, letter: u8) -> bool {
@@ -28,8 +38,14 @@ impl LetterSet {
         Self(self.0 | other.0)
     }
 
-    pub fn missing_from(self, other: Self) -> u32 {
-        (self.0 & !other.0).count_ones()
+    pub fn is_within(self, other: Self) -> bool {
+        self.0 & !other.0 == 0
+    }
+
+    /// Whether `other` lacks at most one of these letters.
+    pub fn is_nearly_within(self, other: Self) -> bool {
+        let missing = self.0 & !other.0;
+        missing == 0 || missing.is_power_of_two()
     }
 }
 

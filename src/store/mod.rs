@@ -15,12 +15,13 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use itertools::Itertools;
+use rayon::prelude::*;
 
 pub use cache::{Cache, Saved};
 pub use disk::{PARTIAL_PREFIX, sweep, write_atomically};
 pub use locations::Locations;
-pub use pack::Name;
 use pack::{Descriptions, Effort, Pack, Pool};
+pub use pack::{Modules, Name};
 use release::StoredCopy;
 pub use release::{PackOrigin, Release};
 
@@ -55,6 +56,7 @@ pub struct Store {
     /// The catalog, then supplements, then the provider's releases, each oldest first.
     held: Vec<Release>,
     problems: Vec<String>,
+    atlas: Option<Arc<Pack>>,
 }
 
 /// Collects the copies of each release. Of equally good copies, the one added first is read.
@@ -71,7 +73,9 @@ impl StoreBuilder {
         for release in pack.releases() {
             let copy = StoredCopy::opened(Arc::clone(&pack), release.position, origin);
             let part = if origin == PackOrigin::Shared { self.part_id_of(&copy) } else { None };
-            self.copies.entry(part.unwrap_or_else(|| release.info().id.clone())).or_default().push(copy);
+            // Most releases have one copy, and every page of memory adds to the start.
+            let id = part.unwrap_or_else(|| release.info().id.clone());
+            self.copies.entry(id).or_insert_with(|| Vec::with_capacity(1)).push(copy);
         }
     }
 
@@ -104,7 +108,7 @@ impl StoreBuilder {
 
     fn finish(self) -> Store {
         let held = self.copies.into_iter().map(|(id, copies)| Release::new(id, copies)).collect();
-        Store { held, problems: self.problems }
+        Store { held, problems: self.problems, atlas: self.atlas }
     }
 }
 
@@ -132,7 +136,7 @@ impl Store {
                 found.add_pack(pack, PackOrigin::Shared);
             }
         }
-        if let Some(atlas) = found.atlas.take() {
+        if let Some(atlas) = found.atlas.clone() {
             found.add_pack(atlas, PackOrigin::BuiltIn);
         }
         for bytes in packs {
@@ -146,6 +150,26 @@ impl Store {
     /// The atlas alone.
     pub fn built_in() -> Self {
         Self::carrying(&[], &Locations::default())
+    }
+
+    /// This store's atlas alone, with nothing decoded. What it decodes is freed with it.
+    fn detached_atlas(&self) -> Self {
+        let mut found = StoreBuilder::default();
+        if let Some(atlas) = &self.atlas {
+            found.add_pack(Arc::new(atlas.detached()), PackOrigin::BuiltIn);
+        }
+        found.finish()
+    }
+
+    /// Decodes a namespace of each release that has a pack of its own, on all cores, for a caller that is
+    /// about to read them one by one. That caller meets any damage.
+    pub fn read_ahead(&self, namespace: &str) {
+        let fetched = self.releases().iter().filter(|release| release.own_files().next().is_some()).collect_vec();
+        if fetched.len() > 2 {
+            fetched.par_iter().for_each(|release| {
+                let _ = release.explicit_versions(namespace, "").and(release.members(namespace));
+            });
+        }
     }
 
     /// These schemas alone, in memory.

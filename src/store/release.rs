@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use super::compare;
-use super::pack::{Contents, Modules, Name, NewerFormat, Pack, Packed, Pool};
+use super::pack::{Contents, Letters, Modules, Name, NewerFormat, Pack, Packed, Pool};
 use crate::import::whole_of;
 use crate::schema::{Member, ReleaseId, ReleaseInfo, Token};
 
@@ -184,11 +184,10 @@ impl Release {
         Ok(named.find(|member| member.explicit_version() == token.version))
     }
 
-    /// Whether `test` is true of the names, values and extras behind [`Self::members`] or
-    /// [`Self::explicit_members`], given as a few runs of text. It parses and keeps nothing, so it
-    /// is a cheap way to rule a namespace out.
-    pub fn mentions(&self, namespace: &str, explicit: bool, test: impl FnMut(&str) -> bool) -> Result<bool> {
-        self.packed()?.mentions(namespace, if explicit { Modules::Explicit } else { Modules::Default }, test)
+    /// The text behind [`Self::members`] or [`Self::explicit_members`], or `None` if there are no such members.
+    /// It parses no shapes, so it is a cheap way to rule a namespace out.
+    pub fn letters(&self, namespace: &str, modules: Modules) -> Result<Option<Letters<'_>>> {
+        self.packed()?.letters(namespace, modules)
     }
 
     /// The same release with nothing decoded. What it decodes is freed with it.

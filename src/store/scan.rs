@@ -19,7 +19,7 @@ pub struct Scan<'a, Notes> {
 
 impl<'a, Notes: Default> Scan<'a, Notes> {
     pub fn new(store: &'a Store) -> Self {
-        Self { store, built_in: Store::built_in(), notes: HashMap::default() }
+        Self { store, built_in: store.detached_atlas(), notes: HashMap::default() }
     }
 
     /// Lends `work` the copy of `release` that is cheapest to read, and the notes on that copy's text.

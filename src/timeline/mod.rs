@@ -77,6 +77,8 @@ pub struct Timeline<'a> {
     /// Oldest first. A type of the catalog has none.
     pub releases: Vec<ReleasePoint<'a>>,
     shapes: Shapes<'a>,
+    /// The position among `releases` of the one that was asked about.
+    own_release: Option<usize>,
 }
 
 impl<'a> Timeline<'a> {
@@ -95,7 +97,8 @@ impl<'a> Timeline<'a> {
             },
         });
         let releases = releases.collect();
-        Ok(Self { versions: version_points(&shapes)?, releases, shapes })
+        let own_release = shapes.releases.iter().position(|entry| entry.release == release);
+        Ok(Self { versions: version_points(&shapes, own_release)?, releases, shapes, own_release })
     }
 
     pub fn release(&self) -> &'a Release {
@@ -114,6 +117,12 @@ impl<'a> Timeline<'a> {
     /// Whether some shape is unknown only because the catalog is not held.
     pub fn needs_catalog(&self) -> bool {
         self.versions.iter().any(|point| matches!(point.shape, Err(Unknown::NoCatalog)))
+    }
+
+    /// The releases next to its first and its last in which the token may name another Azure resource.
+    /// The timeline goes no further.
+    pub fn stops_at(&self) -> &[&'a Release] {
+        &self.shapes.stops_at
     }
 
     pub fn link(&self) -> Option<&Link> {
@@ -138,7 +147,7 @@ impl<'a> Timeline<'a> {
             Axis::ApiVersions => {
                 self.versions.binary_search_by_key(&self.member().api_version()?, |point| point.version).ok()
             }
-            Axis::Releases => self.releases.iter().position(|point| point.release == self.release()),
+            Axis::Releases => self.own_release,
         }
     }
 
@@ -214,9 +223,8 @@ impl<'a> Timeline<'a> {
     }
 }
 
-fn version_points<'a>(shapes: &Shapes<'a>) -> Result<Vec<VersionPoint<'a>>> {
+fn version_points<'a>(shapes: &Shapes<'a>, own: Option<usize>) -> Result<Vec<VersionPoint<'a>>> {
     let default = shapes.release.member(&shapes.member.token().unversioned())?.and_then(Member::api_version);
-    let own = shapes.releases.iter().position(|entry| entry.release == shapes.release);
     let known = shapes.pulumi.iter().chain(&shapes.catalog).map(|(version, _)| *version);
     let mut offered = BTreeMap::from_iter(known.map(|version| (version, own.is_none())));
     if let Some(own) = own {

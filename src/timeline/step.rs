@@ -8,10 +8,10 @@ use rayon::prelude::*;
 use super::{Axis, Known, Timeline};
 use crate::arm::Dialect;
 use crate::diff::{self, Change, ChangeKind, Effect, Options};
-use crate::schema::{ENVELOPE, Side};
+use crate::schema::{ENVELOPE, Member, Side};
 
 /// Below this many comparisons, starting threads costs more than it saves.
-const PARALLEL_FROM: usize = 24;
+const PARALLEL_FROM: usize = 8;
 
 /// How one point differs from an earlier one.
 #[derive(Clone, Debug)]
@@ -77,21 +77,27 @@ pub(super) fn essential(changes: Vec<Change>) -> Vec<Change> {
 impl<'a> Timeline<'a> {
     /// One entry per point, which is `None` where there is nothing to compare.
     pub fn steps(&self, axis: Axis) -> Vec<Option<Step>> {
+        self.steps_by(axis, diff::shapes)
+    }
+
+    /// As [`Self::steps`], for a reader who sees no single change, and so no guess at a successor.
+    pub fn steps_without_guesses(&self, axis: Axis) -> Vec<Option<Step>> {
+        self.steps_by(axis, diff::shapes_without_guesses)
+    }
+
+    fn steps_by(&self, axis: Axis, diff: fn(Member, Member, Options) -> Vec<Change>) -> Vec<Option<Step>> {
         let pairs = (0..self.point_count(axis)).map(|position| self.predecessor(axis, position)).collect_vec();
         let compare = |pair: &Option<(usize, Known<'a>, Known<'a>)>| {
             let (since, old, new) = (*pair)?;
             let options = Options { docs: false, across_api_versions: axis == Axis::ApiVersions };
-            let changes =
-                if old.member == new.member { Vec::new() } else { diff::shapes(old.member, new.member, options) };
+            let changes = if old.member == new.member { Vec::new() } else { diff(old.member, new.member, options) };
             Some(Step { since, dialect: Dialect::of(new.member), changes: essential(changes), repeated: 0 })
         };
-        let is_large = |&&(_, old, new): &&(usize, Known, Known)| {
-            Dialect::of(new.member) == Dialect::Arm && old.member != new.member
-        };
-        let mut steps: Vec<_> = if pairs.iter().flatten().filter(is_large).count() < PARALLEL_FROM {
+        let differs = |&&(_, old, new): &&(usize, Known, Known)| old.member != new.member;
+        let mut steps: Vec<_> = if pairs.iter().flatten().filter(differs).count() < PARALLEL_FROM {
             pairs.iter().map(compare).collect()
         } else {
-            pairs.par_iter().map(compare).collect()
+            pairs.par_iter().with_max_len(1).map(compare).collect()
         };
         let mut earlier = EarlierPreviews::default();
         let previews = steps.iter_mut().enumerate().filter(|(position, _)| self.is_preview(axis, *position));

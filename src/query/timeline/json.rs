@@ -15,12 +15,14 @@ impl Serialize for History<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let timeline = &self.timeline;
         let trace = self.trace.as_ref();
+        let stops_at = timeline.stops_at().iter().map(|release| release.id()).collect_vec();
         let mut json = merged([json!({
             "token": timeline.member().token(),
             "release": timeline.release().id(),
             "armType": timeline.link().map(|link| &link.arm_type),
             "armTypeInferred": timeline.link().map(|link| link.is_inferred),
             "catalogDate": timeline.catalog().and_then(|catalog| catalog.release().date()),
+            "mayBeAnotherIn": (!stops_at.is_empty()).then_some(stops_at),
             "path": trace.map(|trace| &trace.path),
             "value": trace.map(|trace| &trace.value),
             "likelySuccessor": trace.and_then(|trace| trace.lifetime.as_ref()).map(|lifetime| &lifetime.successor),

@@ -16,7 +16,9 @@ use crate::timeline::{Step, Trace, TraceError};
 pub enum Topic<'p> {
     /// Nothing, which compares no shapes.
     Points,
-    /// What changed anywhere in the member.
+    /// What changed anywhere in the member, to be told in a few words.
+    Summary,
+    /// The same, to be listed with a guess at each removed property's successor.
     Changes,
     /// What became of one property or, as `PATH=VALUE`, of one of its values.
     Path(&'p str),
@@ -26,7 +28,7 @@ pub enum Topic<'p> {
 pub struct History<'a> {
     pub timeline: Timeline<'a>,
     pub trace: Option<Trace>,
-    /// By axis, and empty unless the topic is the changes.
+    /// By axis, and empty unless the topic is the changes or their summary.
     pub steps: [Vec<Option<Step>>; 2],
     pub previews: Previews,
 }
@@ -78,6 +80,7 @@ impl<'a> Query<'a> {
         let timeline = self.timeline(found.release, found.member)?;
         let (trace, steps) = match topic {
             Topic::Points => Default::default(),
+            Topic::Summary => (None, Axis::BOTH.map(|axis| timeline.steps_without_guesses(axis))),
             Topic::Changes => (None, Axis::BOTH.map(|axis| timeline.steps(axis))),
             Topic::Path(path) => (Some(self.trace(&timeline, path)?), Default::default()),
         };

@@ -20,7 +20,17 @@ impl View<'_, '_> {
             Span::styled(subject, style::HEADING),
             Span::styled(format!(": {}", clauses.join("; ")), style::STRONG),
         ];
-        layout::wrap_all([sentence.into()].into_iter().chain(self.way_to_get()), width, 2)
+        layout::wrap_all([sentence.into()].into_iter().chain(self.way_to_get()).chain(self.stops()), width, 2)
+    }
+
+    /// Why the timeline has fewer releases than are held.
+    fn stops(&self) -> impl Iterator<Item = Line> {
+        self.timeline.stops_at().iter().map(|stop| {
+            let beyond = if stop.id() < self.timeline.release().id() { "earlier" } else { "later" };
+            let why =
+                format!("Release {stop} and {beyond} are left out: there the name may mean another Azure resource.");
+            Line::styled(why, style::FAINT)
+        })
     }
 
     /// The API version to use for a traced property that the member lacks.

@@ -11,7 +11,7 @@ use itertools::Itertools;
 use zstd::bulk::Decompressor;
 
 use super::layout::{BlockEntry, FORMAT, Header, MAGIC, MAX_HEADER_LENGTH, PART_COUNT, PREAMBLE_LENGTH, ReleaseEntry};
-use crate::schema::tables::Strings;
+use crate::schema::tables::{Segment, Strings};
 use crate::schema::{is_token_part, text};
 
 const BYTES_PER_READ: u64 = 64 << 10;
@@ -53,6 +53,8 @@ pub struct Blocks {
     label: String,
     remedy: String,
     late_problem: OnceLock<String>,
+    /// By block, from the first search on.
+    letters: OnceLock<Vec<OnceLock<Box<[u8]>>>>,
 }
 
 impl Blocks {
@@ -64,7 +66,8 @@ impl Blocks {
         let (releases, namespaces, entries) =
             read_header(&bytes, length, header_length, crc).map_err(|cause| damaged(&label, remedy, &cause))?;
         let remedy = remedy.to_owned();
-        Ok(Self { releases, namespaces, bytes, entries, label, remedy, late_problem: OnceLock::new() })
+        let (late_problem, letters) = Default::default();
+        Ok(Self { releases, namespaces, bytes, entries, label, remedy, late_problem, letters })
     }
 
     /// The index of a namespace of any of the releases, in any letter case.
@@ -101,18 +104,29 @@ impl Blocks {
         Ok(stored)
     }
 
-    pub(super) fn decode<T>(&self, index: usize, parse: impl FnOnce(&[u8]) -> Result<T>) -> Result<T> {
+    pub(super) fn decode<T>(&self, index: usize, parse: impl FnOnce(Vec<u8>) -> Result<T>) -> Result<T> {
         thread_local!(static DECOMPRESSOR: RefCell<Decompressor<'static>> = RefCell::default());
         let length = self.entries[index].1.length as usize;
         let parsed = self.read_checked(&self.entries[index..=index]).and_then(|stored| {
-            parse(&DECOMPRESSOR.with_borrow_mut(|decompressor| decompressor.decompress(&stored, length))?)
+            parse(DECOMPRESSOR.with_borrow_mut(|decompressor| decompressor.decompress(&stored, length))?)
         });
         parsed.map_err(|cause| self.damaged(&cause))
     }
 
+    /// The letters of a tier's names. They are kept, since one search looks through them several times,
+    /// and the explorer does at each key.
+    pub(super) fn letters(&self, index: usize) -> Result<&[u8]> {
+        let kept = &self.letters.get_or_init(|| vec![OnceLock::new(); self.entries.len()])[index];
+        if let Some(letters) = kept.get() {
+            return Ok(letters);
+        }
+        let letters = self.decode(index, |bytes| Ok(text::ascii_letters(Segment::names_text(&bytes)?)))?;
+        Ok(kept.get_or_init(|| letters.into()))
+    }
+
     pub(super) fn prose(&self, index: usize) -> Result<Strings> {
         let mut strings = Strings::default();
-        self.decode(index, |bytes| strings.append(&postcard::from_bytes(bytes)?, true))?;
+        self.decode(index, |bytes| strings.append(&postcard::from_bytes(&bytes)?, true))?;
         Ok(strings)
     }
 
@@ -158,7 +172,7 @@ fn read_header(bytes: &Bytes, file_length: u64, length: u32, crc: u32) -> Result
     ensure!(offset <= file_length && length <= MAX_HEADER_LENGTH, "it is cut short");
     let stored = bytes.read(PREAMBLE_LENGTH as u64, length as usize)?;
     ensure!(crc32fast::hash(&stored) == crc, "a checksum does not match");
-    let header: Header = postcard::from_bytes(&stored)?;
+    let header = Header::decode(&stored)?;
     let mut names = Strings::default();
     names.append(&header.namespaces, false)?;
     header.check_limits(names.count())?;

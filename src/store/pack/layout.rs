@@ -7,6 +7,7 @@ use anyhow::ensure;
 use serde::{Deserialize, Serialize};
 
 use crate::import::limits::MAX_NAMESPACES;
+use crate::schema::decoder::Decoder;
 use crate::schema::tables::StoredStrings;
 use crate::schema::{Member, ReleaseInfo};
 
@@ -57,12 +58,11 @@ pub enum Part {
 pub const TIER_COUNT: usize = 3;
 pub const PART_COUNT: usize = 5;
 
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize)]
 pub struct Header<'a> {
     /// Newest first.
     pub releases: Vec<ReleaseEntry>,
     /// Sorted without regard to letter case.
-    #[serde(borrow)]
     pub namespaces: StoredStrings<'a>,
     /// The name index, then [`PART_COUNT`] blocks per namespace.
     pub blocks: Vec<BlockEntry>,
@@ -78,7 +78,7 @@ pub struct ReleaseEntry {
     pub explicit_namespaces: BitSet,
 }
 
-#[derive(Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash, Serialize)]
 pub struct BlockEntry {
     pub stored_length: u32,
     pub length: u32,
@@ -117,7 +117,21 @@ impl FromIterator<usize> for BitSet {
     }
 }
 
-impl Header<'_> {
+impl<'a> Header<'a> {
+    /// Every command reads one, and a timeline that of each fetched release.
+    pub fn decode(bytes: &'a [u8]) -> anyhow::Result<Self> {
+        let (releases, rest) = postcard::take_from_bytes(bytes)?;
+        let mut decoder = Decoder::new(rest);
+        let namespaces = StoredStrings::decode(&mut decoder);
+        let blocks = decoder.list(|decoder| BlockEntry {
+            stored_length: decoder.number(),
+            length: decoder.number(),
+            crc: u32::from_le_bytes(decoder.bytes()),
+        });
+        decoder.finish()?;
+        Ok(Self { releases, namespaces, blocks })
+    }
+
     pub fn check_limits(&self, namespaces: usize) -> anyhow::Result<()> {
         ensure!(self.releases.len() <= MAX_RELEASES, "it has more than the limit of {MAX_RELEASES} releases");
         ensure!(namespaces <= MAX_NAMESPACES, "it has more than the limit of {MAX_NAMESPACES} namespaces");

@@ -55,6 +55,12 @@ impl<'a> Merger<'a> {
             return id;
         }
         let Listed { member, name, fallback } = listed;
+        let mut extras = self.extras(member.extras(), fallback.map(Member::extras));
+        // 1.x deprecates thousands of explicit versions, each in its own words. That would be over half of
+        // what a timeline unpacks, while a pack without descriptions has its block of examples to spare.
+        if self.descriptions == Descriptions::Drop && member.explicit_version().is_some() {
+            extras = self.builder.set_message_aside(extras);
+        }
         let spec = MemberSpec {
             kind: member.kind(),
             name,
@@ -66,7 +72,7 @@ impl<'a> Merger<'a> {
             outputs: self.ty(member.outputs(), fallback.map(Member::outputs)),
             description: self.prose(member, fallback, Member::description),
             examples: self.prose(member, fallback, Member::examples),
-            extras: self.extras(member.extras(), fallback.map(Member::extras)),
+            extras,
         };
         while let Some((id, object, fallback)) = self.undefined.pop() {
             self.define(id, object, fallback);

@@ -16,5 +16,5 @@ pub use contents::Contents;
 pub use contents::Members;
 pub use layout::Modules;
 pub use names::Name;
-pub use read::{Pack, Packed, Pool};
+pub use read::{Letters, Pack, Packed, Pool};
 pub use write::{Descriptions, Effort, write};

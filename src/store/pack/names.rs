@@ -1,6 +1,7 @@
 //! The name index: every member's name in one small block, so that search decodes no shapes.
 
 use std::collections::BTreeMap;
+use std::iter::successors;
 use std::sync::OnceLock;
 
 use anyhow::{Context, Result, ensure};
@@ -54,19 +55,19 @@ pub(super) struct NameIndex {
     names: Strings,
     details: Strings,
     entries: Vec<NameRecord>,
-    /// The entries that the first release has, which are all that most commands ask for.
-    first_release: BitSet,
-    /// Those of the others. They are a third of the block, and stay encoded until they are needed.
-    later_releases: OnceLock<Option<Vec<BitSet>>>,
-    encoded_later_releases: Vec<u8>,
-    release_count: usize,
+    /// The entries that each release has. They are half of the block, and most commands ask for one release.
+    releases: Vec<OnceLock<Option<BitSet>>>,
+    /// Where each of them begins in `block`. Any but the first is found only when it is needed.
+    first_start: usize,
+    starts: OnceLock<Vec<usize>>,
+    block: Vec<u8>,
     /// For each namespace, the names in it that are aliases, each with the default-version entry that has it.
     aliases: OnceLock<HashMap<String, Vec<(String, usize)>>>,
 }
 
 impl NameIndex {
-    pub(super) fn decode(bytes: &[u8], namespace_count: usize, release_count: usize) -> Result<Self> {
-        let mut decoder = Decoder::new(bytes);
+    pub(super) fn decode(block: Vec<u8>, namespace_count: usize, release_count: usize) -> Result<Self> {
+        let mut decoder = Decoder::new(&block);
         let (mut names, mut details) = (Strings::default(), Strings::default());
         names.append(&StoredStrings::decode(&mut decoder), false)?;
         details.append(&StoredStrings::decode(&mut decoder), false)?;
@@ -75,10 +76,8 @@ impl NameIndex {
             kind: Kind::decode(decoder),
             details: decoder.number(),
         });
-        let entries = entries.collect_vec();
         let stored_count = decoder.number() as usize;
-        let first_release = decoder.other();
-        let encoded_later_releases = decoder.finish()?.to_vec();
+        let first_start = block.len() - decoder.finish()?.len();
         let in_range = |entry: &NameRecord| {
             (entry.namespace as usize) < namespace_count
                 && (entry.details == 0 || (entry.details as usize) < details.count())
@@ -86,27 +85,27 @@ impl NameIndex {
         let is_consistent =
             names.count() == entries.len() && stored_count == release_count && entries.iter().all(in_range);
         ensure!(is_consistent && (names.count() == 0 || is_token_part(names.text())), "the name index is inconsistent");
-        let (later_releases, aliases) = Default::default();
-        Ok(Self {
-            names,
-            details,
-            entries,
-            first_release,
-            later_releases,
-            encoded_later_releases,
-            release_count,
-            aliases,
-        })
+        let releases = (0..release_count).map(|_| OnceLock::new()).collect();
+        let (starts, aliases) = Default::default();
+        Ok(Self { names, details, entries, releases, first_start, starts, block, aliases })
     }
 
     pub(super) fn entries_of(&self, release: usize) -> Result<&BitSet> {
-        let Some(later) = release.checked_sub(1) else { return Ok(&self.first_release) };
-        let decoded = self.later_releases.get_or_init(|| {
-            let mut decoder = Decoder::new(&self.encoded_later_releases);
-            let sets = (1..self.release_count).map(|_| decoder.other()).collect();
-            decoder.finish().ok().map(|_| sets)
-        });
-        Ok(&decoded.as_ref().context("the name index is inconsistent")?[later])
+        let decode = || postcard::from_bytes(&self.block[self.start_of(release)?..]).ok();
+        self.releases[release].get_or_init(decode).as_ref().context("the name index is inconsistent")
+    }
+
+    fn start_of(&self, release: usize) -> Option<usize> {
+        if release == 0 {
+            return Some(self.first_start);
+        }
+        let next = |&start: &usize| {
+            let mut decoder = Decoder::new(&self.block[start..]);
+            decoder.skip_numbers();
+            Some(self.block.len() - decoder.finish().ok()?.len())
+        };
+        let find_all = || successors(Some(self.first_start), next).take(self.releases.len()).collect();
+        self.starts.get_or_init(find_all).get(release).copied()
     }
 
     /// The names of the entries that are `held`, less those in `except`.

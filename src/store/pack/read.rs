@@ -6,14 +6,16 @@ use std::path::Path;
 use std::sync::{Arc, Mutex, OnceLock};
 
 use anyhow::{Context, Result, anyhow};
+use arrayvec::ArrayVec;
 use foldhash::HashMap;
+use memchr::memmem;
 use rayon::prelude::*;
 
 use super::blocks::{Blocks, Bytes};
 use super::layout::{BitSet, BlockEntry, PART_COUNT, Part, ReleaseEntry, TIER_COUNT};
 use super::names::{Name, NameIndex};
 use super::{Contents, Descriptions, Effort, Modules};
-use crate::schema::tables::{Segment, Tables};
+use crate::schema::tables::Tables;
 use crate::schema::{Family, Graph, Member, MemberList, Prose, ReleaseId, ReleaseInfo, prose, text};
 
 struct Namespace {
@@ -137,7 +139,7 @@ impl Pack {
         let lower = (0..tier).rev().find_map(|lower| Some((lower + 1, tiers[lower].get()?.tables.clone())));
         let (first_tier, mut tables): (usize, Tables) = lower.unwrap_or_default();
         for block in first_block(index) + first_tier..=first_block(index) + tier {
-            self.blocks.decode(block, |bytes| tables.append(bytes))?;
+            self.blocks.decode(block, |bytes| tables.append(&bytes))?;
         }
         let graph = Graph::new(&self.blocks.namespaces[index], *family, tables, descriptions.clone(), examples.clone());
         let graph = graph.map_err(|cause| self.blocks.damaged(&cause))?;
@@ -252,20 +254,21 @@ impl<'a> Packed<'a> {
         Ok(self.member_list(namespace, modules)?.map(|list| list.named(name).iter()).into_iter().flatten())
     }
 
-    /// See [`Release::mentions`](crate::store::Release::mentions).
-    pub(in crate::store) fn mentions(
-        self,
-        namespace: &str,
-        modules: Modules,
-        mut test: impl FnMut(&str) -> bool,
-    ) -> Result<bool> {
-        let Some((index, tier, _)) = self.locate(namespace, modules) else { return Ok(false) };
-        for block in first_block(index)..=first_block(index) + tier {
-            if self.pack.blocks.decode(block, |bytes| Ok(test(Segment::names_text(bytes)?)))? {
-                return Ok(true);
-            }
-        }
-        Ok(false)
+    /// See [`Release::letters`](crate::store::Release::letters).
+    pub(in crate::store) fn letters(self, namespace: &str, modules: Modules) -> Result<Option<Letters<'a>>> {
+        let Some((index, tier, _)) = self.locate(namespace, modules) else { return Ok(None) };
+        let blocks = first_block(index)..=first_block(index) + tier;
+        Ok(Some(Letters(blocks.map(|block| self.pack.blocks.letters(block)).collect::<Result<_>>()?)))
+    }
+}
+
+/// The names, values and extras of one namespace, run together in lower case and without punctuation.
+pub struct Letters<'a>(ArrayVec<&'a [u8], TIER_COUNT>);
+
+impl Letters<'_> {
+    /// Whether some name may hold `part`, which has only lower-case letters and digits.
+    pub fn may_hold(&self, part: &[u8]) -> bool {
+        self.0.iter().any(|letters| memmem::find(letters, part).is_some())
     }
 }
 

@@ -1,6 +1,6 @@
 use azx::schema::Schema;
 use azx::store::Store;
-use azx::store::pack::Descriptions;
+use azx::store::pack::{Descriptions, Modules};
 use itertools::Itertools;
 use proptest::prelude::*;
 
@@ -107,4 +107,14 @@ fn a_pack_of_format_1_opens() {
     ] {
         crate::sources::samples::assert_says(&shape(release, token), expected);
     }
+}
+
+#[test]
+fn a_deprecation_message_outlives_the_descriptions_and_is_no_example() {
+    let store = Store::built_in();
+    let first = store.get(&"1.104.0".parse().unwrap()).unwrap();
+    let mut members = first.explicit_members("network").unwrap().into_iter();
+    let member = members.find(|member| member.extras().deprecated.is_some()).unwrap();
+    assert!(member.extras().deprecated.unwrap().contains("provider") && member.examples().is_none());
+    assert!(!first.letters("network", Modules::Explicit).unwrap().unwrap().may_hold(b"willberemoved"));
 }

@@ -158,3 +158,16 @@ proptest! {
         prop_assert_eq!(Highlighter::new(&query).marks("web:WebApp é").len(), 12);
     }
 }
+
+#[test]
+fn a_private_endpoint_for_a_service_is_not_that_services_connection() {
+    let queries = [
+        "private endpoint vault",
+        "private endpoint for key vault",
+        "sql private endpoint",
+        "Storage private endpoints",
+    ];
+    assert_first("3.29.0", &queries, "network:PrivateEndpoint");
+    assert_first("3.29.0", &["vault private endpoint connection"], "keyvault:PrivateEndpointConnection");
+    assert_first("3.29.0", &["data factory private endpoint"], "datafactory:ManagedPrivateEndpoint");
+}

@@ -113,7 +113,7 @@ fn on_every_token_of_2_92_3_a_check_agrees_with_the_diff_and_the_sdks_aliases() 
     let diff = Diff::of_releases(&store, from, to, &Scope::All, Options::default()).unwrap();
     let expected = diff.entries().filter(|entry| entry.kind() == Kind::Resource).flat_map(|entry| {
         let gone = entry.changes.iter().filter(|change| is_gone(change));
-        gone.map(|change| (&entry.token, entry.to.as_ref(), change.rule, &change.path))
+        gone.map(|change| (&entry.token, entry.to.as_deref(), change.rule, &change.path))
     });
     assert_eq!(found, expected.collect());
     assert!(found.len() > 400, "{}", found.len());

@@ -335,7 +335,7 @@ impl<'a> Comparison<'a> {
                 let [old, new] = self.pair.sources();
                 let scope = cx.ui.stack_scope.clone().unwrap_or(DiffScope::All);
                 self.overview = Load::Running(cx.ask(Lane::Diff, move |query| {
-                    Ok(Overview::new(Arc::new(query.diff_releases(old, new, &scope, options)?), filters))
+                    Ok(Overview::new(Arc::new(query.diff_overview(old, new, &scope, options)?), filters))
                 }));
             }
             _ if self.is_busy() => {}
@@ -364,6 +364,7 @@ impl<'a> Comparison<'a> {
                 Level::Namespaces | Level::Member { .. } => true,
             }),
         };
+        let diff = diff.with_guesses();
         let [old, new] = self.pair.labels();
         let markdown = render::diff::markdown(&diff, self.pair.note(), Offers::suiting(&diff));
         Ok(Export::document(markdown, "Markdown", format!("diff-{old}-{new}.md")))
