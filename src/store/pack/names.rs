@@ -86,6 +86,9 @@ impl NameIndex {
             names.count() == entries.len() && stored_count == release_count && entries.iter().all(in_range);
         ensure!(is_consistent && (names.count() == 0 || is_token_part(names.text())), "the name index is inconsistent");
         let releases = (0..release_count).map(|_| OnceLock::new()).collect();
+        // Keeping the block saves the atlas a large copy. With one release, nearly all of it would be waste.
+        let (block, first_start) =
+            if release_count == 1 { (block[first_start..].to_vec(), 0) } else { (block, first_start) };
         let (starts, aliases) = Default::default();
         Ok(Self { names, details, entries, releases, first_start, starts, block, aliases })
     }
