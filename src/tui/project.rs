@@ -13,7 +13,7 @@ use crate::host::project::Detection;
 use crate::host::rewrite::{self, Change, Plan, Upgrade};
 use crate::host::sources::{self, Found};
 use crate::query::check::{Checkup, Choice as FixChoice, Safety};
-use crate::render::check::diagnostic::Listed;
+use crate::render::check::diagnostic::{self, Diagnostic, Listed};
 use crate::schema::{ReleaseId, Token};
 
 /// The project's findings, and the work on them. It runs from the start, for the list of resources.
@@ -25,10 +25,12 @@ pub struct ProjectCheck {
     to: Option<ReleaseId>,
     reading: Pending<Result<Found>>,
     checking: Pending<Result<(Checked, Findings)>>,
-    fixing: Pending<Result<Plan>>,
+    fixing: Pending<Result<(Plan, Vec<Diagnostic>)>>,
     editing: Pending<Result<()>>,
     /// The last fix of each file. What is in it can be made again, so it is no uncommitted work.
     written: Vec<Change>,
+    /// The upgrade's risks as they were before a fix. Once a resource has its new name, its source shows none.
+    risks: Vec<Diagnostic>,
     checked: Option<Arc<Checked>>,
     pub findings: FindingsView,
 }
@@ -49,6 +51,8 @@ struct Checked {
     /// For each program of the checkup.
     detections: Vec<Detection>,
     members: Vec<Token>,
+    /// The risks from before a fix that are not among the findings.
+    masked: Vec<Diagnostic>,
 }
 
 impl ProjectCheck {
@@ -81,7 +85,10 @@ impl ProjectCheck {
             let required = cx.required().map(|required| &required.version);
             let may_be_on = |version| required.is_none_or(|range| range.exact().is_none() && range.allows(version));
             self.from = old.id().version().is_some_and(may_be_on).then(|| old.id().clone());
-            self.to = Some(new.id().clone()).filter(|_| old != new);
+            let to = Some(new.id().clone()).filter(|_| old != new);
+            if std::mem::replace(&mut self.to, to) != self.to {
+                self.risks.clear();
+            }
             self.findings = FindingsView::default();
         }
         self.check(cx);
@@ -151,7 +158,8 @@ impl ProjectCheck {
         self.fixing = cx.ask(Lane::Project, move |query| fix(query, &checked, which, from, &earlier));
     }
 
-    fn take_in(&mut self, plan: Plan, cx: &mut Context) {
+    fn take_in(&mut self, plan: Plan, risks: Vec<Diagnostic>, cx: &mut Context) {
+        self.risks.extend(risks);
         cx.say(news(&plan));
         // The manifest now names the new release, from which the rest of the upgrade could not be seen.
         if plan.upgrades.iter().any(|upgrade| matches!(upgrade, Upgrade::Raised(_))) {
@@ -165,7 +173,7 @@ impl ProjectCheck {
     /// Returns whether the list of the project's resources has changed.
     pub fn settle(&mut self, cx: &mut Context) -> bool {
         if let Some(outcome) = self.fixing.poll() {
-            cx.report(outcome).into_iter().for_each(|plan| self.take_in(plan, cx));
+            cx.report(outcome).into_iter().for_each(|(plan, risks)| self.take_in(plan, risks, cx));
             self.check(cx);
         }
         if let Some(outcome) = self.editing.poll() {
@@ -174,7 +182,8 @@ impl ProjectCheck {
         }
         if let Some(found) = self.reading.poll() {
             let [from, to] = [&self.from, &self.to].map(|id| id.as_ref().and_then(|id| cx.query.store().find(id)));
-            self.checking = cx.ask(Lane::Project, move |query| check(query, found?, from, to));
+            let risks = self.risks.clone();
+            self.checking = cx.ask(Lane::Project, move |query| check(query, found?, from, to, risks));
         }
         match self.checking.poll() {
             Some(Ok((checked, findings))) => {
@@ -183,6 +192,7 @@ impl ProjectCheck {
                 let own = checked.detections.iter().find(|read| read.project.language == cx.project_language());
                 cx.setup.detection = own.cloned().or(cx.setup.detection.take());
                 self.findings.show(findings);
+                self.risks.clone_from(&checked.masked);
                 self.checked = Some(Arc::new(checked));
                 std::mem::replace(&mut cx.ui.project_resources, resources) != cx.ui.project_resources
             }
@@ -207,6 +217,7 @@ fn check<'a>(
     found: Found,
     from: Option<&'a Release>,
     to: Option<&'a Release>,
+    mut masked: Vec<Diagnostic>,
 ) -> Result<(Checked, Findings)> {
     let mut checkup = Checkup { to: to.map(|to| to.id().clone()), unread: found.unread, ..Checkup::default() };
     let mut detections = Vec::new();
@@ -217,24 +228,40 @@ fn check<'a>(
             detections.push(sources.detection);
         }
     }
-    let findings = Findings::of_source(&checkup);
+    if !masked.is_empty() {
+        for current in checkup.programs.iter().flat_map(|checked| diagnostic::risks(checked, &[])) {
+            let same = masked.iter().rposition(|earlier| earlier.is_same_finding(&current));
+            same.into_iter().for_each(|position| drop(masked.remove(position)));
+        }
+    }
+    let findings = Findings::of_source(&checkup, &masked);
     let members = checkup.programs.iter().map(|checked| query.members_in(checked)).flatten_ok().try_collect()?;
-    Ok((Checked { checkup, detections, members }, findings))
+    Ok((Checked { checkup, detections, members, masked }, findings))
 }
 
-/// Returns what was written.
-fn fix(query: Query, checked: &Checked, which: Fixes, from: Option<&Release>, earlier: &[Change]) -> Result<Plan> {
+/// Returns what was written, and the risks that it does not settle.
+fn fix(
+    query: Query,
+    checked: &Checked,
+    which: Fixes,
+    from: Option<&Release>,
+    earlier: &[Change],
+) -> Result<(Plan, Vec<Diagnostic>)> {
     let projects = checked.detections.iter().map(|detection| &detection.project);
     let programs = checked.checkup.programs.iter().zip(projects).collect_vec();
-    let mut plan = match which {
-        Fixes::AllSafe => Plan::new(query, &programs, FixChoice::UpTo(Safety::Safe))?,
-        Fixes::One { program, finding } => Plan::new(query, &[programs[program]], FixChoice::One(finding))?,
+    let (programs, choice) = match which {
+        Fixes::AllSafe => (&programs[..], FixChoice::UpTo(Safety::Safe)),
+        Fixes::One { program, finding } => (&programs[program..=program], FixChoice::One(finding)),
     };
+    let mut plan = Plan::new(query, programs, choice)?;
     if let (Fixes::AllSafe, Some(to)) = (which, &checked.checkup.to) {
-        plan.raise_manifests(query, &programs, from, query.store().get(to)?)?;
+        plan.raise_manifests(query, programs, from, query.store().get(to)?)?;
     }
     rewrite::write_after(earlier, &plan.changes)?;
-    Ok(plan)
+    let risks =
+        programs.iter().zip(&plan.fixes).flat_map(|((checked, _), fixed)| diagnostic::risks(checked, &fixed.findings));
+    let risks = risks.collect();
+    Ok((plan, risks))
 }
 
 fn news(plan: &Plan) -> String {
@@ -242,6 +269,7 @@ fn news(plan: &Plan) -> String {
     let fixed = match plan.changes.len() {
         0 if plan.upgrades.is_empty() => "Nothing was changed: there is no fix that can be made by itself.".to_owned(),
         0 => "Nothing was changed: there is no safe fix.".to_owned(),
+        _ if plan.fixes.iter().all(|fixed| fixed.edits.is_empty()) => "Raised the release in the manifest.".to_owned(),
         files => format!("Fixed {findings}, and changed {}.", layout::count(files, "file")),
     };
     let next_steps = plan.upgrades.iter().filter_map(|upgrade| match upgrade {

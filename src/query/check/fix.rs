@@ -68,7 +68,7 @@ impl Query<'_> {
 }
 
 /// An alias prevents a replacement. Dropping an input that forces one does not.
-fn keeps_its_risk(found: &SourceFinding) -> bool {
+pub fn keeps_its_risk(found: &SourceFinding) -> bool {
     let mut corrections = found.fix.iter().flat_map(|fix| &fix.corrections);
     found.finding.risk.is_some() && !corrections.any(|correction| matches!(correction, Correction::AddAlias(..)))
 }

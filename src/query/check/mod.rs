@@ -4,6 +4,7 @@ mod fix;
 mod program;
 mod stack;
 
+pub use fix::keeps_its_risk;
 pub use program::{CheckedProgram, Program, Start, Unread, UnreadCause};
 pub use stack::UnknownStackRelease;
 

@@ -11,7 +11,7 @@ use super::summary;
 use super::wording::{self, Item, Sentence};
 use crate::check::program::{Correction, Fix, Safety, Subject};
 use crate::diff::Rule;
-use crate::query::check::{CheckedProgram, CheckedStack, Checkup, Start, Unread, UnreadCause};
+use crate::query::check::{CheckedProgram, CheckedStack, Checkup, Start, Unread, UnreadCause, keeps_its_risk};
 use crate::render::{Span, style};
 use crate::schema::{Side, Token};
 use crate::source::{Cause, FileId, Location, MAX_NESTING, Position, Unparsed};
@@ -107,6 +107,12 @@ impl Diagnostic {
         self.fix.as_ref().map(|(safety, _)| *safety)
     }
 
+    /// Whether the two say the same of one resource, wherever its line is now.
+    pub fn is_same_finding(&self, other: &Self) -> bool {
+        let name = |diagnostic: &Self| diagnostic.about.as_ref().and_then(|about| about.subject.name.clone());
+        (&self.file, &self.message, name(self)) == (&other.file, &other.message, name(other))
+    }
+
     /// The help as plain text, with code in backticks.
     pub fn advice(&self) -> String {
         self.help.iter().map(|sentence| plain(&sentence.words) + &plain(sentence.code.as_slice())).join("; ")
@@ -181,6 +187,19 @@ pub fn of_program(checked: &CheckedProgram) -> Vec<Diagnostic> {
         Diagnostic { file: Some(place.file.clone()), place: Some(place), ..of_unparsed(unparsed) }
     });
     findings.chain(unchecked).chain(unparsed).chain(of_start(checked)).collect()
+}
+
+/// What may replace a resource, or hide that, after the findings at the positions `fixed` are fixed. None offers a fix.
+pub fn risks(checked: &CheckedProgram, fixed: &[usize]) -> Vec<Diagnostic> {
+    let is_risk = |about: &About| match about.position {
+        Listed::Finding(position) => {
+            let found = &checked.report.findings[position];
+            if fixed.contains(&position) { keeps_its_risk(found) } else { found.finding.risk.is_some() }
+        }
+        Listed::Unchecked(_) => true,
+    };
+    let risks = of_program(checked).into_iter().filter(|diagnostic| diagnostic.about.as_ref().is_some_and(is_risk));
+    risks.map(|risk| Diagnostic { fix: None, ..risk }).collect()
 }
 
 struct Placer<'c> {

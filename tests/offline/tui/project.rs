@@ -88,7 +88,13 @@ fn one_fix_does_not_block_the_next() {
     select(explorer.press("kettle<enter>3!"), "moved to").press("f").shows("Fixed 1 finding");
     assert_eq!(read(&sandbox, "__main__.py").matches("kitchen.Kettle").count(), 1);
     assert_eq!(read(&sandbox, "requirements.txt"), "pulumi-azure-native==3.1.0\n");
-    explorer.press("a").shows("Fixed 1 finding").hides("moved to").shows("whistle");
+    explorer
+        .press("ag")
+        .shows("4 risks from before")
+        .hides("moved to")
+        .shows("Still at risk")
+        .shows("now defaults to Steel");
+    select(&mut explorer, "whistle");
     assert_eq!(read(&sandbox, "__main__.py").matches("kitchen.Kettle").count(), 2);
     assert_eq!(read(&sandbox, "requirements.txt"), "pulumi-azure-native==3.2.0\n");
 }

@@ -88,16 +88,23 @@ impl Findings {
         }
     }
 
-    /// By file, in the order of the source.
-    pub fn of_source(checkup: &Checkup) -> Self {
+    /// Errors and then warnings, each by file. `masked` are risks from before a fix, which the source no longer shows.
+    pub fn of_source(checkup: &Checkup, masked: &[Diagnostic]) -> Self {
         let of_programs = checkup.programs.iter().enumerate().flat_map(|(position, checked)| {
             diagnostic::of_program(checked).into_iter().map(move |diagnostic| (Some(position), diagnostic))
         });
         let all = of_programs.chain(checkup.unread.iter().map(|unread| (None, diagnostic::of_unread(unread))));
-        let all =
-            all.sorted_by_cached_key(|(_, found)| (found.file.clone(), found.place.as_ref().map(|place| place.start)));
+        let all = all.sorted_by_cached_key(|(_, found)| {
+            (found.level, found.file.clone(), found.place.as_ref().map(|place| place.start))
+        });
         let mut rows = Vec::new();
-        for (file, in_file) in &all.chunk_by(|(_, diagnostic)| diagnostic.file.clone().unwrap_or_default()) {
+        if !masked.is_empty() {
+            rows.push(Row::heading(Line::styled("Still at risk, at their lines before the fix", style::BREAKING)));
+            rows.extend(
+                masked.iter().map(|risk| Row { text: Text::InSource(None, Box::new(risk.clone())), target: None }),
+            );
+        }
+        for ((_, file), in_file) in &all.chunk_by(|(_, found)| (found.level, found.file.clone().unwrap_or_default())) {
             rows.push(Row::heading(Line::styled(clean_line(&file), style::STRONG)));
             rows.extend(in_file.map(|(program, diagnostic)| Row {
                 target: program.and_then(|program| target_in_source(&checkup.programs[program], &diagnostic)),
@@ -115,6 +122,11 @@ impl Findings {
                 Span::styled(format!(" {remarks}"), style::FAINT),
             ])
         });
+        let still = format!(
+            "{} from before the fix still to settle. The source as it is now has:",
+            layout::count(masked.len(), "risk")
+        );
+        let still = (!masked.is_empty()).then(|| Line::styled(still, style::BREAKING));
         let mut findings = checkup.programs.iter().flat_map(|checked| &checked.report.findings);
         let lacks_flags = findings.any(|found| found.finding.replacement_unknown);
         let [safe, _] = summary::fix_counts(&checkup.programs);
@@ -126,7 +138,7 @@ impl Findings {
         ];
         Self {
             title: checkup.programs.iter().map(summary::releases).unique().join("; "),
-            summary: summary::overall(checkup).map(Line::from).into_iter().chain(verdicts).collect(),
+            summary: still.into_iter().chain(summary::overall(checkup).map(Line::from)).chain(verdicts).collect(),
             hints: hints.into_iter().flatten().collect(),
             rows,
             lacks_replacement_flags: checkup.to.clone().filter(|_| lacks_flags),
