@@ -1,7 +1,7 @@
 //! Adds a former token to the `aliases` among a resource's options.
 
 use super::draft::Draft;
-use super::page::Page;
+use super::page::{Page, is_word_character};
 use crate::check::program::Correction;
 use crate::sdk::Language;
 use crate::source::{Call, Location};
@@ -21,7 +21,14 @@ pub fn write(draft: &mut Draft) {
         let is_shared = aliases.iter().any(|(_, other, other_token)| other.at == call.at && *other_token != token);
         let is_plain = token.chars().all(|c| c.is_ascii_alphanumeric() || ":/-_".contains(c));
         let is_writable = is_plain && !is_shared && draft.is_understood(page.file);
-        match insertions(draft.language, page, call, token).filter(|_| is_writable) {
+        // What follows an entry that is removed would go with it.
+        let follows_removal = |&(offset, _): &(usize, String)| {
+            let end = page.code_before(offset).trim_end_matches(',').len();
+            end > 0 && draft.is_removed(page.at(end - 1, end))
+        };
+        match insertions(draft.language, page, call, token)
+            .filter(|all| is_writable && !all.iter().any(follows_removal))
+        {
             Some(insertions) => insertions.into_iter().for_each(|(offset, text)| draft.insert(page.file, offset, text)),
             None => drop(draft.declined.insert(correction)),
         }
@@ -30,6 +37,9 @@ pub fn write(draft: &mut Draft) {
 
 fn insertions(language: Language, page: Page, call: &Call, token: &str) -> Option<Insertions> {
     let options = call.options.at;
+    if language == Language::Go {
+        return Site { page, call: call.at, options }.go(token);
+    }
     // Options may hide in a spread. They and the inputs may also be written elsewhere.
     let has_inputs = call.at.contains(call.inputs.at) && call.inputs.at != call.at;
     if options.is_some_and(|at| !call.at.contains(at)) || (options.is_none() && call.options.is_incomplete) {
@@ -41,7 +51,6 @@ fn insertions(language: Language, page: Page, call: &Call, token: &str) -> Optio
         Language::Yaml => site.yaml(token),
         _ if options.is_none() && !has_inputs && !page.slice(call.at).contains(',') => None,
         Language::TypeScript => site.typescript(token),
-        Language::Go => site.go(token),
         Language::CSharp => site.csharp(token),
         _ => site.java(token),
     }
@@ -98,7 +107,11 @@ impl Site<'_> {
         let option = format!("pulumi.Aliases([]pulumi.Alias{{{{Type: pulumi.String(\"{token}\")}}}})");
         let arguments = self.page.code_before(self.call.end - 1).trim_end_matches(',');
         match arguments.strip_suffix("...") {
-            Some(list) => Some(merged(self.page.at(self.options?.start, list.len()), "append", &option)),
+            Some(list) => {
+                let others = list.trim_end_matches(|c| is_word_character(c) || c == '.');
+                let variable = self.page.at(others.len(), list.len());
+                others.trim_end().ends_with(',').then(|| merged(variable, "append", &option))
+            }
             None => self.append(self.call, &option),
         }
     }

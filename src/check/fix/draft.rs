@@ -13,6 +13,7 @@ pub struct Draft<'d> {
     pub uses: &'d Uses,
     pub files: &'d [SourceFile],
     pub language: Language,
+    pub is_upgrade: bool,
     /// Each once, in the order of their findings.
     pub corrections: Vec<&'d Correction>,
     /// Those of [`Self::corrections`] that cannot be written. If there are any, the edits are void.
@@ -42,6 +43,7 @@ impl<'d> Draft<'d> {
             uses: &report.uses,
             files,
             language: report.uses.language,
+            is_upgrade: report.to.is_some(),
             corrections: corrections.unique().collect(),
             declined: HashSet::default(),
             edits: Vec::new(),

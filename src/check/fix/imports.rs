@@ -4,7 +4,9 @@
 //! the destinations `network` and `dns`. The first keeps the import. The second takes an import of
 //! `dns` that the file has, or else gets a copy of this one under a name that is free.
 
-use foldhash::HashSet;
+use std::cell::RefCell;
+
+use foldhash::{HashMap, HashSet};
 use itertools::Itertools;
 
 use super::draft::Draft;
@@ -13,7 +15,7 @@ use super::references::{Spelling, is_dotted, texts, words};
 use super::statements::{self, Form};
 use crate::check::program::Correction;
 use crate::sdk::case::capitalized;
-use crate::sdk::{Language, members_named, types_named};
+use crate::sdk::{Language, Lookup, ModuleNames};
 use crate::source::{Binding, FileId, Import, Location, Reference, Section, Word};
 use crate::store::Release;
 
@@ -51,9 +53,11 @@ struct Provided<'d> {
     name: Option<String>,
 }
 
-struct Namer<'a, 'd> {
+struct Namer<'a, 'd, 'r> {
     draft: &'a mut Draft<'d>,
-    release: Option<&'a Release>,
+    release: Option<&'r Release>,
+    /// The names that each namespace of the release declares.
+    modules: RefCell<HashMap<String, Option<ModuleNames<'r>>>>,
     provided: Vec<Provided<'d>>,
     /// Each bare name of the SDK as it will read, with the module that it has to mean.
     bare_names: Vec<(FileId, String, Vec<String>)>,
@@ -64,7 +68,8 @@ struct Namer<'a, 'd> {
 pub fn write<'d>(draft: &mut Draft<'d>, mut destinations: Vec<Vec<Destination<'d>>>, release: Option<&Release>) {
     let uses = draft.uses;
     let heads = uses.references.iter().map(|reference| reference.head).collect();
-    let mut namer = Namer { draft, release, provided: Vec::new(), bare_names: Vec::new(), heads };
+    let mut namer =
+        Namer { draft, release, modules: RefCell::default(), provided: Vec::new(), bare_names: Vec::new(), heads };
     for (import, own) in uses.imports.iter().zip(&mut destinations) {
         // The first gets to keep the import's name.
         let stays = |destination: &Destination| destination.spelling == texts(&import.path);
@@ -86,7 +91,8 @@ pub fn write<'d>(draft: &mut Draft<'d>, mut destinations: Vec<Vec<Destination<'d
         None => namer.open(import, own),
     });
     let forms = forms.collect_vec();
-    statements::write(draft, &forms, release);
+    let upgrade = release.filter(|_| draft.is_upgrade);
+    statements::write(draft, &forms, upgrade);
 }
 
 fn name_of(import: &Import) -> Option<&Word> {
@@ -96,7 +102,7 @@ fn name_of(import: &Import) -> Option<&Word> {
     }
 }
 
-impl<'d> Namer<'_, 'd> {
+impl<'d> Namer<'_, 'd, '_> {
     fn named(&mut self, import: &'d Import, old: &Word, destinations: &[Destination<'d>]) -> Vec<Form> {
         let own_word = words(&import.path).position(|word| word.at == old.at);
         let mut forms: Vec<Form> = Vec::new();
@@ -318,9 +324,12 @@ impl<'d> Namer<'_, 'd> {
 
     fn declares(&self, module: &[String], section: Option<Section>, name: &str) -> bool {
         let (Some(release), [namespace]) = (self.release, module) else { return false };
-        let qualified = format!("{namespace}.{name}");
-        let is_type = types_named(release, &qualified).is_ok_and(|types| !types.is_empty());
-        is_type || (section.is_none() && members_named(release, &qualified).is_ok_and(|members| !members.is_empty()))
+        let mut modules = self.modules.borrow_mut();
+        let names = modules.entry(namespace.clone()).or_insert_with(|| {
+            let members = release.members(&namespace.to_ascii_lowercase()).ok()?;
+            ModuleNames::new(self.draft.language, release.id().version()?, None, members)
+        });
+        names.as_ref().is_some_and(|names| matches!(names.look_up(section, &[name]), Lookup::Found(_)))
     }
 }
 

@@ -52,7 +52,7 @@ struct Statement {
     added: Vec<(Frame, Vec<String>)>,
 }
 
-/// `forms` has a list for each import.
+/// `forms` has a list for each import. `release` is the one that the program is upgraded to, if it is.
 pub fn write(draft: &mut Draft, forms: &[Vec<Form>], release: Option<&Release>) {
     let imports = draft.uses.imports.iter().zip(forms).sorted_by_key(|(import, _)| import.item);
     for (file, imports) in &imports.chunk_by(|(import, _)| import.statement.file) {

@@ -70,12 +70,20 @@ impl Args {
         for (checked, fixed) in std::mem::take(&mut checkup.programs).into_iter().zip(&plan.fixes) {
             let left = context.query().left_after(checked, fixed)?;
             let CheckedProgram { program, report, .. } = &left.checked;
-            let has_unsafe_fix = report.findings.iter().any(|found| found.fix.is_some());
-            if let Some(to) = report.to.as_ref().filter(|_| left.of_the_upgrade > 0 || has_unsafe_fix) {
+
+            if let Some(to) = report.to.as_ref().filter(|_| left.of_the_upgrade > 0) {
                 remarks.push(format!(
-                    "A check at {to} alone cannot see all that is left. Until that is done, check with `azx check{} --from {} --to {to}`.",
+                    "A check at {to} alone cannot see or fix all that is left. \
+                     Until that is done, check with `azx check{} --from {} --to {to}`.",
                     if program.folder == "." { String::new() } else { format!(" {}", quote(&program.folder)) },
                     report.from,
+                ));
+            }
+            if let Some(to) = report.to.as_ref().filter(|_| left.lost > 0) {
+                remarks.push(format!(
+                    "Now that names have moved, no later check of the source will show {} from above. \
+                     `pulumi stack export | azx check - --to {to}` shows what is at risk until you deploy.",
+                    count(left.lost, "error")
                 ));
             }
             checkup.programs.push(left.checked);

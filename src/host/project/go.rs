@@ -45,6 +45,9 @@ fn split_major(module: &str) -> (&str, u32) {
 
 /// `go.mod` for a program that imported the modules `before`, and now imports `after`. A module of an
 /// older major version stays as long as something imports it, since Go can mix them.
+///
+/// Each line of the SDK is raised, kept or dropped, and the new modules are copies of their neighbours:
+/// `…/network/v2 v2.90.0` may become `…/dns/v3 v3.28.0` and `…/network/v3 v3.28.0`.
 pub fn raised(text: &str, before: &BTreeSet<String>, after: &BTreeSet<String>, to: Version) -> String {
     fn required(line: &str) -> Option<(&str, &str)> {
         let words = line.split("//").next()?.split_whitespace().skip_while(|word| *word == "require");

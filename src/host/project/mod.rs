@@ -1,7 +1,8 @@
 //! The project that azx was started in: its language, and the releases that it accepts.
 //!
 //! This runs before most commands, so it reads as little as it can. Each language has a file, which
-//! finds what is *declared* in a manifest, *locked* in a lock file, and *installed*.
+//! finds what is *declared* in a manifest, *locked* in a lock file, and *installed*. For an upgrade,
+//! [`raise()`] edits what is declared.
 
 mod dotnet;
 mod files;

@@ -4,14 +4,16 @@ use anyhow::Result;
 
 use super::{CheckedProgram, Program};
 use crate::check::fix::{self, Choice, Fixed};
-use crate::check::program::{Correction, Fix, SourceFinding, Subject};
+use crate::check::program::{Correction, Fix, ProgramReport, SourceFinding, Subject};
 use crate::query::Query;
 
 /// A program after its fixes, with what is left for a person at its new places.
 pub struct Left {
     pub checked: CheckedProgram,
-    /// How many of its errors only a check from the old release can see, such as a replacement.
+    /// How many of its findings only a check from the old release can see, such as a replacement, or can fix.
     pub of_the_upgrade: usize,
+    /// How many of its errors not even that can see, since a moved name no longer tells where it was.
+    pub lost: usize,
 }
 
 impl Query<'_> {
@@ -28,7 +30,7 @@ impl Query<'_> {
         let mut checked = self.check_program(Program { files: fixed.files.clone(), ..program }, Some(release), None)?;
         checked.start = start;
         if old.to.is_none() {
-            return Ok(Left { checked, of_the_upgrade: 0 });
+            return Ok(Left { checked, of_the_upgrade: 0, lost: 0 });
         }
         let shifted = |subject: Subject| Subject {
             at: fixed.shifted(subject.at),
@@ -47,24 +49,34 @@ impl Query<'_> {
             })
         });
         let carried: Vec<_> = carried.collect();
+        let again =
+            self.check_program(checked.program.clone(), Some(self.store.get(&old.from)?), Some(release))?.report;
         let report = &mut checked.report;
-        let is_same = |a: &SourceFinding, b: &SourceFinding| {
-            let (here, there) = (a.subject.at, b.subject.at);
-            let is_about_same = a.finding.change.path == b.finding.change.path
-                || a.finding.change.side.is_none() == b.finding.change.side.is_none();
-            a.finding.fails() >= b.finding.fails() && is_about_same && (here.contains(there) || there.contains(here))
-        };
-        let is_seen_later =
-            |old: &SourceFinding| old.finding.risk.is_none() && report.findings.iter().any(|new| is_same(new, old));
-        let hidden = carried.iter().filter(|old| old.finding.fails() && !is_seen_later(old)).count();
-        let of_the_upgrade = hidden + old.unchecked.len();
+        let (repeated, unrepeated): (Vec<_>, Vec<_>) = carried.iter().partition(|old| is_among(&again, old));
+        let lost = unrepeated.iter().filter(|old| old.finding.fails()).count();
+        let needs_old_release =
+            |old: &&&SourceFinding| old.fix.is_some() || (old.finding.fails() && !is_among(report, old));
+        let of_the_upgrade = repeated.iter().filter(needs_old_release).count() + again.unchecked.len();
         report.findings.retain(|new| !carried.iter().any(|old| is_same(old, new)));
         report.findings.extend(carried);
         report.findings.sort_by_key(|found| found.subject.at);
         report.unchecked = old.unchecked.into_iter().map(|(subject, what)| (shifted(subject), what)).collect();
         (report.from, report.to, report.silenced) = (old.from, old.to, old.silenced);
-        Ok(Left { checked, of_the_upgrade })
+        Ok(Left { checked, of_the_upgrade, lost })
     }
+}
+
+/// Whether `a` says at least what `b` does. Two checks may name one fault in different ways.
+fn is_same(a: &SourceFinding, b: &SourceFinding) -> bool {
+    let (here, there) = (a.subject.at, b.subject.at);
+    let (one, other) = (&a.finding, &b.finding);
+    let is_about_names = one.change.side.is_none() || other.change.side.is_none();
+    let is_alike = one.change.path == other.change.path || (is_about_names && other.risk.is_none());
+    is_alike && one.fails() >= other.fails() && (here.contains(there) || there.contains(here))
+}
+
+fn is_among(report: &ProgramReport, old: &SourceFinding) -> bool {
+    report.findings.iter().any(|new| is_same(new, old) && new.finding.risk.is_some() >= old.finding.risk.is_some())
 }
 
 /// An alias prevents a replacement. Dropping an input that forces one does not.
