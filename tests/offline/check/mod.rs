@@ -1,6 +1,7 @@
 mod agreement;
 mod command;
 mod findings;
+mod fix;
 mod formats;
 mod projects;
 mod risks;
