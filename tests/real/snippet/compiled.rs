@@ -33,11 +33,9 @@ fn go_is_as_gofmt_writes_it() {
 #[test]
 #[ignore = "needs AZX_GO_SDKS, with a checkout of pulumi-azure-native-sdk per release, and AZX_GO_PULUMI, one of pulumi"]
 fn go_type_checks_against_the_published_sdk() {
-    let [sdks, pulumi] =
-        ["AZX_GO_SDKS", "AZX_GO_PULUMI"].map(|name| PathBuf::from(std::env::var_os(name).expect(name)));
     let store = Store::built_in();
-    for sdk in std::fs::read_dir(sdks).unwrap().map(|entry| entry.unwrap().path()).sorted().rev() {
-        let release = store.get(&sdk.file_name().unwrap().to_str().unwrap().parse().unwrap()).unwrap();
+    for (release, sdk) in go_sdks() {
+        let release = store.get(&release.parse().unwrap()).unwrap();
         let mut members = cases::members(release);
         // Some copies of the repository lack its largest files.
         members.retain(|member| sdk.join(member.token().module()).join("pulumiTypes.go").exists());
@@ -45,12 +43,22 @@ fn go_type_checks_against_the_published_sdk() {
         if release.id().version() >= Some(starters::OLDEST_WITH_ALL) {
             cases.extend(starters::cases(release));
         }
-        let batch = Batch::new(&store, release, Language::Go, cases);
-        batch.spoil("pulumi.String(\"<resource-group-name>\")", "pulumi.Int(1)");
-        let mut go = Command::new(tool("conda/bin/go"));
-        go.arg("run").arg(checker("check.go")).args([batch.path(), &sdk, &pulumi]).env("CGO_ENABLED", "0");
-        batch.judge("go/types", &inputs::run(&mut go));
+        check_go_types(&sdk, &Batch::new(&store, release, Language::Go, cases));
     }
+}
+
+/// Each release in `AZX_GO_SDKS`, with its checkout.
+pub fn go_sdks() -> Vec<(String, PathBuf)> {
+    let entries = std::fs::read_dir(std::env::var_os("AZX_GO_SDKS").expect("AZX_GO_SDKS")).unwrap().flatten();
+    entries.map(|entry| (entry.file_name().into_string().unwrap(), entry.path())).sorted().rev().collect()
+}
+
+pub fn check_go_types(sdk: &Path, batch: &Batch) {
+    let pulumi = PathBuf::from(std::env::var_os("AZX_GO_PULUMI").expect("AZX_GO_PULUMI"));
+    batch.spoil("pulumi.String(\"<resource-group-name>\")", "pulumi.Int(1)");
+    let mut go = Command::new(tool("conda/bin/go"));
+    go.arg("run").arg(checker("check.go")).args([batch.path(), sdk, &pulumi]).env("CGO_ENABLED", "0");
+    batch.judge("go/types", &inputs::run(&mut go));
 }
 
 fn only_entry(folder: &Path) -> PathBuf {

@@ -7,6 +7,7 @@ mod azure;
 mod batch;
 mod cases;
 mod compiled;
+mod fixed;
 mod read;
 mod schemas;
 mod scripted;

@@ -66,7 +66,7 @@ fn python_starters_pass_pyright_and_ruff() {
     lint_python(&all_starters(&Store::built_in(), "3.29.0", Language::Python));
 }
 
-fn lint_python(batch: &Batch) {
+pub fn lint_python(batch: &Batch) {
     batch.spoil("=\"<resource-group-name>\"", " = 1");
     let ruff = printed(
         Command::new(tool("venv/bin/ruff"))
@@ -141,7 +141,7 @@ fn check_yaml_sample(pair: &Pair) {
     check_yaml(pair, &batch);
 }
 
-fn check_yaml(pair: &Pair, batch: &Batch) {
+pub fn check_yaml(pair: &Pair, batch: &Batch) {
     batch.spoil("resourceGroupName:", "resourceGroup:");
     let mut python = Command::new(tool("venv/bin/python"));
     python.arg("-B").arg(checker("check_yaml.py")).args([batch.path(), &pair.write(batch.path())]);
