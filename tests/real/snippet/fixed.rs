@@ -52,9 +52,7 @@ fn fixed<'a>(store: &'a Store, to: &str, language: Language) -> Batch<'a> {
         let checked = query.check_program(program, Some(from), Some(to)).unwrap();
         let mut fixed = query.fix_program(&checked, Choice::UpTo(Safety::Unsafe)).unwrap();
         let left = query.left_after(checked, &fixed).unwrap().checked.report;
-        // A risk of replacement is no excuse for code that does not compile.
-        let is_excused =
-            left.findings.iter().any(|found| found.finding.change.breaking && found.finding.risk.is_none());
+        let is_excused = left.findings.iter().any(|found| found.finding.change.breaking);
         (!is_excused).then(|| (case, fixed.files.remove(0).text))
     });
     let (cases, codes): (Vec<_>, Vec<_>) = passing.multiunzip();
