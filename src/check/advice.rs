@@ -2,7 +2,7 @@
 
 use crate::diff::Detail;
 use crate::lineage::AddedPackage;
-use crate::schema::{ApiVersion, ReleaseId, Side, Token};
+use crate::schema::{ApiVersion, PropertyPath, ReleaseId, Side, Token};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Advice {
@@ -48,6 +48,8 @@ pub enum Advice {
     InModule(Token),
     /// The member has the name on this side alone.
     OnlyOn(Side),
+    /// The member has a property of that name at this path.
+    AtPath(PropertyPath),
     /// The key is in an object that may be meant for more than this call, and the SDK drops it.
     Dropped,
     /// The enum takes any text, and the value goes to Azure as it is.
@@ -60,6 +62,8 @@ pub enum Advice {
     WriteValue(Detail),
     /// A path of an option names an input that the upgrade removes.
     Stale,
+    /// No input or output has the type, so no release tells what became of it.
+    Unseen,
     /// The place serves several resources, which need different edits.
     Shared,
 }

@@ -12,12 +12,15 @@ use super::{Advice, Finding, Resource};
 use crate::diff::{Change, CompareRules, Comparer, Detail, Options, Rule, VariantPair, pair_variants};
 use crate::schema::{Member, Object, Property, PropertyPath, Shape, Side, Type, TypeKey, Variant};
 
+/// An old type and a new one.
+type TypePair = (TypeKey, TypeKey);
+
 /// Remembers what it has compared, since most resources share their types.
 #[derive(Default)]
 pub struct Inspector<'a> {
     comparer: Comparer<'a>,
-    changes: HashMap<(TypeKey, TypeKey, CompareRules), Option<Rc<[Change]>>>,
-    variants: HashMap<(TypeKey, TypeKey), Rc<[VariantPair<'a>]>>,
+    changes: HashMap<(TypePair, CompareRules), Option<Rc<[Change]>>>,
+    variants: HashMap<TypePair, Rc<[VariantPair<'a>]>>,
     successors: HashMap<(Member<'a>, Member<'a>, Rule, PropertyPath), Option<Box<PropertyPath>>>,
 }
 
@@ -104,7 +107,7 @@ impl<'a> Judge<'_, 'a> {
     pub fn changes(&mut self, old: Type<'a>, new: Type<'a>) -> Option<Rc<[Change]>> {
         let Inspector { comparer, changes, .. } = &mut *self.inspector;
         let compare = || comparer.compare(old, new, self.rules).map(|pair| comparer[pair].changes[..].into());
-        changes.entry((old.key(), new.key(), self.rules)).or_insert_with(compare).clone()
+        changes.entry(((old.key(), new.key()), self.rules)).or_insert_with(compare).clone()
     }
 
     pub fn variants(&mut self, old: Type<'a>, new: Type<'a>) -> Rc<[VariantPair<'a>]> {
@@ -169,7 +172,7 @@ impl<'a> Judge<'_, 'a> {
         self.may_touch_unseen(old, new, &mut HashSet::default())
     }
 
-    fn may_touch_unseen(&mut self, old: Type<'a>, new: Type<'a>, seen: &mut HashSet<(TypeKey, TypeKey)>) -> bool {
+    fn may_touch_unseen(&mut self, old: Type<'a>, new: Type<'a>, seen: &mut HashSet<TypePair>) -> bool {
         let Some(pair) = self.inspector.comparer.compare(old, new, self.rules) else { return false };
         if !seen.insert((old.key(), new.key())) {
             return false;

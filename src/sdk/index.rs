@@ -8,7 +8,7 @@ use itertools::Itertools;
 use super::case::type_name;
 use super::{Language, Module, Role, SdkNames};
 use crate::schema::text::{fold_name, is_same_name};
-use crate::schema::{ApiVersion, Enum, EnumValue, Flags, Kind, Member, Object, Shape, Side, Version};
+use crate::schema::{ApiVersion, Enum, EnumValue, Kind, Member, Object, Property, Shape, Side, Value, Version};
 
 /// What every enum has in C#, besides its values.
 const CSHARP_METHODS: [&str; 5] = ["Equals", "GetHashCode", "GetType", "ReferenceEquals", "ToString"];
@@ -70,8 +70,10 @@ pub struct ModuleNames<'a> {
 struct Types<'a> {
     /// By the name that every SDK's names for it start with.
     by_name: HashMap<String, Vec<Meaning<'a>>>,
-    /// Whether the source wrote some type as `any` or `string`, so that the SDK may have more than these.
-    is_partial: bool,
+    /// By side: whether the source wrote some type as `any`, so that the SDK may have more objects than these.
+    is_vague: [bool; 2],
+    /// The values of tags and other constants. The SDK may have an enum for them, which no property uses.
+    constants: HashSet<Value<'a>>,
 }
 
 impl<'a> Meaning<'a> {
@@ -113,8 +115,9 @@ impl<'a> ModuleNames<'a> {
         Some(Self { sdk, members, member_names: OnceLock::new(), types: OnceLock::new() })
     }
 
-    pub fn module(&self) -> &Module {
-        &self.sdk.module
+    /// As the language spells it.
+    pub fn namespace(&self) -> String {
+        self.sdk.alias(&Module { version: None, ..self.sdk.module.clone() })
     }
 
     pub fn members(&self) -> &[Member<'a>] {
@@ -133,7 +136,7 @@ impl<'a> ModuleNames<'a> {
 
     /// Whether the language spells the module's namespace so.
     pub fn is_spelled(&self, namespace: &str) -> bool {
-        let own = self.sdk.alias(&Module { version: None, ..self.sdk.module.clone() });
+        let own = self.namespace();
         // Where no list has a namespace's words, C# may start any of them with a capital.
         let is_guessed = self.sdk.language == Language::CSharp && own == type_name(&self.sdk.module.namespace);
         own == namespace || (is_guessed && namespace.starts_with(char::is_uppercase))
@@ -169,11 +172,44 @@ impl<'a> ModuleNames<'a> {
                 [_] | [_, "class", ..] => Lookup::Own,
                 _ => Lookup::Unknown { word: 1, within: None, is_sure: true },
             },
-            (None, None) => {
-                let may_be_type = language != Language::Yaml && words[0].starts_with(char::is_uppercase);
-                Lookup::Unknown { word: 0, within: None, is_sure: !(may_be_type && self.types().is_partial) }
+            (None, None) => Lookup::Unknown { word: 0, within: None, is_sure: !self.may_lack(section, words[0]) },
+        }
+    }
+
+    /// Whether a name has the form of a type that the SDK can have although no member reaches it.
+    fn may_lack(&self, section: Option<Section>, name: &str) -> bool {
+        let starts_with = |starts: &[&str]| starts.iter().any(|start| name.starts_with(start));
+        let is_vague = |side: Side| self.types().is_vague[side as usize];
+        match (self.sdk.language, section) {
+            (Language::Yaml, _) => false,
+            _ if !name.starts_with(char::is_uppercase) => false,
+            _ if section == Some(Section::Outputs) || name.contains("Response") => is_vague(Side::Output),
+            _ if section == Some(Section::Inputs) || name.contains("Args") => is_vague(Side::Input),
+            (Language::Go, _) if starts_with(&["New", "Lookup"]) => false,
+            (Language::Java, None) => false,
+            // Any module may have an enum that no input uses.
+            _ => true,
+        }
+    }
+
+    /// Whether the SDK may have a type of another release although no member of this module reaches it.
+    pub fn may_hide(&self, meaning: Meaning) -> bool {
+        match meaning {
+            Meaning::Member(..) => false,
+            Meaning::Object(_, side) => self.types().is_vague[side as usize],
+            Meaning::Enum(own) | Meaning::Constant(own, _) => {
+                let is_tag = |value: EnumValue| {
+                    self.types().constants.iter().any(|tag| tag.as_json() == value.value().as_json())
+                };
+                self.types_called(own.name()).is_empty() && own.values().any(is_tag)
             }
         }
+    }
+
+    /// Whether a word ends with the letters of a tag's value, as a constant for that would.
+    pub fn ends_in_tag(&self, word: &str) -> bool {
+        let tags = self.types().constants.iter().map(|tag| fold_name(tag.as_json()));
+        tags.filter(|tag| !tag.is_empty()).any(|tag| fold_name(word).ends_with(&tag))
     }
 
     /// A type that this module's members use, and that the module `foreign` declares.
@@ -234,7 +270,8 @@ impl<'a> ModuleNames<'a> {
         });
         let constant = enums.clone().find_map(|owner| Some(Meaning::Constant(owner, self.value_named(owner, name)?)));
         let unknown = || {
-            let is_sure = !self.types().is_partial && enums.clone().all(|enumeration| self.knows_all(enumeration));
+            // It may also be of an enum that no input uses, whose name starts with that of this one.
+            let is_sure = enums.clone().all(|enumeration| self.knows_all(enumeration)) && !self.ends_in_tag(name);
             Some(Lookup::Unknown { word: 0, within: Some(enums.clone().next()?), is_sure })
         };
         constant.map(|meaning| Lookup::Found(Declared { meaning, words: 1, form: 0, has_file: false })).or_else(unknown)
@@ -354,37 +391,37 @@ impl<'a> ModuleNames<'a> {
     fn types(&self) -> &Types<'a> {
         self.types.get_or_init(|| {
             let mut types = Types::default();
-            let mut add =
-                |meaning: Meaning<'a>| types.by_name.entry(type_name(meaning.name())).or_default().push(meaning);
-            let mut is_partial = false;
-            let mut seen_enums = HashSet::default();
-            for side in Side::BOTH {
-                let mut seen = HashSet::default();
-                // Resources are taken first, since a function's plain inputs may lack what theirs have.
-                let members = self.members.iter().sorted_by_key(|member| std::cmp::Reverse(member.kind()));
-                let mut pending = members.map(|member| member.side(side)).collect_vec();
-                while let Some(ty) = pending.pop() {
-                    if !seen.insert(ty.key()) {
-                        continue;
-                    }
-                    match ty.shape() {
-                        Shape::Array(item) | Shape::Map(item) => pending.push(item),
-                        Shape::Union(union) => pending.extend(union.choices()),
-                        Shape::Enum(own) if seen_enums.insert((own.foreign_module(), own.name())) => {
-                            add(Meaning::Enum(own));
-                        }
-                        Shape::Object(object) => {
-                            add(Meaning::Object(object, side));
-                            is_partial |= object.properties().any(|own| own.flags().contains(Flags::LOOSE_TYPE));
-                            pending.extend(object.properties().map(|property| property.ty()));
-                        }
-                        Shape::Unknown => is_partial = true,
-                        _ => {}
-                    }
-                }
-            }
-            Types { is_partial, ..types }
+            Side::BOTH.into_iter().for_each(|side| types.gather(&self.members, side));
+            types
         })
+    }
+}
+
+impl<'a> Types<'a> {
+    fn gather(&mut self, members: &[Member<'a>], side: Side) {
+        let mut seen = HashSet::default();
+        // Resources are taken first, since a function's plain inputs may lack what theirs have.
+        let members = members.iter().sorted_by_key(|member| std::cmp::Reverse(member.kind()));
+        let mut pending = members.map(|member| member.side(side)).collect_vec();
+        while let Some(ty) = pending.pop() {
+            match ty.shape() {
+                _ if !seen.insert(ty.key()) => {}
+                Shape::Array(item) | Shape::Map(item) => pending.push(item),
+                Shape::Union(union) => pending.extend(union.choices()),
+                Shape::Enum(enumeration) => self.add(Meaning::Enum(enumeration)),
+                Shape::Object(object) => {
+                    self.add(Meaning::Object(object, side));
+                    self.is_vague[side as usize] |= object.properties().any(Property::is_vague);
+                    self.constants.extend(object.properties().filter_map(Property::constant));
+                    pending.extend(object.properties().map(Property::ty));
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn add(&mut self, meaning: Meaning<'a>) {
+        self.by_name.entry(type_name(meaning.name())).or_default().push(meaning);
     }
 }
 

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use super::{Correction, Target};
 use crate::schema::{ApiVersion, Enum, Member, ReleaseId, Token};
-use crate::sdk::{Declared, Language, Lookup, Meaning, ModuleNames, Role};
+use crate::sdk::{Declared, Language, Lookup, Meaning, ModuleNames, Role, version_module};
 use crate::source::{ImportId, Location, ReferenceId, SdkPath, Uses, Word};
 use crate::store::{Release, Store};
 
@@ -115,28 +115,26 @@ impl<'a> Sdks<'a> {
 
     /// See [`Declaring`](crate::source::Declaring).
     pub fn declaring(&self, opened: &[&SdkPath], name: &str) -> Option<usize> {
-        let meaning = |release, path: &SdkPath| {
+        // A name that only a far release has, such as the enum `Action`, is likelier the language's own.
+        let declares = |release, path: &SdkPath, is_near: bool| {
             let words = path.names.iter().map(|word| &*word.text).chain([name]).collect_vec();
-            match self.resolve(release, path, &words).ok()? {
-                Resolution::Name(bound) if bound.declared.words == words.len() => Some(bound.declared.meaning),
-                Resolution::Own if self.language == Language::Java => {
-                    let namespace = name.strip_suffix("Functions").filter(|_| path.section.is_none())?;
-                    let module = self.module(release, namespace, None).ok()??;
-                    module
-                        .is_spelled(&path.namespace.as_ref()?.text)
-                        .then(|| Meaning::Member(module.members()[0], Role::Other))
+            match self.resolve(release, path, &words) {
+                Ok(Resolution::Name(bound)) if bound.declared.words == words.len() => {
+                    is_near || bound.member().is_some() || name.ends_with("Args")
                 }
-                _ => None,
+                Ok(Resolution::Own) => self.language == Language::Java && name.ends_with("Functions"),
+                _ => false,
             }
         };
-        let position = |release, is_meant: fn(Meaning, &str) -> bool| {
-            opened.iter().position(|path| meaning(release, path).is_some_and(|meaning| is_meant(meaning, name)))
+        let position = |release, is_near| opened.iter().position(|path| declares(release, path, is_near));
+        let (own, target) = (position(self.from, true), self.to.and_then(|to| position(to, true)));
+        // Only a program that has been upgraded opens a module which its own release lacks.
+        let is_upgraded = |&position: &usize| {
+            matches!(self.resolve(self.from, opened[position], &[]), Ok(Resolution::Unknown(_)))
+                && own.zip(self.to).is_none_or(|(own, to)| !declares(to, opened[own], true))
         };
-        // A name that only a far release has, such as the enum `Action`, is likelier the language's own.
-        let is_telling =
-            |meaning: Meaning, name: &str| matches!(meaning, Meaning::Member(..)) || name.ends_with("Args");
-        let near = [self.from].into_iter().chain(self.to).find_map(|release| position(release, |_, _| true));
-        near.or_else(|| self.major_ends.iter().find_map(|release| position(release, is_telling)))
+        let far = || self.major_ends.iter().find_map(|release| position(release, false));
+        target.filter(is_upgraded).or(own).or(target).or_else(far)
     }
 
     pub fn bind<'p>(&self, uses: &'p Uses) -> Result<Vec<Site<'p, 'a>>> {
@@ -317,7 +315,7 @@ impl Target {
         if language == Language::Yaml {
             return [Token::new(&self.namespace, "", self.version).module()].into_iter().chain(names).join(":");
         }
-        let version = self.version.map(|version| crate::sdk::version_module(language, version));
+        let version = self.version.map(|version| version_module(language, version));
         [self.namespace.clone()].into_iter().chain(version).chain(names).join(".")
     }
 }

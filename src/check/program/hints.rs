@@ -10,10 +10,10 @@ use super::SourceFinding;
 use super::fate::Owner;
 use crate::check::Advice;
 use crate::check::value::RedactedValue;
-use crate::diff::Rule;
+use crate::diff::{Detail, Rule};
 use crate::lineage::{self, Access, Known, Shapes};
 use crate::schema::text::{distance, fold_name};
-use crate::schema::{Member, PathSearch, PropertyPath, Side, Spelling};
+use crate::schema::{Member, PathSearch, PropertyPath, Side, Spelling, paths_ending_with};
 use crate::store::{Release, Store};
 
 /// A finding about something that a member lacks.
@@ -50,10 +50,16 @@ impl<'a> Doubt<'a> {
     }
 }
 
-/// Whether `typed` is a slip or two from `name`, and so not some other word.
-pub fn is_slip(typed: &str, name: &str) -> bool {
-    let allowed = (fold_name(name).len() / 4).min(2);
-    typed.len().abs_diff(name.len()) < 8 && distance(typed, name) <= allowed
+/// The nearest of the names that are a slip or two from `typed`, and so not some other word.
+pub fn slips(typed: &str, names: &[impl AsRef<str>]) -> Vec<String> {
+    let near = names.iter().map(AsRef::as_ref).filter(|name| typed.len().abs_diff(name.len()) < 8);
+    let rated = near.map(|name| (distance(typed, name), name));
+    let slips = rated.filter(|&(slips, name)| slips <= (fold_name(name).len() / 4).min(2));
+    slips.min_set_by_key(|&(slips, _)| slips).into_iter().map(|(_, name)| name.to_owned()).collect()
+}
+
+pub fn sole_slip(typed: &str, names: &[impl AsRef<str>]) -> Option<String> {
+    slips(typed, names).into_iter().exactly_one().ok()
 }
 
 /// The first later release that has something, or else the last earlier one.
@@ -101,7 +107,7 @@ fn resolve_for_member<'a>(store: &'a Store, doubts: Vec<Doubt<'a>>) -> Vec<Sourc
         let is_evident = is_misspelled || path.is_some();
         if finding.change.rule == Rule::UnknownValue && !hints.is_empty() {
             // An enum that has the value shows that it is no secret.
-            finding.change.old = doubt.value.as_ref().map(crate::diff::Detail::of_json);
+            finding.change.old = doubt.value.as_ref().map(Detail::of_json);
         }
         finding.change.breaking |= may_break && is_evident;
         finding.change.path = path.unwrap_or_else(|| finding.change.path.clone());
@@ -122,8 +128,8 @@ fn elsewhere<'a>(
 ) -> (Option<PropertyPath>, Vec<Advice>) {
     let (release, member) = (doubt.release, doubt.member);
     let change = &doubt.found.finding.change;
-    // The path of a type that reaches no call does not start at the member, and one that is only misspelled is here.
-    if doubt.found.subject.token.is_none() || doubt.path_in(member, Spelling::AnySdk).is_some() {
+    // What is only misspelled is here.
+    if doubt.path_in(member, Spelling::AnySdk).is_some() {
         return (None, Vec::new());
     }
     let token = member.token();
@@ -154,5 +160,10 @@ fn elsewhere<'a>(
     let other_side = change.side.map(Side::other).filter(|_| doubt.value.is_none());
     let is_on = |side: &Side| PathSearch::new(&[member.side(*side)], &change.path, Spelling::AnySdk).found().is_some();
     hints.extend(other_side.filter(is_on).map(Advice::OnlyOn));
+    if let (Some(side), Some(name), None) = (change.side, change.path.names().next_back(), &doubt.value) {
+        // Mostly it belongs under `properties`, or no longer does.
+        let paths = paths_ending_with(&[member.side(side)], name);
+        hints.extend(paths.into_iter().exactly_one().ok().map(Advice::AtPath));
+    }
     (path, hints)
 }

@@ -2,7 +2,7 @@
 //!
 //! `binding` says what each name means in either release, and `fate` what becomes of each resource and
 //! function. `walk` then takes each call's inputs beside their types, which also shows where each named
-//! type is used. `names`, `reads` and `paths` judge the rest, and `notes` makes one report of it all.
+//! type is used. `names`, `unknown`, `reads` and `paths` judge the rest, and `notes` makes one report of it all.
 
 mod binding;
 mod fate;
@@ -14,6 +14,7 @@ mod reads;
 mod report;
 mod silence;
 mod successors;
+mod unknown;
 mod values;
 mod walk;
 

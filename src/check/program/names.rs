@@ -1,4 +1,4 @@
-//! The names themselves: those that no release has, and those that an upgrade moves, renames or removes.
+//! The names that an upgrade moves, renames or removes.
 
 use std::sync::Arc;
 
@@ -7,21 +7,17 @@ use foldhash::HashMap;
 use itertools::Itertools;
 
 use super::binding::{Bound, Part, Place, Resolution, Site, Unknown, spelling_key, words_of};
-use super::fate::Fate;
-use super::hints::{is_slip, nearest_holder};
-use super::notes::{Notes, finding};
+use super::fate::{Fate, Fates};
+use super::notes::{Notes, about_name};
 use super::silence::Silencers;
-use super::successors::{Successor, Successors, Uses};
-use super::{Correction, Program, Safety, SourceFinding, Subject, Target};
+use super::successors::{Successor, Successors, Usage};
+use super::{Correction, Fix, Program, Safety, SourceFinding, Subject, Target};
 use crate::check::value::RedactedValue;
-use crate::check::{Advice, Finding, Unchecked, Why};
+use crate::check::{Advice, Finding, Unchecked};
 use crate::diff::{Detail, Rule};
-use crate::lineage::Moves;
-use crate::schema::text::nearest;
-use crate::schema::{Enum, EnumValue, Kind, PropertyPath, Token};
+use crate::schema::{Enum, EnumValue, Kind, Token};
 use crate::sdk::{Language, Meaning, Role};
-use crate::source::{Binding, Location, Options, Word};
-use crate::store::Release;
+use crate::source::{Location, Options, Word};
 
 impl<'p, 'a> Program<'p, 'a> {
     /// What the plan says of the member at a site.
@@ -51,7 +47,7 @@ impl<'p, 'a> Program<'p, 'a> {
         };
         // Go and Python rename a member's names to keep them from those of a new type.
         let renamed = target_of(&fate.token).filter(|target| *target != site.as_written() && fate.package.is_none());
-        findings.extend(renamed.map(|_| Finding { to: Some(fate.token.clone()), ..whole(Rule::TypeRenamed) }));
+        findings.extend(renamed.map(|_| Finding { to: Some(fate.token.clone()), ..about_name(Rule::TypeRenamed) }));
         let found = findings.into_iter().map(|finding| {
             let is_move = matches!(finding.change.rule, Rule::ResourceMoved | Rule::FunctionMoved | Rule::TypeRenamed);
             let Some(to) = finding.to.clone().filter(|_| is_move) else {
@@ -87,14 +83,17 @@ impl<'p, 'a> Program<'p, 'a> {
                     }
                     let advice =
                         hints.entry(spelling_key(site.path)).or_insert_with(|| self.hints(site, release, unknown));
-                    Vec::from_iter(self.unknown_name(site, Unknown { is_sure: old.is_sure, ..unknown }, advice))
+                    match self.unknown_name(site, Unknown { is_sure: old.is_sure, ..unknown }, advice) {
+                        Some(found) if found.finding.fails() || old.is_sure => vec![found],
+                        doubtful => Vec::from_iter(self.hidden_type(site, successors.fates).or(doubtful)),
+                    }
                 }
                 (Resolution::Module, Some(Resolution::Unknown(Unknown { is_sure: true, .. }))) => {
-                    let subject = Subject { at: site.at, token: None, name: None, used_at: None };
-                    vec![self.gone(site, subject, whole(Rule::ModuleRemoved))]
+                    let subject = Subject::new(site.at, None);
+                    vec![self.gone(site, subject, about_name(Rule::ModuleRemoved))]
                 }
                 (Resolution::Name(bound), _) if bound.member().is_none() => match successors.of(site, notes)? {
-                    Some(uses) => self.type_findings(site, bound, &uses, notes.placed.contains_key(&site.id)),
+                    Some(usage) => self.type_findings(site, bound, &usage, notes.placed.contains_key(&site.id)),
                     None => Vec::from_iter(self.constant_in_place(site, bound)),
                 },
                 _ => Vec::new(),
@@ -113,7 +112,7 @@ impl<'p, 'a> Program<'p, 'a> {
     }
 
     fn spelling(&self, site: &Site, target: &Target) -> String {
-        target.spelling(self.language(), site.bound().map_or(0, |bound| bound.declared.words))
+        target.spelling(self.language(), site.bound().map_or(target.names.len(), |bound| bound.declared.words))
     }
 
     fn renamed(
@@ -143,25 +142,20 @@ impl<'p, 'a> Program<'p, 'a> {
         &self,
         site: &Site<'p, 'a>,
         bound: &Bound<'a>,
-        uses: &Uses<'a>,
+        usage: &Usage<'a>,
         is_placed: bool,
     ) -> Vec<SourceFinding> {
-        let subject = |fate: Option<&Arc<Fate>>| Subject {
-            at: self.name_at(site),
-            token: fate.map(|fate| fate.token.clone()),
-            name: None,
-            used_at: None,
-        };
+        let subject = |fate: Option<&Arc<Fate>>| Subject::new(self.name_at(site), fate.map(|fate| fate.token.clone()));
         let constant = if let Meaning::Constant(_, value) = bound.meaning() { Some(value) } else { None };
-        if uses.successors.is_empty() {
-            let finding =
-                whole(Rule::TypeRemoved).advising(constant.map(|own| Advice::WriteValue(Detail::literal(own.value()))));
+        if usage.successors.is_empty() {
+            let finding = about_name(Rule::TypeRemoved)
+                .advising(constant.map(|own| Advice::WriteValue(Detail::literal(own.value()))));
             let is_gone = site.new_bound().is_none();
-            return Vec::from_iter(is_gone.then(|| self.gone(site, subject(uses.user.as_ref()), finding)));
+            return Vec::from_iter(is_gone.then(|| self.gone(site, subject(usage.users.first()), finding)));
         }
-        let distinct = uses.successors.iter().unique_by(|one| one.identity()).collect_vec();
+        let distinct = usage.successors.iter().unique_by(|one| one.identity()).collect_vec();
         let mut safety =
-            uses.successors.iter().map(|one| one.fate.safety).try_fold(Safety::Safe, |most, own| Some(most.max(own?)));
+            usage.successors.iter().map(|one| one.fate.safety).try_fold(Safety::Safe, |most, own| Some(most.max(own?)));
         let mut findings = Vec::new();
         for &successor in &distinct {
             let subject = subject(Some(&successor.fate));
@@ -189,7 +183,7 @@ impl<'p, 'a> Program<'p, 'a> {
                 (true, Some(_)) if name == bound.meaning().name() => Rule::EnumConstantRenamed,
                 (true, _) => Rule::TypeRenamed,
             };
-            let mut finding = whole(rule);
+            let mut finding = about_name(rule);
             finding.to =
                 successor.fate.new.first().map(|new| new.sdk.member.token()).filter(|to| *to != successor.fate.token);
             let mut found = self.renamed(site, subject, finding, target, safety);
@@ -202,6 +196,25 @@ impl<'p, 'a> Program<'p, 'a> {
             findings.push(found);
         }
         findings
+    }
+
+    /// A type that no member reaches, in a module that is gone, probably went where the module's resources did.
+    fn hidden_type(&self, site: &Site<'p, 'a>, fates: &Fates<'a>) -> Option<SourceFinding> {
+        let Some(Resolution::Unknown(Unknown { part: Part::Namespace | Part::Version, .. })) = site.new else {
+            return None;
+        };
+        let written = site.as_written();
+        let is_beside = |fate: &&Arc<Fate>| {
+            fate.token.namespace.eq_ignore_ascii_case(&written.namespace) && fate.token.version == written.version
+        };
+        let owners = fates.all().filter(is_beside).flat_map(|fate| fate.new.iter().map(move |new| (fate, new)));
+        let Ok((fate, new)) = owners.unique_by(|(_, new)| Arc::as_ptr(&new.module)).exactly_one() else {
+            return Some(self.gone(site, Subject::new(self.name_at(site), None), about_name(Rule::ModuleRemoved)));
+        };
+        let target = Target { namespace: new.module.namespace(), version: None, ..written };
+        let subject = Subject::new(self.name_at(site), Some(fate.token.clone()));
+        let finding = about_name(Rule::TypeMoved).advising(Advice::Unseen);
+        Some(self.renamed(site, subject, finding, Some(target), fate.limit(Safety::Unsafe)))
     }
 
     /// A constant whose name is not certain keeps its own part of it, if Python's name for it stays.
@@ -233,122 +246,14 @@ impl<'p, 'a> Program<'p, 'a> {
         else {
             return None;
         };
-        let subject = Subject { at: site.at, token: None, name: None, used_at: None };
+        let subject = Subject::new(site.at, None);
         same_value(enumeration, old).is_none().then(|| self.lost_constant(site, subject, old))
     }
 
     fn lost_constant(&self, site: &Site, subject: Subject, value: EnumValue) -> SourceFinding {
-        let mut finding = whole(Rule::EnumValueRemoved);
+        let mut finding = about_name(Rule::EnumValueRemoved);
         finding.change.old = Some(Detail::literal(value.value()));
         self.gone(site, subject, finding)
-    }
-
-    /// No release says what an added package has besides the default module's members.
-    fn unknown_in_package(&self, site: &Site) -> Option<(Subject, Unchecked)> {
-        let is_resource = self.calls_at(site).any(|(_, call)| call.name.is_some()) && site.target.is_some();
-        let subject = Subject { at: site.at, token: would_be_token(site), name: None, used_at: None };
-        is_resource.then(|| (subject, Unchecked { path: String::new(), why: Why::UnknownShape }))
-    }
-
-    fn unknown_name(&self, site: &Site, unknown: Unknown, hints: &Hints) -> Option<SourceFinding> {
-        let word = site.word(unknown.part)?;
-        // A bare name that a far release declares may still be the language's own, unless it is used as the SDK's.
-        if let Place::Reference(id) = site.place
-            && self.uses[id].import.is_some_and(|import| self.uses[import].binding == Binding::Open)
-            && self.uses[id].head == word.at
-            && site.calls.is_empty()
-            && !word.text.ends_with("Args")
-        {
-            return None;
-        }
-        let mut finding = whole(Rule::UndeclaredName);
-        finding.change.breaking = unknown.is_sure && site.is_home_sure;
-        finding.advice.clone_from(&hints.advice);
-        let mut written = site.as_written();
-        written.version = written.version.filter(|_| unknown.part > Part::Namespace);
-        let words = if let Part::Name(position) = unknown.part { position + 1 } else { 0 };
-        let subject = Subject { at: word.at, token: would_be_token(site), name: None, used_at: None };
-        let found = SourceFinding::new(subject, finding, written.spelling(self.language(), words));
-        let slip =
-            hints.slip.clone().filter(|_| site.at.contains(word.at) && matches!(site.place, Place::Reference(_)));
-        Some(found.fixed(Some(Safety::Unsafe), Vec::from_iter(slip.map(|target| site.correction(target)))))
-    }
-
-    /// A hint is not worth an error, so a damaged pack only gives none.
-    fn hints(&self, site: &Site<'p, 'a>, release: &'a Release, unknown: Unknown<'a>) -> Hints {
-        let (written, words) = (site.as_written(), words_of(site.path));
-        let typed = site.word(unknown.part).map_or("", |word| &word.text);
-        let module = |release, version| self.sdks.module(release, &written.namespace, version).ok().flatten();
-        let candidates = match (unknown.part, module(release, written.version)) {
-            (Part::Namespace, _) => {
-                let namespaces = release.namespaces().unwrap_or_default().into_iter();
-                let near = nearest(typed, namespaces, |namespace| namespace).into_iter();
-                let modules = near.filter_map(|namespace| self.sdks.module(release, namespace, None).ok()?);
-                modules
-                    .map(|module| module.home_of(Meaning::Member(module.members()[0], Role::Other)).namespace)
-                    .collect()
-            }
-            (Part::Name(_), Some(module)) => match unknown.within {
-                Some(enumeration) => module.constants(enumeration),
-                None => module.names_in(site.path.section),
-            },
-            _ => Vec::new(),
-        };
-        let mut near = nearest(typed, candidates, |name| name.as_str());
-        let slip = near.iter().filter(|name| is_slip(typed, name)).exactly_one().ok();
-        let slip = slip.zip(if let Part::Name(position) = unknown.part { Some(position) } else { None });
-        let mut slip = slip.map(|(name, position)| {
-            let mut target = written.clone();
-            target.names[position].clone_from(name);
-            target
-        });
-        let mut last_members = Vec::new();
-        let holder = nearest_holder(self.sdks.store, release, |other| {
-            // Most releases leave a module as it is, and it is then not worth indexing again.
-            let members = module(other, written.version)?.members().to_vec();
-            if std::mem::replace(&mut last_members, members) == last_members {
-                return None;
-            }
-            self.sdks
-                .resolve(other, site.path, &words)
-                .ok()
-                .filter(|found| matches!(found, Resolution::Name(_) | Resolution::Module))
-        });
-        let mut advice = Vec::new();
-        if let Some((when, other, found)) = holder {
-            advice.push(when);
-            slip = None;
-            if let Some((bound, (member, role))) = found.bound().and_then(|bound| Some((bound, bound.member()?))) {
-                let moves = Moves::between(self.sdks.store, other, release).counterparts(member).unwrap_or_default();
-                let spellings = moves.into_iter().filter_map(|here| {
-                    let (module, meaning) = (self.owner(release, here).ok()?.module, Meaning::Member(here, role));
-                    let target = site.target_in(&module, meaning, module.spell(bound.declared.with(meaning))?);
-                    Some(target.spelling(self.language(), bound.declared.words))
-                });
-                near = spellings.collect();
-            }
-        }
-        if written.version.is_none() && matches!(unknown.part, Part::Name(0) | Part::Namespace) && !words.is_empty() {
-            let explicit = release.explicit_members(&written.namespace).unwrap_or_default().into_iter();
-            let noun = crate::schema::text::fold_name(words[0]);
-            let alike = explicit.filter(|member| noun.contains(&crate::schema::text::fold_name(member.name())));
-            let best = alike
-                .filter_map(|member| member.explicit_version())
-                .unique()
-                .sorted_by_key(|version| (version.is_stable(), *version));
-            advice.extend(best.rev().find_map(|version| {
-                match module(release, Some(version))?.look_up(site.path.section, &words) {
-                    crate::sdk::Lookup::Found(crate::sdk::Declared { meaning: Meaning::Member(member, _), .. }) => {
-                        Some(Advice::InModule(member.token()))
-                    }
-                    _ => None,
-                }
-            }));
-        }
-        Hints {
-            advice: (!near.is_empty()).then_some(Advice::DidYouMean(near)).into_iter().chain(advice).collect(),
-            slip,
-        }
     }
 
     /// An import, or a variable that holds a module, is mended by mending the references that lead through it.
@@ -382,7 +287,7 @@ impl<'p, 'a> Program<'p, 'a> {
                 Some([Some(fix)]) => Some(fix),
                 _ => None,
             });
-            found.fix = theirs.collect::<Option<Vec<_>>>().map(|fixes| super::Fix {
+            found.fix = theirs.collect::<Option<Vec<_>>>().map(|fixes| Fix {
                 safety: fixes.iter().map(|fix| fix.safety).max().unwrap_or(Safety::Safe),
                 corrections: fixes.iter().flat_map(|fix| fix.corrections.clone()).collect(),
             });
@@ -390,19 +295,6 @@ impl<'p, 'a> Program<'p, 'a> {
             site.new_bound().is_none()
         });
     }
-}
-
-/// What to say of an unknown name.
-struct Hints {
-    advice: Vec<Advice>,
-    /// The one name that is only a slip away.
-    slip: Option<Target>,
-}
-
-fn whole(rule: Rule) -> Finding {
-    let mut finding = finding(rule, None, PropertyPath::default());
-    finding.change.breaking = true;
-    finding
 }
 
 fn without_risk(finding: Finding) -> Finding {
@@ -416,10 +308,4 @@ fn same_value<'a>(enumeration: Enum<'a>, old: EnumValue) -> Option<EnumValue<'a>
     let sent = RedactedValue::of_literal(&old.value().to_json());
     let exact = enumeration.values().find(|new| new.value() == old.value());
     exact.or_else(|| enumeration.values().find(|new| sent.spells(&new.value().to_json())))
-}
-
-fn would_be_token(site: &Site) -> Option<Token> {
-    let written = site.as_written();
-    let token = Token::new(&written.namespace.to_ascii_lowercase(), written.names.first()?, written.version);
-    Token::parse(&token.short())
 }

@@ -10,7 +10,7 @@ use super::successors::Successor;
 use super::{Correction, Coverage, Fix, Safety, SourceFinding, Subject};
 use crate::check::{Advice, Finding, Unchecked};
 use crate::diff::{Change, Rule};
-use crate::schema::{PropertyPath, Side};
+use crate::schema::{PropertyPath, Side, Token};
 use crate::source::{Location, Uses};
 use crate::store::Store;
 
@@ -120,6 +120,12 @@ fn merged(findings: impl Iterator<Item = SourceFinding>) -> Vec<SourceFinding> {
     kept
 }
 
+impl Subject {
+    pub(super) fn new(at: Location, token: Option<Token>) -> Self {
+        Self { at, token, name: None, used_at: None }
+    }
+}
+
 impl SourceFinding {
     pub(super) fn new(subject: Subject, finding: Finding, spelling: String) -> Self {
         Self { subject, finding, spelling, new_spelling: None, fix: None }
@@ -165,4 +171,11 @@ impl SourceFinding {
 /// A finding that no diff gives.
 pub fn finding(rule: Rule, side: Option<Side>, path: PropertyPath) -> Finding {
     Finding::new(Change { path, ..Change::new(rule, side, None, None) }, None)
+}
+
+/// A breaking one about a name, which belongs to neither side.
+pub fn about_name(rule: Rule) -> Finding {
+    let mut finding = finding(rule, None, PropertyPath::default());
+    finding.change.breaking = true;
+    finding
 }

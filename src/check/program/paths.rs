@@ -5,7 +5,7 @@ use std::ops::Range;
 use itertools::Itertools;
 
 use super::fate::{Fate, Owner, Way};
-use super::hints::{Doubt, is_slip};
+use super::hints::{Doubt, sole_slip};
 use super::notes::{Notes, finding};
 use super::{Correction, Program, Safety, SourceFinding};
 use crate::check::Advice;
@@ -14,7 +14,7 @@ use crate::diff::{self, Rule};
 use crate::schema::text::{clean_line, nearest};
 use crate::schema::{Object, Property, PropertyPath, Shape, Side, Type};
 use crate::sdk::Language;
-use crate::source::{Call, Location, Word};
+use crate::source::{Call, Word};
 
 /// How far a path leads.
 struct Traced<'a> {
@@ -64,7 +64,7 @@ impl<'a> Program<'_, 'a> {
             let names = holders.iter().flat_map(|holder| holder.properties()).map(Property::name).unique();
             let near = nearest(typed, names, |name| name);
             let with = |other: &str| format!("{}{other}{}", &word.text[..name.start], &word.text[name.end..]);
-            let slip = near.iter().filter(|other| is_slip(typed, other)).exactly_one().ok().map(|other| with(other));
+            let slip = sole_slip(typed, &near).map(|other| with(&other));
             found.finding.advice.extend(
                 (!near.is_empty()).then(|| Advice::DidYouMean(near.iter().map(|&one| one.to_owned()).collect())),
             );
@@ -82,8 +82,7 @@ impl<'a> Program<'_, 'a> {
 
     /// Nothing if the source has escapes in it.
     fn rewriting(&self, word: &Word, text: String) -> Vec<Correction> {
-        let at: Location = word.at;
-        Vec::from_iter((self.text(at) == &*word.text).then_some(Correction::Respell(at, text)))
+        Vec::from_iter((self.text(word.at) == &*word.text).then_some(Correction::Respell(word.at, text)))
     }
 }
 

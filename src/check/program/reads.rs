@@ -1,14 +1,16 @@
 //! The outputs that a program reads.
 
+use std::collections::hash_map::Entry;
+
 use anyhow::Result;
 use foldhash::HashMap;
 use itertools::Itertools;
 
 use super::fate::Owner;
-use super::hints::{Doubt, is_slip};
+use super::hints::{Doubt, sole_slip};
 use super::notes::{Notes, finding};
 use super::successors::{Successors, Typed};
-use super::values::without_lists;
+use super::values::{input_named, item_type, without_lists};
 use super::walk::spell_path;
 use super::{Across, Correction, Program, Safety, SourceFinding};
 use crate::check::inputs::respelled;
@@ -23,10 +25,10 @@ use crate::source::Word;
 const OWN_WORDS: &str = "all any append apply applyt applytwithcontext applyvalue asplaintext assecret at catch \
                          concat configureawait constructor contains continuewith copy count elem elementtype entries \
                          equals every extend filter finally find first firstordefault flatmap foreach future get \
-                         getawaiter getclass getprovider gettype hashcode hasownproperty ifpresent includes index \
+                         getawaiter getclass getid getprovider gettype hashcode hasownproperty ifpresent includes index \
                          isempty isknown ispresent issecret items join keys last length map mapindex orelse \
                          orelseget orelsethrow pop push reduce resources result select single size slice some sort \
-                         stream then thenapply tostring valueof values where";
+                         stream then thenapply tostring value valueof values where";
 /// Every resource has these.
 const RESOURCE_WORDS: [&str; 2] = ["id", "urn"];
 
@@ -46,10 +48,15 @@ impl<'p, 'a> Program<'p, 'a> {
     pub fn check_reads(&self, successors: &mut Successors<'_, 'p, 'a>, notes: &mut Notes<'a>) -> Result<()> {
         let mut by_site = HashMap::default();
         for read in &self.uses.reads {
-            if !by_site.contains_key(&read.of) {
-                by_site.insert(read.of, successors.types_at(&self.sites[read.of.0], notes)?);
-            }
-            let Some(typed) = &by_site[&read.of] else { continue };
+            let typed = match by_site.entry(read.of) {
+                Entry::Occupied(known) => known.into_mut(),
+                Entry::Vacant(slot) => slot.insert(successors.types_at(&self.sites[read.of.0], notes)?),
+            };
+            let Some(typed) = typed else {
+                // The place may read from this or from something known, as a condition decides.
+                read.path.iter().for_each(|word| notes.take(word.at));
+                continue;
+            };
             let Some(attribute) = last_attribute(typed, &read.path) else { continue };
             let found =
                 attribute.types.zip(attribute.owners).and_then(|(ty, owner)| named(&owner.sdk, ty, attribute.word));
@@ -95,13 +102,16 @@ impl<'p, 'a> Program<'p, 'a> {
         let holders = ty.objects().into_iter();
         let spellings = holders.flat_map(|holder| holder.properties().map(move |own| owner.sdk.property(holder, own)));
         let near = nearest(word, spellings.unique(), |spelling| spelling.as_str());
-        let slip = near.iter().filter(|spelling| is_slip(word, spelling)).exactly_one().ok().cloned();
+        let slip = sole_slip(word, &near);
         let finding = finding(Rule::UnknownOutput, Some(Side::Output), attribute.path.child(word));
         let mut found = self.about(attribute, finding.advising((!near.is_empty()).then_some(Advice::DidYouMean(near))));
-        // Lists have more methods than any table, and C# and Java let a library add to anything.
-        let is_closed =
-            !matches!(ty.shape(), Shape::Array(_)) && !matches!(self.language(), Language::CSharp | Language::Java);
-        found.finding.change.breaking = is_closed;
+        // Lists have more methods than any table, and C# and Java let a library add to anything. After a bracket,
+        // the value has come through a cast, a lookup or a call, and may be something else too.
+        let before = &self.files[attribute.word.at.file.0].text[..attribute.word.at.start];
+        let is_indirect = before.trim_end_matches(['.', '?', '!']).ends_with([')', ']']);
+        let is_open =
+            matches!(ty.shape(), Shape::Array(_)) || matches!(self.language(), Language::CSharp | Language::Java);
+        found.finding.change.breaking = !is_open && !is_indirect;
         found.new_spelling.clone_from(&slip);
         let corrections = Vec::from_iter(slip.map(|slip| Correction::Respell(attribute.word.at, slip)));
         let mut doubt = Doubt::new(found.fixed(Some(Safety::Unsafe), corrections), owner);
@@ -147,7 +157,7 @@ impl<'p, 'a> Program<'p, 'a> {
     /// An output that may now be missing, or be more, breaks only some of its uses, so that is a note.
     fn retyped(&self, attribute: &Attribute<'_, 'a>, before: Property<'a>, after: Property<'a>) -> Vec<SourceFinding> {
         let form = |property: Property| {
-            let forms = std::iter::successors(Some(property.ty()), |ty| super::values::item_type(*ty));
+            let forms = std::iter::successors(Some(property.ty()), |ty| item_type(*ty));
             (property.is_required(), forms.map(|ty| <&str>::from(ty.shape())).collect_vec())
         };
         let Some((old, new)) = attribute.owners.map(|owner| owner.sdk.member).both() else { return Vec::new() };
@@ -190,5 +200,5 @@ fn last_attribute<'r, 'a>(typed: &'r Typed<'a>, words: &'r [Word]) -> Option<Att
 
 /// Python's output types are dictionaries too, with the wire's names.
 fn named<'a>(sdk: &SdkNames<'a>, ty: Type<'a>, word: &Word) -> Option<(Object<'a>, Property<'a>)> {
-    ty.objects().into_iter().find_map(|holder| Some((holder, super::values::input_named(sdk, holder, &word.text)?)))
+    ty.objects().into_iter().find_map(|holder| Some((holder, input_named(sdk, holder, &word.text)?)))
 }

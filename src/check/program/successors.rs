@@ -1,6 +1,7 @@
 //! What a named type or enum becomes: whatever the new release has at the places where it was used.
 
 use std::collections::VecDeque;
+use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -8,11 +9,12 @@ use foldhash::{HashMap, HashSet};
 use itertools::Itertools;
 
 use super::binding::{Bound, Site};
-use super::fate::{Fate, Fates, Way};
+use super::fate::{Fate, Fates, Owner, Way};
 use super::notes::Notes;
 use super::{Across, Program};
+use crate::check::inputs::respelled;
 use crate::diff::pair_variants;
-use crate::schema::{Property, Side, Type, TypeKey};
+use crate::schema::{Object, Property, Shape, Side, Type, TypeKey};
 use crate::sdk::{Meaning, Module, ModuleNames, Role};
 
 /// A type or an enum of the new release, with the member that it goes with.
@@ -28,9 +30,8 @@ pub struct Successor<'a> {
 
 /// Where some members use a type.
 #[derive(Clone, Default)]
-pub struct Uses<'a> {
-    /// The first of them.
-    pub user: Option<Arc<Fate<'a>>>,
+pub struct Usage<'a> {
+    pub users: Vec<Arc<Fate<'a>>>,
     pub successors: Vec<Successor<'a>>,
 }
 
@@ -42,20 +43,26 @@ pub struct Typed<'a> {
     pub trail: Vec<Property<'a>>,
 }
 
-type TypeName<'a> = (*const ModuleNames<'a>, &'a str, Option<Side>);
+/// A type's name in the schema, and its side unless it is an enum.
+type TypeName<'a> = (&'a str, Option<Side>);
+type Usages<'a> = HashMap<TypeName<'a>, Usage<'a>>;
+type ModuleId<'a> = *const ModuleNames<'a>;
 
 pub struct Successors<'s, 'p, 'a> {
     program: &'s Program<'p, 'a>,
     pub fates: &'s Fates<'a>,
-    /// By the members that the program names, and by all members of the type's module.
-    in_program: HashMap<TypeName<'a>, Uses<'a>>,
-    in_module: HashMap<TypeName<'a>, Uses<'a>>,
-    module_fates: HashMap<*const ModuleNames<'a>, Vec<Arc<Fate<'a>>>>,
+    /// By those members of a module that the program names, and by all of them.
+    in_program: HashMap<(ModuleId<'a>, Side), Usages<'a>>,
+    in_module: HashMap<(ModuleId<'a>, Side), Usages<'a>>,
     /// The sites that name each type.
-    namers: HashMap<TypeName<'a>, Vec<usize>>,
+    namers: HashMap<(ModuleId<'a>, TypeName<'a>), Vec<usize>>,
 }
 
 impl<'a> Successor<'a> {
+    pub fn new(fate: &Arc<Fate<'a>>, owner: &Owner<'a>, meaning: Meaning<'a>) -> Self {
+        Self { fate: Arc::clone(fate), module: Arc::clone(&owner.module), meaning, trail: Vec::new() }
+    }
+
     /// Its module and its name.
     pub fn identity(&self) -> (Module, &'a str) {
         (self.module.home_of(self.meaning), self.meaning.name())
@@ -73,24 +80,24 @@ impl<'a> Typed<'a> {
 impl<'s, 'p, 'a> Successors<'s, 'p, 'a> {
     pub fn new(program: &'s Program<'p, 'a>, fates: &'s Fates<'a>) -> Self {
         let mut namers = HashMap::<_, Vec<_>>::default();
-        for site in program.sites.iter().filter(|site| site.target.is_some()) {
-            site.old.bound().into_iter().for_each(|bound| namers.entry(type_name(bound)).or_default().push(site.id));
+        for (site, bound) in program.sites.iter().filter_map(|site| Some((site, site.target.and(site.old.bound())?))) {
+            namers.entry((Arc::as_ptr(&bound.module), type_name(bound.meaning()))).or_default().push(site.id);
         }
-        let (in_program, in_module, module_fates) = Default::default();
-        Self { program, fates, in_program, in_module, module_fates, namers }
+        Self { program, fates, in_program: HashMap::default(), in_module: HashMap::default(), namers }
     }
 
     /// What the type or enum at a site becomes, or `None` if nothing says that it should not stay as it is.
     ///
     /// Its value's own places tell best. For a name in an annotation, or on a value that was not followed, the
     /// program's other uses of the type tell, then its resources, and last all members of the module.
-    pub fn of(&mut self, site: &Site<'p, 'a>, notes: &Notes<'a>) -> Result<Option<Uses<'a>>> {
+    pub fn of(&mut self, site: &Site<'p, 'a>, notes: &Notes<'a>) -> Result<Option<Usage<'a>>> {
         let Some(bound) = site.old.bound().filter(|_| site.target.is_some()) else { return Ok(None) };
-        let found = |successors: Vec<Successor<'a>>| Uses { user: Some(Arc::clone(&successors[0].fate)), successors };
+        let found = |successors: Vec<Successor<'a>>| Usage { users: vec![Arc::clone(&successors[0].fate)], successors };
         if let Some(placed) = notes.placed.get(&site.id) {
             return Ok(Some(found(placed.clone())));
         }
-        let elsewhere = self.namers[&type_name(bound)].iter().filter_map(|site| notes.placed.get(site)).flatten();
+        let namers = &self.namers[&(Arc::as_ptr(&bound.module), type_name(bound.meaning()))];
+        let elsewhere = namers.iter().filter_map(|site| notes.placed.get(site)).flatten();
         let elsewhere = elsewhere.unique_by(|one| (Arc::as_ptr(&one.fate), one.meaning.name())).cloned().collect_vec();
         let in_program = self.in_program(bound);
         if let Some(after) = site.new_bound() {
@@ -104,7 +111,7 @@ impl<'s, 'p, 'a> Successors<'s, 'p, 'a> {
         if !elsewhere.is_empty() {
             return Ok(Some(found(elsewhere)));
         }
-        if in_program.user.is_some() { Ok(Some(in_program)) } else { self.in_module(site, bound).map(Some) }
+        if in_program.users.is_empty() { self.in_module(site, bound).map(Some) } else { Ok(Some(in_program)) }
     }
 
     /// For a site that names a member or an object type.
@@ -122,7 +129,7 @@ impl<'s, 'p, 'a> Successors<'s, 'p, 'a> {
             (Meaning::Object(object, side), _) => (object, side),
             _ => return Ok(None),
         };
-        let followed = self.of(site, notes)?.map(|uses| uses.successors);
+        let followed = self.of(site, notes)?.map(|usage| usage.successors);
         let only = followed.as_ref().and_then(|all| all.iter().unique_by(|one| one.identity()).exactly_one().ok());
         let stays = site.new_bound().filter(|_| followed.is_none()).map(Bound::meaning);
         let new = only.map(|only| only.meaning).or(stays).and_then(|meaning| match meaning {
@@ -130,125 +137,106 @@ impl<'s, 'p, 'a> Successors<'s, 'p, 'a> {
             _ => None,
         });
         let types = Across { old: site.old.bound().map(|_| object.ty()), new };
-        let mut uses = self.in_program(bound);
-        if uses.user.is_none() {
-            uses = self.in_module(site, bound)?;
+        let mut usage = self.in_program(bound);
+        if usage.users.is_empty() {
+            usage = self.in_module(site, bound)?;
         }
-        let leads_there = |one: &&Successor| matches!(one.meaning, Meaning::Object(own, _) if new.is_some_and(|new| new.key() == own.ty().key()));
-        Ok(match uses.successors.iter().find(leads_there).or(only) {
+        let leads_there = |one: &&Successor| match (one.meaning, new) {
+            (Meaning::Object(own, _), Some(new)) => own.ty().key() == new.key(),
+            _ => false,
+        };
+        Ok(match usage.successors.iter().find(leads_there).or(only) {
             Some(one) => Some(Typed { fate: Arc::clone(&one.fate), types, side, trail: one.trail.clone() }),
-            // Only the release that has it last can say what is wrong with it.
-            None => uses.user.map(|fate| {
-                let types = if fate.new.is_empty() || new.is_none() { Across { new: None, ..types } } else { types };
-                Typed { fate, types, side, trail: Vec::new() }
-            }),
+            None => usage.users.first().map(|fate| Typed { fate: Arc::clone(fate), types, side, trail: Vec::new() }),
         })
     }
 
-    fn in_program(&mut self, bound: &Bound<'a>) -> Uses<'a> {
-        let follow_each = || {
+    fn in_program(&mut self, bound: &Bound<'a>) -> Usage<'a> {
+        let side = side_of(bound.meaning()).unwrap_or(Side::Input);
+        let usages = self.in_program.entry((Arc::as_ptr(&bound.module), side)).or_insert_with(|| {
             let is_beside = |fate: &&Arc<Fate<'a>>| {
                 fate.old.as_ref().or(fate.new.first()).is_some_and(|owner| Arc::ptr_eq(&owner.module, &bound.module))
             };
-            let each =
-                self.fates.all().filter(is_beside).map(|fate| follow(std::slice::from_ref(fate), bound.meaning()));
-            let (users, successors): (Vec<_>, Vec<_>) = each.map(|uses| (uses.user, uses.successors)).unzip();
-            let uses = Uses { user: users.iter().flatten().next().cloned(), successors: successors.concat() };
-            uses.or_namesakes(users.iter().flatten(), bound.meaning())
-        };
-        self.in_program.entry(type_name(bound)).or_insert_with(follow_each).clone()
+            // Each member counts, since the least safe of them decides.
+            let mut usages = Usages::default();
+            self.fates
+                .all()
+                .filter(is_beside)
+                .for_each(|fate| follow(fate, side, &mut HashSet::default(), &mut usages));
+            usages
+        });
+        usage_of(bound.meaning(), usages)
     }
 
-    fn in_module(&mut self, site: &Site<'p, 'a>, bound: &Bound<'a>) -> Result<Uses<'a>> {
-        if let Some(known) = self.in_module.get(&type_name(bound)) {
-            return Ok(known.clone());
-        }
-        let module = Arc::as_ptr(&bound.module);
-        if !self.module_fates.contains_key(&module) {
-            let members = bound.module.members().iter().sorted_by_key(|member| member.kind());
-            let fates = members.map(|&member| match site.old.bound() {
-                Some(_) => self.fates.foresee(self.program, site, member, Vec::new()),
-                None => Fate::upgraded(self.program, site, member),
-            });
-            self.module_fates.insert(module, fates.map_ok(Arc::new).try_collect()?);
-        }
-        let uses = follow(&self.module_fates[&module], bound.meaning());
-        let mut uses = uses.clone().or_namesakes(uses.user.iter(), bound.meaning());
-        // Of the modules that a shared type went to, the program means one that its resources are in.
-        let is_in_use = |one: &Successor<'a>| {
-            self.fates.all().flat_map(|fate| &fate.new).any(|new| Arc::ptr_eq(&new.module, &one.module))
-        };
-        let keeps_name = |one: &Successor| one.meaning.name() == bound.meaning().name();
-        uses.successors = uses.successors.into_iter().max_set_by_key(|one| (is_in_use(one), keeps_name(one)));
-        self.in_module.insert(type_name(bound), uses.clone());
-        Ok(uses)
-    }
-}
-
-impl<'a> Uses<'a> {
-    /// Where the property that had the type is gone, the module that its member went to may still have its name.
-    fn or_namesakes<'f>(mut self, users: impl Iterator<Item = &'f Arc<Fate<'a>>>, meaning: Meaning<'a>) -> Self
-    where
-        'a: 'f,
-    {
-        if self.successors.is_empty() {
-            for (fate, new) in users.flat_map(|fate| fate.new.iter().map(move |new| (fate, new))) {
-                let namesakes = new.module.types_called(meaning.name()).iter();
-                self.successors.extend(namesakes.filter(|&&other| side_of(other) == side_of(meaning)).take(1).map(
-                    |&meaning| Successor {
-                        fate: Arc::clone(fate),
-                        module: Arc::clone(&new.module),
-                        meaning,
-                        trail: Vec::new(),
-                    },
-                ));
+    fn in_module(&mut self, site: &Site<'p, 'a>, bound: &Bound<'a>) -> Result<Usage<'a>> {
+        let side = side_of(bound.meaning()).unwrap_or(Side::Input);
+        let usages = match self.in_module.entry((Arc::as_ptr(&bound.module), side)) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(slot) => {
+                let (mut seen, mut usages) = Default::default();
+                for &member in bound.module.members().iter().sorted_by_key(|member| member.kind()) {
+                    let fate = match site.old.bound() {
+                        Some(_) => self.fates.foresee(self.program, site, member, Vec::new())?,
+                        None => Fate::upgraded(self.program, site, member)?,
+                    };
+                    follow(&Arc::new(fate), side, &mut seen, &mut usages);
+                }
+                slot.insert(usages)
             }
-        }
-        self
+        };
+        let Usage { users, successors } = usage_of(bound.meaning(), usages);
+        // Of the modules that a shared type went to, the program means one that its resources are in.
+        let in_use: HashSet<_> =
+            self.fates.all().flat_map(|fate| &fate.new).map(|new| Arc::as_ptr(&new.module)).collect();
+        let rank = |one: &Successor<'a>| {
+            (in_use.contains(&Arc::as_ptr(&one.module)), one.meaning.name() == bound.meaning().name())
+        };
+        Ok(Usage { users, successors: successors.into_iter().max_set_by_key(rank) })
     }
 }
 
-/// Walks the old and new types of some members side by side, and notes what stands where `sought` stood.
-fn follow<'a>(fates: &[Arc<Fate<'a>>], sought: Meaning<'a>) -> Uses<'a> {
-    let side = side_of(sought).unwrap_or(Side::Input);
-    let mut uses = Uses::default();
-    let mut seen = HashSet::<(TypeKey, Option<TypeKey>)>::default();
-    for (fate, way) in fates.iter().flat_map(|fate| fate.ways().into_iter().map(move |way| (fate, way))) {
+/// Where the property that had the type is gone, the module that its member went to may still have its name.
+fn usage_of<'a>(sought: Meaning<'a>, usages: &Usages<'a>) -> Usage<'a> {
+    let mut usage = usages.get(&type_name(sought)).cloned().unwrap_or_default();
+    if usage.successors.is_empty() {
+        for (fate, new) in usage.users.iter().flat_map(|fate| fate.new.iter().map(move |new| (fate, new))) {
+            let mut namesakes = new.module.types_called(sought.name()).iter().copied();
+            let namesake = namesakes.find(|&other| side_of(other) == side_of(sought));
+            usage.successors.extend(namesake.map(|meaning| Successor::new(fate, new, meaning)));
+        }
+    }
+    usage
+}
+
+/// Walks a member's old and new types side by side, and notes what stands where each old one stood.
+///
+/// If `sku.name` was a `SkuName` and is a `SkuKind`, the usage of `SkuName` gets the successor `SkuKind`.
+fn follow<'a>(
+    fate: &Arc<Fate<'a>>,
+    side: Side,
+    seen: &mut HashSet<(TypeKey, Option<TypeKey>)>,
+    usages: &mut Usages<'a>,
+) {
+    for way in fate.ways() {
         let roots = way.owners.map(|owner| owner.sdk.member.side(side));
         let mut pending = VecDeque::from_iter(roots.old.or(roots.new).map(|old| (old, roots.new, Vec::new())));
         while let Some((old, new, trail)) = pending.pop_front() {
-            let mut note = |meaning: Option<Meaning<'a>>| {
-                uses.user.get_or_insert_with(|| Arc::clone(fate));
-                uses.successors.extend(meaning.zip(way.owners.new).map(|(meaning, owner)| Successor {
-                    fate: Arc::clone(fate),
-                    module: Arc::clone(&owner.module),
-                    meaning,
-                    trail: trail.clone(),
-                }));
+            let mut note = |old: Meaning<'a>, new: Option<Meaning<'a>>| {
+                let usage = usages.entry(type_name(old)).or_default();
+                usage.users.push(Arc::clone(fate));
+                let successor = way.owners.new.zip(new).map(|(owner, new)| Successor::new(fate, owner, new));
+                usage.successors.extend(successor.map(|successor| Successor { trail: trail.clone(), ..successor }));
             };
-            if side_of(sought).is_none() && old.enums().iter().any(|own| own.name() == sought.name()) {
-                let enums = new.map(Type::enums).unwrap_or_default();
-                note(
-                    enums.iter().find(|own| own.name() == sought.name()).or(enums.first()).copied().map(Meaning::Enum),
-                );
+            let enums = new.map(Type::enums).unwrap_or_default();
+            for before in old.enums() {
+                let after = enums.iter().find(|after| after.name() == before.name()).or(enums.first());
+                note(Meaning::Enum(before), after.copied().map(Meaning::Enum));
             }
-            let pairs = match (&old.objects()[..], new.map(Type::objects).as_deref()) {
-                (olds, None | Some([])) => olds.iter().map(|&old| (old, None)).collect(),
-                (&[old], Some(&[new])) => vec![(old, Some(new))],
-                _ => {
-                    let pairs = new.into_iter().flat_map(|new| pair_variants(old, new));
-                    pairs.filter_map(|(old, new)| Some((old?.object, new.map(|new| new.object)))).collect()
-                }
-            };
-            for (old, new) in pairs {
-                if side_of(sought).is_some() && old.name() == sought.name() {
-                    note(new.map(|new| Meaning::Object(new, side)));
-                }
-                for before in old.properties().filter(|own| own.ty().has_leaf(|leaf| is_named(leaf))) {
-                    let kept = |new: crate::schema::Object<'a>| {
-                        new.property(before.name()).or_else(|| crate::check::inputs::respelled(before, old, new))
-                    };
-                    let after = new.and_then(kept);
+            for (old, new) in paired_objects(old, new) {
+                note(Meaning::Object(old, side), new.map(|new| Meaning::Object(new, side)));
+                let is_named = |leaf| matches!(leaf, Shape::Object(_) | Shape::Enum(_));
+                for before in old.properties().filter(|own| own.ty().has_leaf(is_named)) {
+                    let after = new.and_then(|new| new.property(before.name()).or_else(|| respelled(before, old, new)));
                     if seen.insert((before.ty().key(), after.map(|after| after.ty().key()))) {
                         pending.push_back((
                             before.ty(),
@@ -260,11 +248,18 @@ fn follow<'a>(fates: &[Arc<Fate<'a>>], sought: Meaning<'a>) -> Uses<'a> {
             }
         }
     }
-    uses
 }
 
-fn is_named(shape: crate::schema::Shape) -> bool {
-    matches!(shape, crate::schema::Shape::Object(_) | crate::schema::Shape::Enum(_))
+/// Each object of the old type, with the one of the new type that takes its place.
+fn paired_objects<'a>(old: Type<'a>, new: Option<Type<'a>>) -> Vec<(Object<'a>, Option<Object<'a>>)> {
+    match (&old.objects()[..], new.map(Type::objects).as_deref()) {
+        (olds, None | Some([])) => olds.iter().map(|&old| (old, None)).collect(),
+        (&[old], Some(&[new])) => vec![(old, Some(new))],
+        _ => {
+            let pairs = new.into_iter().flat_map(|new| pair_variants(old, new));
+            pairs.filter_map(|(old, new)| Some((old?.object, new.map(|new| new.object)))).collect()
+        }
+    }
 }
 
 /// `None` for an enum.
@@ -272,6 +267,6 @@ fn side_of(meaning: Meaning) -> Option<Side> {
     if let Meaning::Object(_, side) = meaning { Some(side) } else { None }
 }
 
-fn type_name<'a>(bound: &Bound<'a>) -> TypeName<'a> {
-    (Arc::as_ptr(&bound.module), bound.meaning().name(), side_of(bound.meaning()))
+fn type_name(meaning: Meaning<'_>) -> TypeName<'_> {
+    (meaning.name(), side_of(meaning))
 }

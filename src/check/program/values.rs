@@ -29,6 +29,11 @@ pub fn choices(value: &Value) -> impl Iterator<Item = &Value> + Clone {
     all.iter().filter(|choice| !matches!(choice.kind, ValueKind::Null))
 }
 
+pub fn objects_among(value: &Value) -> impl Iterator<Item = &Object> + Clone {
+    choices(value)
+        .filter_map(|choice| if let ValueKind::Object(object) = &choice.kind { Some(&**object) } else { None })
+}
+
 /// A Python dictionary may have the wire's names too.
 pub fn input_named<'a>(sdk: &SdkNames<'a>, holder: schema::Object<'a>, key: &str) -> Option<Property<'a>> {
     let is_dictionary = sdk.language == Language::Python && !holder.name().is_empty();
@@ -43,11 +48,8 @@ pub fn must_be_set(input: Property) -> bool {
 
 /// How many of a call's inputs a member lacks, and how many that it needs are not set.
 pub fn misfit(inputs: &Value, sdk: &SdkNames) -> usize {
-    let objects = choices(inputs).filter_map(|choice| match &choice.kind {
-        ValueKind::Object(object) => Some(&**object),
-        _ => None,
-    });
-    objects.cartesian_product(sdk.member.inputs().objects()).map(|(object, ty)| misfit_of(object, ty, sdk)).sum()
+    let pairs = objects_among(inputs).cartesian_product(sdk.member.inputs().objects());
+    pairs.map(|(object, ty)| misfit_of(object, ty, sdk)).sum()
 }
 
 fn misfit_of<'a>(object: &Object, ty: schema::Object<'a>, sdk: &SdkNames<'a>) -> usize {

@@ -22,3 +22,5 @@ pub use stack::{group_title, item_lines, markdown as stack_markdown, styled_verd
 pub use summary::nothing_found;
 pub use text::{Frame, level_roles, text, verdict_roles};
 pub use wording::Item;
+#[cfg(feature = "internals")]
+pub use wording::source_item;

@@ -152,7 +152,8 @@ fn source_message(found: &SourceFinding) -> Vec<Span<'static>> {
     let (text, old, new) = (Span::raw, code(spelling), code(new_spelling.as_deref().unwrap_or_default()));
     let owner = owner(subject);
     match change.rule {
-        Rule::UndeclaredName => vec![text("the SDK has no "), old],
+        Rule::UndeclaredName if change.breaking => vec![text("the SDK has no "), old],
+        Rule::UndeclaredName => vec![text("the SDK may have no "), old],
         Rule::UnknownInput => vec![owner, text(" has no input "), old],
         Rule::UnknownOutput => vec![owner, text(" has no output "), old],
         Rule::UnknownPath => vec![text("the path "), old, text(" leads to no input of "), owner],
@@ -161,7 +162,9 @@ fn source_message(found: &SourceFinding) -> Vec<Span<'static>> {
             Some(value) => vec![old, text(" of "), owner, text(" has no value "), code(value.as_str())],
             None => vec![old, text(" of "), owner, text(" has no such value")],
         },
-        Rule::ResourceMoved | Rule::FunctionMoved | Rule::TypeMoved if advice.contains(&Advice::OneOfSeveral) => {
+        Rule::ResourceMoved | Rule::FunctionMoved | Rule::TypeMoved
+            if advice.contains(&Advice::OneOfSeveral) || advice.contains(&Advice::Unseen) =>
+        {
             vec![old, text(" may have moved to "), new]
         }
         Rule::ResourceMoved | Rule::FunctionMoved | Rule::TypeMoved => vec![old, text(" moved to "), new],
@@ -279,12 +282,14 @@ pub fn advice(advice: &Advice, language: Option<Language>) -> Sentence {
         }
         InModule(token) => say("another API version has it: use ").name(token.short(), ""),
         OnlyOn(side) => say(format!("it is only an {side}")),
-        Dropped => say("the SDK drops it without a word"),
+        AtPath(path) => say("there is one of that name at ").name(path, ""),
+        Dropped => say("no compiler sees this, and it is dropped without a word"),
         OpenEnum => say("the SDK takes any text here, so it is Azure that may refuse it"),
         OneOfSeveral => say("several resources may take its place: compare their resource IDs"),
         AliasListed => say("the program lists the alias that carries the state over"),
         WriteValue(value) => say("write its value instead: ").name(value, ""),
         Stale => say("the upgrade removes that input"),
+        Unseen => say("no input or output has this type, so that is a guess from where its module went"),
         Shared => say("this place serves several resources, which need different edits"),
     }
 }

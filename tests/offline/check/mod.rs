@@ -3,6 +3,7 @@ mod command;
 mod findings;
 mod fix;
 mod formats;
+mod program;
 mod projects;
 mod risks;
 mod secrets;

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::super::hints::{Doubt, is_slip};
+use super::super::hints::{Doubt, sole_slip};
 use super::super::notes::finding;
 use super::super::values::{PYTHON_PARAMETERS, choices, input_named, must_be_set};
 use super::super::{Across, Correction, Safety, SourceFinding};
@@ -14,7 +14,7 @@ use crate::diff::{self, Change, Rule};
 use crate::schema::text::{clean_line, nearest};
 use crate::schema::{self, Property, PropertyPath, Side, Type};
 use crate::sdk::{Language, SdkNames};
-use crate::source::{Field, Location, Object, ReferenceId, Value, ValueKind, Word};
+use crate::source::{Call, Field, Location, Object, ReferenceId, Value, ValueKind, Word};
 
 /// An object of the source, with its type.
 #[derive(Clone, Copy)]
@@ -284,7 +284,7 @@ impl<'p, 'a> Walk<'_, 'p, 'a> {
         let is_set = |spelling: &String| holder.object.fields.iter().any(|other| *other.key.text == **spelling);
         let spellings = object.properties().map(|input| owner.sdk.property(object, input)).filter(|own| !is_set(own));
         let mut near = nearest(key, spellings, |spelling| spelling.as_str());
-        let slip = near.iter().filter(|spelling| is_slip(key, spelling)).exactly_one().ok().cloned();
+        let slip = sole_slip(key, &near);
         if !is_refused {
             near = Vec::from_iter(slip.clone());
         }
@@ -296,7 +296,6 @@ impl<'p, 'a> Walk<'_, 'p, 'a> {
         let found = SourceFinding { new_spelling: slip, ..self.found(field.key.at, finding, key) };
         let mut doubt = Doubt::new(found.fixed(Some(Safety::Unsafe), corrections), owner);
         doubt.is_refused = is_refused;
-        doubt.needs_evidence = !is_refused;
         doubt.may_break = owner.is_sure && !holder.is_of_another_type;
         self.notes.doubts.push(doubt);
     }
@@ -310,7 +309,16 @@ impl<'p, 'a> Walk<'_, 'p, 'a> {
             let is_sign = |c: char| c.is_whitespace() || "=[]>(".contains(c);
             ty.file == at.file && ty.end <= at.start && self.program.text(between).chars().all(is_sign)
         };
-        let is_for_the_place = self.call.is_some_and(|call| call.at.contains(at))
+        // A literal in the call itself, unless a function returns it or the callee is a parameter.
+        let is_in_call = |call: &Call| {
+            let start = self.trail.last().map_or(call.at.start, |&(_, key, _)| key.end);
+            let before = self.program.text(Location { start, end: at.start, ..at });
+            let open_brackets = before.matches('(').count().saturating_sub(before.matches(')').count());
+            call.at.contains(at)
+                && call.at.contains(self.program.uses[call.callee].at)
+                && open_brackets <= usize::from(self.trail.is_empty())
+        };
+        let is_for_the_place = self.call.is_some_and(is_in_call)
             || holder.object.ty.is_some_and(|ty| is_annotated(self.program.uses[ty].at));
         match self.program.language() {
             _ if holder.is_of_another_type => false,

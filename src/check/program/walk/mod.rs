@@ -1,6 +1,5 @@
 //! Walks the inputs of a call beside their types, in the program's release and in the new one.
 
-use std::rc::Rc;
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -9,7 +8,7 @@ use itertools::Itertools;
 
 use super::binding::Site;
 use super::fate::{Fate, Owner, Way};
-use super::hints::{Doubt, is_slip};
+use super::hints::{Doubt, slips};
 use super::notes::{Notes, finding};
 use super::successors::{Successor, Successors};
 use super::values::{Choice, choices, has_free_keys, item_type, without_lists};
@@ -18,7 +17,6 @@ use crate::check::inputs::{Inspector, Judge};
 use crate::check::value::{MAX_DEPTH, RedactedValue};
 use crate::check::{Advice, Finding, Unchecked, Why};
 use crate::diff::{Change, Detail, Rule};
-use crate::schema::text::nearest;
 use crate::schema::{self, Kind, Property, PropertyPath, Shape, Side, Type, TypeKey};
 use crate::sdk::{Language, Meaning, Role, text_of};
 use crate::source::{Call, Location, Object, Options, ReferenceId, Value, ValueKind};
@@ -175,7 +173,11 @@ impl<'w, 'p, 'a> Walk<'w, 'p, 'a> {
             let enums = new.enums();
             let with_value =
                 enums.iter().find(|own| own.values().any(|known| redacted.spells(&known.value().to_json())));
-            let old = types.old.iter().flat_map(|old| old.enums()).map(|own| own.name()).collect_vec();
+            let mut old = types.old.iter().flat_map(|old| old.enums()).map(|own| own.name()).collect_vec();
+            // A like enum's constant is as good as the place's own, and has to go somewhere if its enum is gone.
+            let site = &self.program.sites[id.0];
+            let gone = site.old.bound().filter(|_| with_value.is_some() && site.new_bound().is_none());
+            old.extend(gone.map(|bound| bound.meaning().name()));
             with_value.or(enums.first()).into_iter().for_each(|&own| self.place(*id, &old, Meaning::Enum(own)));
         }
         let takes =
@@ -190,7 +192,12 @@ impl<'w, 'p, 'a> Walk<'w, 'p, 'a> {
         if new.enums().iter().any(|own| own.values().any(is_it)) {
             return;
         }
-        for finding in judge.scalar(&redacted, old, new) {
+        let is_checked_text = self.program.language() == Language::TypeScript
+            && matches!(value.kind, ValueKind::Text(_))
+            && new.enums().iter().all(|own| !own.is_open());
+        for mut finding in judge.scalar(&redacted, old, new) {
+            // Azure ignores a value's letter case, but the compiler does not.
+            finding.change.breaking |= is_checked_text;
             let recased = new.enum_values().into_iter().find(|known| redacted.spells(&known.value().to_json()));
             let corrections = recased.and_then(|known| self.rewriting(value, text_of(known.value())));
             let found = self.found(value.at, finding, "");
@@ -217,25 +224,23 @@ impl<'w, 'p, 'a> Walk<'w, 'p, 'a> {
         let Some(literal) = self.program.literal(value) else { return };
         let text = literal.as_str().map_or_else(|| literal.to_string(), str::to_owned);
         let known = values.iter().map(|&known| text_of(known)).collect_vec();
-        // Some open enums are flags, as in `Logging, Metrics`.
-        if is_open && text.split(',').all(|flag| known.iter().any(|known| known == flag.trim())) {
+        // Azure takes a value in any letter case, and some open enums are flags, as in `Logging, Metrics`.
+        let is_known = |flag: &str| known.iter().any(|known| known.eq_ignore_ascii_case(flag.trim()));
+        if is_open && text.split(',').all(is_known) {
             return;
         }
         // Any other text may be a secret, and even what it is close to would tell of it.
-        let near = nearest(&text, known.iter().filter(|known| is_slip(&text, known)), |known| known.as_str());
+        let near = slips(&text, &known);
         let (name, spelling) = tag.map_or(("", String::new()), |(tag, spelling)| (tag.name(), spelling));
         let mut finding = finding(Rule::UnknownValue, Some(Side::Input), self.path(name));
-        // Azure takes a value in any letter case, and only these languages let a text past a closed enum.
-        let is_let_through = matches!(self.program.language(), Language::Python | Language::Go)
-            && known.iter().any(|known| known.eq_ignore_ascii_case(&text));
+        // Only these languages let a text past a closed enum.
+        let is_let_through = matches!(self.program.language(), Language::Python | Language::Go) && is_known(&text);
         finding.change.breaking = !is_open && !is_let_through;
         finding.change.old = near.first().map(|_| Detail::of_json(&literal));
         finding.change.values = values.iter().map(|&known| Detail::literal(known)).collect();
-        finding
-            .advice
-            .extend((!near.is_empty()).then(|| Advice::DidYouMean(near.iter().map(|&one| one.clone()).collect())));
+        finding.advice.extend((!near.is_empty()).then(|| Advice::DidYouMean(near.clone())));
         finding.advice.extend(is_open.then_some(Advice::OpenEnum));
-        let corrections = near.iter().exactly_one().ok().and_then(|&only| self.rewriting(value, only.clone()));
+        let corrections = near.into_iter().exactly_one().ok().and_then(|only| self.rewriting(value, only));
         let found = self.found(value.at, finding, &spelling).fixed(Some(Safety::Unsafe), Vec::from_iter(corrections));
         let mut doubt = Doubt::new(found, self.owner(types));
         doubt.value = Some(literal);
@@ -305,7 +310,7 @@ impl<'w, 'p, 'a> Walk<'w, 'p, 'a> {
         let (Some(judge), Some((old_type, new_type))) = (&mut self.judge, types.both()) else {
             return Some(Across::old(before.object));
         };
-        let pairs: Rc<[_]> = judge.variants(old_type, new_type);
+        let pairs = judge.variants(old_type, new_type);
         let pair =
             pairs.iter().find(|(old, _)| old.is_some_and(|old| old.object.ty().key() == before.object.ty().key()));
         let partner = pair.and_then(|&(_, partner)| partner);
@@ -348,13 +353,12 @@ impl<'w, 'p, 'a> Walk<'w, 'p, 'a> {
             None => old.contains(&name) || name == new.name(),
         };
         if is_meant {
-            let (fate, module) = (Arc::clone(self.fate), Arc::clone(&owner.module));
-            self.notes.placed.entry(site.id).or_default().push(Successor {
-                fate,
-                module,
-                meaning: new,
-                trail: Vec::new(),
-            });
+            let placed = self.notes.placed.entry(site.id).or_default();
+            if !placed.iter().any(|known| {
+                Arc::ptr_eq(&known.fate, self.fate) && known.identity() == (owner.module.home_of(new), new.name())
+            }) {
+                placed.push(Successor::new(self.fate, owner, new));
+            }
         }
     }
 
