@@ -4,6 +4,7 @@ mod cache;
 mod compare;
 mod disk;
 mod locations;
+mod memo;
 pub mod pack;
 mod release;
 pub mod scan;
@@ -20,6 +21,7 @@ use rayon::prelude::*;
 pub use cache::{Cache, Saved};
 pub use disk::{PARTIAL_PREFIX, sweep, write_atomically};
 pub use locations::Locations;
+use memo::Memo;
 use pack::{Descriptions, Effort, Pack, Pool};
 pub use pack::{Modules, Name};
 use release::StoredCopy;
@@ -57,6 +59,7 @@ pub struct Store {
     held: Vec<Release>,
     problems: Vec<String>,
     atlas: Option<Arc<Pack>>,
+    pub(crate) memo: Memo,
 }
 
 /// Collects the copies of each release. Of equally good copies, the one added first is read.
@@ -108,7 +111,7 @@ impl StoreBuilder {
 
     fn finish(self) -> Store {
         let held = self.copies.into_iter().map(|(id, copies)| Release::new(id, copies)).collect();
-        Store { held, problems: self.problems, atlas: self.atlas }
+        Store { held, problems: self.problems, atlas: self.atlas, memo: Memo::default() }
     }
 }
 
