@@ -30,7 +30,12 @@ pub enum IdPart {
 /// For `storageAccounts/blobServices/containers`, `containerName` is optional and so takes the last
 /// name, and `accountName` takes the first. No parameter takes the second, which is always `default`.
 pub fn id_parts<'a>(release: &Release, resource: Member<'a>, arm_type: &str) -> Result<Vec<(Property<'a>, IdPart)>> {
-    let mut parameters = url_parameters(release, resource)?.unwrap_or_else(|| likely_url_parameters(resource));
+    // A resource that is written by hand has no API version, and repeats its URL among its outputs.
+    let is_name = |input: &Property| input.is_required() && input.name().ends_with("Name");
+    let mut parameters = url_parameters(release, resource)?.unwrap_or_else(|| match resource.api_version() {
+        Some(_) => likely_url_parameters(resource),
+        None => resource.inputs().properties().filter(is_name).collect(),
+    });
     let mut segments = arm_type.split('/').skip(1).map(stem).enumerate().collect_vec();
     let is_scope = |input: &Property| input.is_required() && SCOPES.contains(&input.name());
     let mut parts =
@@ -39,7 +44,8 @@ pub fn id_parts<'a>(release: &Release, resource: Member<'a>, arm_type: &str) -> 
         parts.extend(segments.pop().map(|(last, _)| (parameters.remove(own), IdPart::Name(last))));
     }
     if parameters.len() > segments.len()
-        && let Some(position) = parameters.iter().position(|input| input.name() == "recordType")
+        && let Some(position) =
+            parameters.iter().position(|input| ["recordType", "endpointType"].contains(&input.name()))
     {
         parts.push((parameters.remove(position), IdPart::LastType));
     }

@@ -18,7 +18,7 @@ use anyhow::Result;
 use itertools::Itertools;
 
 pub use crate::schema::Dialect;
-use crate::schema::{Kind, Member, Scope, Token};
+use crate::schema::{ApiVersion, Kind, Member, Scope, Token};
 use crate::store::{Release, Store};
 pub use id_parts::{IdPart, id_parts, is_named_for};
 pub use infer::TypeLinker;
@@ -41,7 +41,8 @@ pub struct Link {
 ///
 /// For many resources, a [`TypeLinker`] saves work.
 pub fn arm_type(store: &Store, release: &Release, member: Member) -> Result<Option<Link>> {
-    TypeLinker::new(store, release).link(member)
+    let key = format!("{} of {release} at {:?}", member.token(), member.api_version());
+    store.memo.get(key, || TypeLinker::new(store, release).link(member)).cloned()
 }
 
 /// The default-version resources of a release that are linked to an ARM type, in any letter case.
@@ -64,6 +65,13 @@ pub fn catalog_versions<'a>(catalog: &'a Release, arm_type: &str, resource: Memb
     versions.retain(|version| version.kind() == resource.kind() && version.name().eq_ignore_ascii_case(name));
     let versions = versions.into_iter().sorted_by_key(|version| version.api_version()).collect_vec();
     Ok(if Dialect::of(resource) == Dialect::Arm { versions } else { variant::narrow(versions, resource) })
+}
+
+/// The wanted version, else the newest stable one before it, else the newest before it, else the oldest.
+pub fn nearest_version<'a>(versions: &[Member<'a>], wanted: Option<ApiVersion>) -> Option<(Member<'a>, ApiVersion)> {
+    let dated = versions.iter().filter_map(|&member| Some((member, member.api_version()?)));
+    let earlier = dated.clone().filter(|&(_, version)| wanted.is_none_or(|wanted| version <= wanted));
+    earlier.max_by_key(|&(_, version)| (Some(version) == wanted, version.is_stable(), version)).or(dated.clone().next())
 }
 
 /// Whether `resources:Resource` can create a type of the catalog. Its URL always has a resource group.

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 
 use anyhow::Result;
 use foldhash::HashMap;
+use heck::ToSnakeCase;
 use itertools::Itertools;
 
 use super::data::{Data, Text};
@@ -11,9 +12,10 @@ use super::id::GROUP_TYPE;
 use super::resources::ArmResource;
 use crate::arm::{self, IdPart, TypeLinker};
 use crate::schema::text::is_same_name;
-use crate::schema::{ENVELOPE, Member, Object, Property, Token};
+use crate::schema::{ApiVersion, ENVELOPE, Member, Object, Property, Token};
 use crate::sdk::text_of;
 use crate::search::table;
+use crate::snippet::generic_resource;
 use crate::store::{Release, Store};
 
 /// What Azure calls a resource of which its parent has only one.
@@ -28,6 +30,8 @@ pub struct Target<'a> {
     pub catalog: Option<Member<'a>>,
     /// Whether only its name speaks for it.
     pub is_guess: bool,
+    /// Whether it is `resources:Resource`, which takes any type. The catalog's shape is then of the stated version.
+    pub is_generic: bool,
     /// Whether the ARM type is other resources too.
     is_one_of_several: bool,
 }
@@ -73,10 +77,42 @@ impl<'a> Chooser<'a> {
         let best = targets.into_iter().min_set_by_key(|target| {
             let has_scope = target.url.iter().any(|(_, part)| *part == IdPart::Scope);
             let has_version = resource.version.is_some_and(|version| target.member.api_versions().contains(&version));
-            (target.misfits(resource), Reverse(body_fit(target)), !has_version, !has_scope)
+            (
+                target.misfits(resource),
+                Reverse(body_fit(target)),
+                !has_version,
+                !has_scope,
+                Reverse(target.hints(resource)),
+            )
         });
         let rival = best.get(1).map(|rival| rival.member);
-        Ok(best.into_iter().next().map(|target| Choice { target, rival }))
+        let target = match best.into_iter().next() {
+            None => self.generic(resource)?,
+            found => found,
+        };
+        Ok(target.map(|target| Choice { target, rival }))
+    }
+
+    /// The generic resource needs an API version, and creates only what lies in a resource group.
+    fn generic(&self, resource: &ArmResource) -> Result<Option<Target<'a>>> {
+        let is_in_group = resource.id.scope.get(2).is_some_and(|segment| segment.is("resourceGroups"));
+        let Some(member) = generic_resource(self.release)?.filter(|_| is_in_group && resource.version.is_some()) else {
+            return Ok(None);
+        };
+        let catalog = self.catalog_shape(&resource.id.arm_type, member, resource.version)?;
+        Ok(Some(Target {
+            member,
+            url: Vec::new(),
+            catalog,
+            is_guess: false,
+            is_generic: true,
+            is_one_of_several: false,
+        }))
+    }
+
+    fn catalog_shape(&self, arm_type: &str, member: Member, version: Option<ApiVersion>) -> Result<Option<Member<'a>>> {
+        let Some(catalog) = arm::readable_catalog(self.store) else { return Ok(None) };
+        Ok(arm::nearest_version(&arm::catalog_versions(catalog, arm_type, member)?, version).map(|(shape, _)| shape))
     }
 
     fn targets(&mut self, arm_type: &str, guessed_from: Option<String>) -> Result<Vec<Target<'a>>> {
@@ -97,16 +133,13 @@ impl<'a> Chooser<'a> {
         }
         let mut targets = Vec::new();
         for member in members {
-            let versions =
-                arm::readable_catalog(self.store).map(|catalog| arm::catalog_versions(catalog, arm_type, member));
-            let versions = versions.transpose()?.unwrap_or_default();
-            let catalog = versions.iter().rfind(|held| held.api_version() <= member.api_version()).or(versions.first());
             let url = arm::id_parts(self.release, member, arm_type)?;
             targets.push(Target {
                 member,
                 url,
-                catalog: catalog.copied(),
+                catalog: self.catalog_shape(arm_type, member, member.api_version())?,
                 is_guess: key.1.is_some(),
+                is_generic: false,
                 is_one_of_several: is_several,
             });
         }
@@ -135,22 +168,16 @@ impl<'a> Chooser<'a> {
 
     /// What the built-in table has for a type, and whether the type is other resources too.
     fn listed(&self, arm_type: &str) -> Result<(Vec<Member<'a>>, bool)> {
-        let (provider, name) = arm_type.split_once('/').unwrap_or_default();
         let mut members = Vec::new();
         let mut is_several = false;
-        for section in table::sections().iter().filter(|section| section.provider.eq_ignore_ascii_case(provider)) {
-            for entry in
-                section.entries.iter().filter(|entry| entry.arm_types.iter().any(|own| own.eq_ignore_ascii_case(name)))
-            {
-                let spellings = [section.namespace, section.former_namespace]
-                    .into_iter()
-                    .cartesian_product([entry.name, entry.former_name]);
-                let mut found = spellings.filter_map(|(namespace, name)| {
-                    self.release.member(&Token::new(namespace, name, None)).transpose()
-                });
-                members.extend(found.next().transpose()?);
-                is_several |= entry.shares_arm_type;
-            }
+        for (section, entry) in table::by_arm_type(arm_type) {
+            let spellings = [section.namespace, section.former_namespace]
+                .into_iter()
+                .cartesian_product([entry.name, entry.former_name]);
+            let mut found = spellings
+                .filter_map(|(namespace, name)| self.release.member(&Token::new(namespace, name, None)).transpose());
+            members.extend(found.next().transpose()?);
+            is_several |= entry.shares_arm_type;
         }
         Ok((members, is_several))
     }
@@ -190,6 +217,18 @@ impl Target<'_> {
         has(IdPart::Scope) || has(IdPart::Unknown) || !resource.id.is_extension()
     }
 
+    /// How many of its words point to the parts of the ID that tell siblings apart: `vmssName` to a scope in
+    /// `virtualMachineScaleSets`, and `DatabaseAccountSqlDatabase` to the fixed name in `apis/sql`.
+    fn hints(&self, resource: &ArmResource) -> usize {
+        let words = resource.id.extended().map(|extended| extended.noun().to_snake_case()).unwrap_or_default();
+        let initials: String = words.split('_').filter_map(|word| word.chars().next()).collect();
+        let is_hint = |stem: &str| is_same_name(stem, &words) || stem == initials;
+        let by_scope = self.url.iter().filter(|(input, _)| input.name().strip_suffix("Name").is_some_and(is_hint));
+        let fixed = resource.id.names.iter().enumerate().filter(|&(position, _)| !self.has_parameter_for(position));
+        let by_name = fixed.filter_map(|(_, name)| name.usual()).filter(|name| arm::is_named_for(self.member, name));
+        by_scope.count() + by_name.count()
+    }
+
     /// The parameters that the ID cannot fill, and the parts of the ID that no parameter takes.
     fn misfits(&self, resource: &ArmResource) -> usize {
         let has = |wanted| self.url.iter().any(|(_, part)| *part == wanted);
@@ -198,6 +237,7 @@ impl Target<'_> {
             |kind| resource.id.arm_type != GROUP_TYPE && resource.id.scope.iter().any(|segment| segment.is(kind));
         let wrong_scopes = scopes.into_iter().filter(|&(part, kind)| !has(IdPart::Scope) && has(part) != is_in(kind));
         let unknown = self.url.iter().filter(|(_, part)| *part == IdPart::Unknown);
+        let unknown = unknown.filter(|(input, _)| resource.id.part_of_scope(input.name()).is_none());
         unknown.count() + wrong_scopes.count() + usize::from(!self.reaches(resource))
     }
 }

@@ -18,6 +18,13 @@ pub enum Data {
         default: Option<String>,
         is_boolean: bool,
     },
+    /// A parameter that is an object or an array, or a part of one. Where a list or a map of text is wanted,
+    /// it is the one config value `key`. Anywhere else its `parts` stand for it: its default, with config in
+    /// place of each text, number and boolean. Without a default they are a single piece of text.
+    Structure {
+        key: String,
+        parts: Box<Data>,
+    },
 }
 
 /// No literal is empty, and no two are next to each other.
@@ -47,12 +54,21 @@ pub enum Piece {
 }
 
 impl Data {
+    /// Itself, or what stands for it if it is a [`Self::Structure`].
+    pub fn parts(&self) -> &Self {
+        if let Self::Structure { parts, .. } = self { parts } else { self }
+    }
+
+    pub fn into_parts(self) -> Self {
+        if let Self::Structure { parts, .. } = self { *parts } else { self }
+    }
+
     pub fn text(&self) -> Option<&Text> {
-        if let Self::Text(text) = self { Some(text) } else { None }
+        if let Self::Text(text) = self.parts() { Some(text) } else { None }
     }
 
     pub fn entries(&self) -> &[(Text, Self)] {
-        if let Self::Object(entries) = self { entries } else { &[] }
+        if let Self::Object(entries) = self.parts() { entries } else { &[] }
     }
 
     /// ARM reads keys in any letter case.
@@ -61,13 +77,18 @@ impl Data {
     }
 
     pub fn children(&self) -> impl Iterator<Item = &Self> {
-        let items = if let Self::List(items) = self { &items[..] } else { &[] };
+        let items = if let Self::List(items) = self.parts() { &items[..] } else { &[] };
         items.iter().chain(self.entries().iter().map(|(_, value)| value))
     }
 
     /// Lays another object over this one, at every level. It is false where an object would replace an expression.
     pub fn merge(&mut self, patch: Self) -> bool {
         match (self, patch) {
+            (own @ Self::Structure { .. }, patch) => {
+                *own = own.parts().clone();
+                own.merge(patch)
+            }
+            (own @ (Self::Text(_) | Self::Object(_)), Self::Structure { parts, .. }) => own.merge(*parts),
             (Self::Text(_), Self::Object(_)) => false,
             (Self::Object(entries), Self::Object(added)) => added.into_iter().all(|(key, value)| {
                 match entries.iter_mut().find(|(own, _)| own.identity() == key.identity()) {
@@ -84,10 +105,15 @@ impl Data {
         }
     }
 
-    /// The keys at every level that are not null.
-    pub fn key_count(&self) -> usize {
-        let own = self.entries().iter().filter(|(_, value)| *value != Self::Null).count();
-        own + self.children().map(Self::key_count).sum::<usize>()
+    /// The values of the keys at every level, but for nulls.
+    pub fn values(&self) -> Vec<&Self> {
+        let own = self.entries().iter().map(|(_, value)| value).filter(|value| **value != Self::Null);
+        own.chain(self.children().flat_map(Self::values)).collect()
+    }
+
+    /// Whether it is text with a gap in it, or a gap of any type.
+    pub fn is_gap(&self) -> bool {
+        self.text().is_some_and(|text| text.pieces().iter().any(|piece| matches!(piece, Piece::Gap { .. })))
     }
 
     /// About how many bytes a copy takes.

@@ -23,11 +23,11 @@ const MAX_EXPANDED_BYTES: usize = 256 << 20;
 #[derive(Default)]
 pub struct Frame<'j> {
     /// `None` for Azure's answers, whose square brackets are only text.
-    template: Option<&'j Json>,
+    pub template: Option<&'j Json>,
     /// Tells it from the other templates of the input.
     number: usize,
     /// The values of a nested template's parameters. The outermost one's come from config.
-    arguments: Option<Data>,
+    pub arguments: Option<Data>,
     /// The ID that it is deployed to, in segments.
     pub scope: Vec<Text>,
     /// Where resources go instead, inside a nested template whose expressions are still this one's.
@@ -173,7 +173,10 @@ impl<'j> Evaluator<'j> {
     }
 
     fn access(&mut self, holder: &Data, key: &Data) -> Option<Data> {
-        if let (Data::List(items), Data::Number(index)) = (holder, key) {
+        if let (Data::Structure { key: whole, .. }, Some(_)) = (holder, holder.text()) {
+            return self.part_without_default(whole, key);
+        }
+        if let (Data::List(items), Data::Number(index)) = (holder.parts(), key) {
             return items.get(usize::try_from(index.as_u64()?).ok()?).cloned();
         }
         let name = key.text()?.fixed()?;
@@ -183,24 +186,6 @@ impl<'j> Evaluator<'j> {
         }
         let value = holder.get(&name)?.clone();
         Some(if is_secret_name(&name) { self.conceal(value, &name) } else { value })
-    }
-
-    /// Puts a secret of its own in place of each text that the data spells out.
-    fn conceal(&mut self, data: Data, name: &str) -> Data {
-        match data {
-            Data::Text(text) if text.pieces().iter().any(|piece| piece.fixed().is_some()) => {
-                let key = self.keys.of(&format!("concealed {name} {text:?}"), name);
-                let note = format!("{name} is a secret, so its value is left out and the code reads {key}.");
-                self.notes.push(Note::general(NoteKind::Secret, note));
-                self.secrets.learn(&text);
-                Piece::Secret(key).into()
-            }
-            Data::List(items) => Data::List(items.into_iter().map(|item| self.conceal(item, name)).collect()),
-            Data::Object(entries) => {
-                Data::Object(entries.into_iter().map(|(key, value)| (key, self.conceal(value, name))).collect())
-            }
-            other => other,
-        }
     }
 
     fn call(&mut self, name: &str, arguments: &[Expression]) -> Result<Option<Data>> {
@@ -259,70 +244,6 @@ impl<'j> Evaluator<'j> {
         self.expanded_bytes <= MAX_EXPANDED_BYTES
     }
 
-    /// A fragment may use a parameter that it does not declare, which is then taken for text.
-    fn parameter(&mut self, name: &str, declared: &Json) -> Result<Data> {
-        let ty =
-            text_field(declared, "type").unwrap_or(if field(declared, "$ref").is_some() { "object" } else { "string" });
-        let ty = ty.to_ascii_lowercase();
-        let given = self.frame.arguments.as_ref().and_then(|arguments| arguments.get(name)).cloned();
-        let default = match given {
-            Some(given) => Some(given),
-            None => field(declared, "defaultValue").map(|default| self.value(default)).transpose()?,
-        };
-        let is_secret = ty.starts_with("secure") || (ty == "string" && is_secret_name(name));
-        if let Some(default) = &default {
-            self.secrets.search(default, is_secret);
-        }
-        if self.frame.arguments.is_some() {
-            let is_nullable = field(declared, "nullable") == Some(&Json::Bool(true));
-            return Ok(match default {
-                Some(value) if is_secret => self.conceal(value, name),
-                Some(value) => value,
-                None if is_nullable => Data::Null,
-                None => {
-                    self.new_gap(&format!("the parameter {name} of a nested template, which is given no value")).into()
-                }
-            });
-        }
-        let key = self.keys.of(&format!("parameters {}", name.to_lowercase()), name);
-        if is_secret {
-            if default.is_some() {
-                self.notes.push(Note::general(
-                    NoteKind::Secret,
-                    format!("The parameter {name} is a secret, so its default is left out."),
-                ));
-            }
-            return Ok(Piece::Secret(key).into());
-        }
-        let literal = match &default {
-            Some(Data::Text(text)) if ty == "bool" => text.fixed().map(|text| text.to_ascii_lowercase()),
-            Some(Data::Text(text)) => text.fixed(),
-            Some(Data::Number(number)) => Some(number.to_string()),
-            Some(Data::Boolean(boolean)) => Some(boolean.to_string()),
-            _ => None,
-        };
-        if let "object" | "array" = &*ty {
-            let Some(default) = default else {
-                return Ok(self.new_gap(&format!("the parameter {name}, an {ty} without a default")).into());
-            };
-            self.notes.push(Note::general(
-                NoteKind::Remark,
-                format!("The parameter {name} is an {ty}, so its default is written in its place."),
-            ));
-            return Ok(if is_secret_name(name) { self.conceal(default, name) } else { default });
-        }
-        if default.is_some() && literal.is_none() {
-            self.notes.push(Note::general(
-                NoteKind::Lost,
-                format!("The default of the parameter {name} is an expression, so the config value has none."),
-            ));
-        }
-        Ok(match &*ty {
-            "int" | "bool" => Data::Scalar { key, default: literal, is_boolean: ty == "bool" },
-            _ => Piece::Config { key, default: literal }.into(),
-        })
-    }
-
     fn variable(&mut self, name: &str, declared: Option<&Json>) -> Result<Data> {
         let Some(declared) = declared else {
             return Ok(self.new_gap(&format!("the variable {name}, which is a loop or is not declared")).into());
@@ -340,7 +261,7 @@ impl<'j> Evaluator<'j> {
     }
 
     pub fn as_text(&mut self, data: Data) -> Text {
-        match data {
+        match data.into_parts() {
             Data::Text(text) => text,
             Data::Number(number) => number.to_string().as_str().into(),
             Data::Scalar { key, default, is_boolean: false } => Text::from_iter([Piece::Config { key, default }]),
@@ -349,8 +270,9 @@ impl<'j> Evaluator<'j> {
     }
 
     fn concat(&mut self, arguments: Vec<Data>) -> Option<Data> {
-        if arguments.iter().any(|argument| matches!(argument, Data::List(_))) {
-            let lists = arguments.into_iter().map(|list| if let Data::List(items) = list { Some(items) } else { None });
+        if arguments.iter().any(|argument| matches!(argument.parts(), Data::List(_))) {
+            let arguments = arguments.into_iter().map(Data::into_parts);
+            let lists = arguments.map(|list| if let Data::List(items) = list { Some(items) } else { None });
             return Some(Data::List(lists.collect::<Option<Vec<_>>>()?.concat()));
         }
         let texts = arguments.into_iter().map(|argument| self.as_text(argument)).collect_vec();

@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use super::data::Text;
+use crate::sdk::words;
 
 pub const GROUP_TYPE: &str = "Microsoft.Resources/resourceGroups";
 
@@ -58,6 +59,39 @@ impl ResourceId {
         let position = (0..segments.len().min(4)).step_by(2).find(|&position| segments[position].is(kind))?;
         segments.truncate(position + 2);
         Some(segments)
+    }
+
+    /// The resource that it extends.
+    pub fn extended(&self) -> Option<Self> {
+        Self::from_segments(&self.scope).filter(|_| self.is_extension())
+    }
+
+    /// What an input of an extension resource takes from the ID of the resource that it extends, going by its name.
+    ///
+    /// Of `…/providers/Microsoft.ContainerService/managedClusters/aks`, `clusterRp` takes the provider,
+    /// `clusterResourceName` the type and `clusterName` the name.
+    pub fn part_of_scope(&self, input: &str) -> Option<Text> {
+        let extended = self.extended()?;
+        let input = input.to_ascii_lowercase();
+        let from_end = if input.starts_with("resourceparent") { 2 } else { 1 };
+        let position = extended.names.len().checked_sub(from_end)?;
+        let type_segment = |position: usize| extended.arm_type.split('/').nth(position).map(Text::from);
+        if input.contains("provider") || input.ends_with("rp") {
+            type_segment(0)
+        } else if input.ends_with("type") || input == "clusterresourcename" {
+            type_segment(position + 1)
+        } else if input.ends_with("name") || input.ends_with("resource") {
+            Some(extended.names[position].clone())
+        } else {
+            (input.ends_with("uri") || input.ends_with("resourceid")).then(|| absolute(&self.scope))
+        }
+    }
+
+    /// What it is, as `secret` for `vaults/secrets`. A name such as `connectionstrings` says more than its type.
+    pub fn noun(&self) -> String {
+        let name =
+            self.names.last().and_then(Text::usual).filter(|name| name.eq_ignore_ascii_case("connectionstrings"));
+        name.unwrap_or_else(|| words::singular(self.arm_type.rsplit('/').next().unwrap_or_default()))
     }
 
     /// Whether its scope is another resource, other than a management group.

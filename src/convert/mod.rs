@@ -12,6 +12,7 @@ mod expression;
 mod id;
 mod lost;
 mod names;
+mod parameters;
 mod records;
 mod resources;
 mod secrets;
@@ -29,11 +30,10 @@ use itertools::Itertools;
 
 use crate::schema::text;
 use crate::sdk::Language;
-use crate::snippet::value::Dynamic;
 use crate::snippet::{Declaration, Program, Subject};
 use crate::store::{Release, Store};
 use choose::{Choice, Chooser, Target, is_singleton_name};
-use data::Piece;
+use data::{Data, Piece};
 pub use document::{MAX_BYTES, looks_like_arm};
 use lost::Explainer;
 use names::Names;
@@ -47,7 +47,7 @@ use writer::{Writer, Written};
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Use {
     Program,
-    /// Each resource stands alone: nothing is wired, and defaults and constants are written in place.
+    /// For an editor, which has no defaults and no constants, so those are written in place.
     Selections,
 }
 
@@ -66,8 +66,18 @@ pub struct Counts {
     pub carried: usize,
     /// With all that lies inside them, and all the keys of the resources that are left out.
     pub lost: usize,
+    /// The keys whose value is a gap or has one in it. They count as neither carried nor lost.
+    pub with_gap: usize,
     pub lost_resources: usize,
     pub gaps: usize,
+}
+
+impl Counts {
+    fn lose<'d>(&mut self, values: impl IntoIterator<Item = &'d Data>) {
+        for value in values {
+            *(if value.is_gap() { &mut self.with_gap } else { &mut self.lost }) += 1;
+        }
+    }
 }
 
 /// Something that the code does not have just as the input has it. It quotes keys and names, and never a value.
@@ -151,7 +161,7 @@ pub fn convert<'a>(
             keys: evaluator.keys.clone(),
             wiring,
             own: 0,
-            written: Written::default(),
+            written: Written::after(counts),
         };
         let result = (writer.write()?, writer.wiring, writer.written);
         if secrets.count() == known_secrets {
@@ -166,10 +176,8 @@ pub fn convert<'a>(
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(unknown) => unknown.insert(Subject::new(store, release, member, None, language)?),
         };
-        let referred_to: HashSet<_> = (inputs.dynamics().into_iter())
-            .filter_map(|dynamic| if let Dynamic::Output(output) = dynamic { Some(output.declaration) } else { None })
-            .collect();
         let mut declaration = Declaration::new(subject.clone(), own.name.clone(), inputs);
+        let referred_to: HashSet<_> = declaration.dependencies().collect();
         declaration.depends_on =
             wiring.needs(position).iter().copied().filter(|other| !referred_to.contains(other)).collect();
         declarations.push(declaration);
@@ -179,10 +187,8 @@ pub fn convert<'a>(
     program.remarks = notes.iter().map(Note::to_string).collect();
     program.defaults = written.defaults;
     program.constants = written.constants;
-    let counts =
-        Counts { lost: counts.lost + written.counts.lost, lost_resources: counts.lost_resources, ..written.counts };
     let live_ids = chosen.into_iter().map(|own| own.resource.live_id.filter(|id| !secrets.is_in(id))).collect();
-    Ok(Conversion { program, live_ids, notes, counts })
+    Ok(Conversion { program, live_ids, notes, counts: written.counts })
 }
 
 fn choose_all<'a>(
@@ -198,12 +204,13 @@ fn choose_all<'a>(
     for resource in resources {
         let arm_type = &resource.id.arm_type;
         let Some(Choice { target, rival }) = chooser.choose(&resource)? else {
-            counts.lost += resource.body.key_count();
+            counts.lose(resource.body.values());
             counts.lost_resources += 1;
             unknown.push(text::clean_line(arm_type).into_owned());
             continue;
         };
         let doubt = match rival {
+            _ if target.is_generic => Some("the generic resource, since no other is known to stand for it".to_owned()),
             _ if target.is_guess => Some("judging by names alone".to_owned()),
             rival => rival.map(|rival| format!("though {} fits as well", rival.token().short())),
         };

@@ -14,7 +14,7 @@ use crate::arm::{Basis, Pairing};
 use crate::schema::text::is_same_name;
 use crate::schema::{ENVELOPE, Object, Property, join_path};
 use crate::sdk::text_of;
-use crate::snippet::secret::{holds_secret, is_secret, is_secret_name};
+use crate::snippet::secret::{holds_secret, is_secret, is_secret_name, is_value_name};
 use crate::snippet::value::{Field, Node, Record};
 
 /// ARM's name and Pulumi's, for everyday properties that only the catalog would pair.
@@ -44,7 +44,7 @@ pub struct Filling<'a> {
     pub record: Record<'a>,
     pub place: Place<'a>,
     pub pairings: Rc<Vec<Pairing<'a>>>,
-    /// The `name` beside a `value`, if it says that the value is a secret.
+    /// What to call its `value`, if another of its keys says that it is a secret.
     secret_label: Option<String>,
 }
 
@@ -60,7 +60,7 @@ impl<'a> Filling<'a> {
     /// `key` is its path below the object, in the input.
     pub fn place_of(&self, property: Property, key: &str) -> Place<'a> {
         let owner = &self.place.label;
-        let label = self.secret_label.as_ref().filter(|_| property.name() == "value");
+        let label = self.secret_label.as_ref().filter(|_| is_value_name(property.name()));
         let is_inside_secret = match property.name() {
             "value" => self.place.is_secret,
             ENVELOPE => self.place.is_secret || is_secret_name(owner),
@@ -81,11 +81,12 @@ impl<'a> Filling<'a> {
 impl<'a> Writer<'_, 'a> {
     pub fn begin(&mut self, object: Object<'a>, data: &Data, place: &Place<'a>) -> Filling<'a> {
         let label = data.get("name").and_then(Data::text).and_then(|name| self.secrets.readable(name));
+        let is_labelled = has_secret_label(data) || data.get(ENVELOPE).is_some_and(has_secret_label);
         Filling {
             record: Record { object, fields: Vec::new() },
             pairings: self.pairings(object, place.arm_objects.as_deref()),
             place: place.clone(),
-            secret_label: has_secret_label(data).then(|| label.unwrap_or_else(|| place.label.clone())),
+            secret_label: is_labelled.then(|| label.unwrap_or_else(|| place.label.clone())),
         }
     }
 
@@ -109,8 +110,10 @@ impl<'a> Writer<'_, 'a> {
 
     /// `prefix` is the path of the flattened object whose entries these are.
     fn fill(&mut self, filling: &mut Filling<'a>, data: &Data, prefix: &str) -> Result<()> {
+        let object = filling.record.object;
+        let is_input = |name: &str| object.property(name).is_some();
         for (key, value) in data.entries().iter().filter(|(_, value)| *value != Data::Null) {
-            let Some(name) = key.fixed().filter(|name| !holds_secret(name)) else {
+            let Some(name) = key.fixed().filter(|name| is_input(name) || !holds_secret(name)) else {
                 let shown = join_path(&filling.place.shown, &join_path(prefix, "…"));
                 self.lose(&shown, value, "its key is an expression or a secret");
                 continue;
@@ -133,11 +136,18 @@ impl<'a> Writer<'_, 'a> {
         let renamed = || {
             RENAMES.iter().filter(|(arm, _)| arm.eq_ignore_ascii_case(name)).find_map(|(_, own)| object.property(own))
         };
-        let certain = paired.or_else(by_name).or_else(renamed).filter(|_| !is_flattened);
+        // An API's `apiType` is ARM's `type`, so ARM's own `apiType` is not its namesake.
+        let is_crossed = |own: &Property| {
+            let is_paired = |other: &Pairing| other.pulumi == Some(own.name()) && other.arm.is_some();
+            pairing.is_some_and(|pairing| pairing.pulumi.is_some() && !is_paired(pairing))
+                && pairings.iter().any(is_paired)
+        };
+        let certain =
+            paired.or_else(|| by_name().filter(|own| !is_crossed(own))).or_else(renamed).filter(|_| !is_flattened);
         let shown = join_path(&filling.place.shown, key);
         let Some(property) = certain.or_else(|| object.property(pairing?.pulumi?)) else {
             let is_envelope = is_flattened || name.eq_ignore_ascii_case(ENVELOPE) || name == "typeProperties";
-            return match value {
+            return match value.parts() {
                 Data::Object(_) if is_envelope => self.fill(filling, value, key),
                 Data::Text(text) if is_envelope => {
                     self.hold_back(text, &shown);
@@ -150,6 +160,11 @@ impl<'a> Writer<'_, 'a> {
         let own_pairing = pairing.or_else(|| pairings.iter().find(|pairing| pairing.pulumi == Some(property.name())));
         place.arm_objects = Some(own_pairing.map(|pairing| pairing.arm_objects.clone()).unwrap_or_default());
         place.is_secret |= own_pairing.is_some_and(|pairing| pairing.is_secret);
+        if let Some(catalog) =
+            self.target().catalog.filter(|_| self.target().is_generic && filling.place.shown.is_empty())
+        {
+            place.arm_objects = Some(catalog.inputs().find(name).iter().flat_map(|own| own.ty().objects()).collect());
+        }
         if filling.is_set(property) {
             if !self.repeats_name(value) {
                 self.lose(&shown, value, &format!("another key already sets {}", property.name()));
@@ -159,6 +174,7 @@ impl<'a> Writer<'_, 'a> {
         if certain.is_none() {
             self.note(NoteKind::Guess, format!("{shown} is taken to be {}, which is a guess.", place.pulumi_path));
         }
+        let gap_uses = self.written.gap_uses;
         let node = match property.constant().map(text_of) {
             Some(constant)
                 if value.text().and_then(Text::usual).is_none_or(|stated| stated.eq_ignore_ascii_case(&constant)) =>
@@ -171,7 +187,12 @@ impl<'a> Writer<'_, 'a> {
             Some(_) => Some(self.misfit(property.ty(), &place, "a variant that this API version does not have")),
             None => self.node(property.ty(), value, &place)?,
         };
-        self.written.counts.carried += 1;
+        // The keys of a record count by themselves.
+        if self.written.gap_uses > gap_uses && node.as_ref().is_some_and(|node| node.records().is_empty()) {
+            self.written.counts.with_gap += 1;
+        } else {
+            self.written.counts.carried += 1;
+        }
         filling.set(property, node);
         Ok(())
     }
@@ -179,6 +200,10 @@ impl<'a> Writer<'_, 'a> {
     fn unmatched(&mut self, filling: &mut Filling<'a>, name: &str, value: &Data, key: &str) -> Result<()> {
         let Filling { place, record, .. } = &*filling;
         let shown = join_path(&place.shown, key);
+        if self.target().is_generic {
+            self.lose(&shown, value, "the generic resource has no input for it");
+            return Ok(());
+        }
         let lost = LostKey {
             member: self.target().member,
             version: self.resource().version,

@@ -19,6 +19,7 @@ const IDENTITY_KEYS: [&str; 4] = ["apiVersion", "id", "name", "type"];
 const TEMPLATE_KEYS: [&str; 8] =
     ["condition", "copy", "dependsOn", "existing", "resourceGroup", "resources", "scope", "subscriptionId"];
 
+#[derive(Clone)]
 pub struct ArmResource {
     pub id: ResourceId,
     /// The ID as Azure gave it, for a resource that exists.
@@ -58,6 +59,8 @@ impl<'j> Reader<'j> {
             bail!("it has no resource: an object with an Azure \"id\", or with a \"type\" and a \"name\"");
         }
         reader.fold_site_configs();
+        reader.resources = reader.resources.into_iter().flat_map(split_access_policies).collect();
+        ensure!(reader.resources.len() <= MAX_RESOURCES, too_many());
         Ok(reader)
     }
 
@@ -168,7 +171,7 @@ impl<'j> Reader<'j> {
         parent: Option<&ResourceId>,
         outer: &Context,
     ) -> Result<()> {
-        ensure!(self.resources.len() < MAX_RESOURCES, "it has over {MAX_RESOURCES} resources; convert it in parts");
+        ensure!(self.resources.len() < MAX_RESOURCES, too_many());
         let live_id = text_field(json, "id").filter(|id| id.starts_with('/'));
         let of_live = live_id.and_then(|id| ResourceId::parse(&id.into()));
         let is_live = of_live.is_some();
@@ -191,7 +194,7 @@ impl<'j> Reader<'j> {
         let context = if is_live { Context::default() } else { self.context(json, symbol, &id, outer)? };
         let nested = field(json, "properties").and_then(|properties| field(properties, "template"));
         if let Some(template) =
-            nested.filter(|nested| nested.is_object() && id.arm_type.eq_ignore_ascii_case(DEPLOYMENT_TYPE))
+            nested.filter(|nested| !is_live && nested.is_object() && id.arm_type.eq_ignore_ascii_case(DEPLOYMENT_TYPE))
         {
             return self.nested_template(json, template, &id, &context);
         }
@@ -243,6 +246,10 @@ impl<'j> Reader<'j> {
         let mut scope = frame.target.as_ref().unwrap_or(&frame.scope).clone();
         if let Some(subscription) = self.text(json, "subscriptionId")? {
             scope = vec!["subscriptions".into(), subscription];
+            self.note(
+                NoteKind::Lost,
+                "subscriptionId is left out: a resource in another subscription needs a provider of its own.",
+            );
         }
         if let Some(group) = self.text(json, "resourceGroup")? {
             scope.truncate(2);
@@ -269,7 +276,7 @@ impl<'j> Reader<'j> {
         let spellings = [absolute(&segments), Text::join(relative), Text::join(&id.names)];
         let spellings = spellings.into_iter().chain(id.names.last().cloned()).chain(copy_name.map(Text::from));
         context.aliases.extend(spellings.chain(symbol.map(Text::from)).map(|text| text.identity()));
-        match field(json, "dependsOn").map(|list| self.evaluator.value(list)).transpose()? {
+        match field(json, "dependsOn").map(|list| self.evaluator.value(list)).transpose()?.map(Data::into_parts) {
             Some(Data::List(items)) => {
                 context.depends_on.extend(items.into_iter().map(|item| self.evaluator.as_text(item)))
             }
@@ -329,4 +336,24 @@ impl<'j> Reader<'j> {
         self.template(template, context)?;
         self.evaluator.leave(outer)
     }
+}
+
+/// ARM adds a list of policies to a vault in one step, and Pulumi has a resource for each. Any other resource stays as it is.
+fn split_access_policies(mut resource: ArmResource) -> Vec<ArmResource> {
+    let is_addition = resource.id.arm_type.eq_ignore_ascii_case("Microsoft.KeyVault/vaults/accessPolicies")
+        && resource.id.names[1].is("add");
+    let policies = resource.body.get("properties").and_then(|properties| properties.get("accessPolicies"));
+    let policies = match policies.filter(|_| is_addition).map(Data::parts) {
+        Some(Data::List(items)) if !items.is_empty() => items.clone(),
+        Some(gap @ Data::Text(_)) => vec![gap.clone()],
+        _ => return vec![resource],
+    };
+    resource.id.names[1] = "default".into();
+    resource.body = Data::Null;
+    let with = |policy| ArmResource { body: Data::Object(vec![("policy".into(), policy)]), ..resource.clone() };
+    policies.into_iter().map(with).collect()
+}
+
+fn too_many() -> String {
+    format!("it has over {MAX_RESOURCES} resources; convert it in parts")
 }

@@ -5,7 +5,7 @@
 use foldhash::HashSet;
 
 use super::data::{Data, Piece, Text};
-use crate::snippet::secret::{holds_secret, is_secret_name, stands_in_for_secret};
+use crate::snippet::secret::{holds_secret, is_secret_name, is_value_name, marks_value_secret, stands_in_for_secret};
 
 /// A shorter secret would also be found inside words that have nothing to do with it.
 const SHORTEST_SOUGHT: usize = 6;
@@ -25,14 +25,14 @@ impl Secrets {
 
     /// Learns from all that names or contents mark as secret, whether or not it will be converted.
     pub fn search(&mut self, data: &Data, is_secret: bool) {
-        match data {
+        match data.parts() {
             Data::Text(text) if is_secret || has_secret_content(text) => self.learn(text),
             Data::List(items) => items.iter().for_each(|item| self.search(item, is_secret)),
             Data::Object(entries) => {
                 for (key, value) in entries {
                     let is_value = value.text().is_some() || value.get("value").is_some();
                     let is_named = is_value && key.fixed().is_some_and(|key| is_secret_name(&key));
-                    self.search(value, is_named || (key.is("value") && (is_secret || has_secret_label(data))));
+                    self.search(value, is_named || (is_value_key(key) && (is_secret || has_secret_label(data))));
                 }
             }
             _ => {}
@@ -74,7 +74,7 @@ impl Secrets {
     }
 
     pub fn is_in(&self, text: &str) -> bool {
-        holds_secret(text) || self.texts.iter().any(|secret| text.contains(secret))
+        holds_secret(text) || self.texts.iter().any(|secret| has(text, secret))
     }
 
     /// The text with no config set, if that is known and holds no secret.
@@ -84,15 +84,31 @@ impl Secrets {
     }
 }
 
-/// In a list of settings, `name` says what `value` is.
+/// Whether another key of an object says that its `value` is a secret, as `name` does in a list of settings.
 pub fn has_secret_label(setting: &Data) -> bool {
-    let labels = ["name", "key"].into_iter().filter_map(|label| setting.get(label)?.text()?.usual());
-    labels.into_iter().any(|label| is_secret_name(&label))
+    setting.entries().iter().any(|(key, value)| {
+        let stated = match value {
+            Data::Boolean(boolean) => Some(boolean.to_string()),
+            Data::Scalar { default, .. } => default.clone(),
+            other => other.text().and_then(Text::usual),
+        };
+        key.fixed().zip(stated).is_some_and(|(key, stated)| marks_value_secret(&key, &stated))
+    })
+}
+
+fn is_value_key(key: &Text) -> bool {
+    key.fixed().is_some_and(|key| is_value_name(&key))
 }
 
 /// Whether a text only says where a secret is kept.
 pub fn is_reference(text: &str) -> bool {
     (stands_in_for_secret(text) || text.starts_with("/subscriptions/")) && !holds_secret(text)
+}
+
+/// A secret that is only letters may be an everyday word, so it does not count inside a longer one.
+fn has(text: &str, secret: &str) -> bool {
+    let is_word = || secret.chars().all(char::is_alphabetic);
+    text.contains(secret) && (!is_word() || text.split(|c: char| !c.is_alphabetic()).any(|word| word == secret))
 }
 
 fn has_secret_content(text: &Text) -> bool {

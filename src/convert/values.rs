@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use anyhow::Result;
 use heck::ToLowerCamelCase;
 use itertools::Itertools;
+use serde_json::Value as Json;
 
 use super::choose::fit;
 use super::data::{Data, Piece, Text};
@@ -13,15 +14,24 @@ use super::records::Place;
 use super::secrets::{has_secret_label, is_reference};
 use super::writer::Writer;
 use super::{NoteKind, Use};
-use crate::schema::{Object, Shape, Type, join_path};
+use crate::schema::{Flags, Object, Property, Shape, Type, join_path};
 use crate::sdk::Language;
-use crate::snippet::secret::is_secret_name;
+use crate::snippet::secret::{is_secret_name, is_value_name};
 use crate::snippet::value::{Dynamic, Node, Part, Value};
 use crate::snippet::{parse_value, takes_any_text};
 
 impl<'a> Writer<'_, 'a> {
     /// There is none for a null.
     pub fn node(&mut self, declared: Type<'a>, data: &Data, place: &Place<'a>) -> Result<Option<Node<'a>>> {
+        if let Data::Structure { key, parts } = data {
+            return match (self.whole_config(declared, key, parts, place), declared.shape()) {
+                (Some(value), _) => Ok(Some(Node { declared, value })),
+                (None, Shape::Any) if parts.text().is_some() && !parts.is_gap() => {
+                    Ok(Some(self.misfit(declared, place, &format!("the parameter {key}, whose type is not known"))))
+                }
+                (None, _) => self.node(declared, parts, place),
+            };
+        }
         let ty = narrow(declared, data);
         let value = match (ty.shape(), data) {
             (_, Data::Null) => return Ok(None),
@@ -44,6 +54,31 @@ impl<'a> Writer<'_, 'a> {
             _ => self.scalar(ty, data, place),
         };
         Ok(Some(Node { declared, value }))
+    }
+
+    /// A parameter as one config value, where a list or a map of text is wanted and its default has only harmless text.
+    fn whole_config(&self, ty: Type, key: &str, parts: &Data, place: &Place) -> Option<Value<'a>> {
+        let (Shape::Array(item) | Shape::Map(item)) = ty.shape() else { return None };
+        if self.usage != Use::Program || place.is_secret || !matches!(item.shape(), Shape::String) {
+            return None;
+        }
+        let harmless = |data: &Data| match data.text()?.pieces() {
+            // The keys of a parameter's own parts start with its key.
+            [Piece::Config { key: own, .. }] if own.starts_with(key) => {
+                self.secrets.readable(data.text()?).map(Json::from)
+            }
+            _ => None,
+        };
+        let entry = |(name, value): &(Text, Data)| {
+            Some((name.fixed().filter(|name| !is_secret_name(name) && !self.secrets.is_in(name))?, harmless(value)?))
+        };
+        let default = match (ty.shape(), parts) {
+            (_, Data::Text(_)) => None,
+            (Shape::Array(_), Data::List(items)) => Some(items.iter().map(harmless).collect::<Option<Json>>()?),
+            (Shape::Map(_), Data::Object(entries)) => Some(entries.iter().map(entry).collect::<Option<Json>>()?),
+            _ => return None,
+        };
+        Some(Value::TypedConfig { key: key.to_owned(), default: default.map(|default| default.to_string()) })
     }
 
     pub fn variant(&mut self, ty: Type<'a>, data: &Data, place: &Place) -> Object<'a> {
@@ -83,7 +118,15 @@ impl<'a> Writer<'_, 'a> {
                     format!("A key of {} is written with its parameter's default.", place.shown),
                 );
             }
-            let is_value = name.eq_ignore_ascii_case("value");
+            // Where Pulumi takes any value, the catalog may still know its keys.
+            let objects = place.arm_objects.iter().flatten().filter(|_| matches!(ty.shape(), Shape::Any));
+            let known = objects.flat_map(|object| object.properties()).filter(|own| key.is(own.name())).collect_vec();
+            let has_flag = |flag| move |own: &Property| own.flags().contains(flag);
+            if !known.is_empty() && known.iter().all(has_flag(Flags::READ_ONLY)) {
+                continue;
+            }
+            let inner_objects = known.iter().flat_map(|own| own.ty().objects()).collect();
+            let is_value = is_value_name(&name);
             let setting = data.get("name").and_then(Data::text).and_then(|name| self.secrets.readable(name));
             // A parameter's `type` says nothing secret, and nor does a reference to a vault.
             let is_harmless = (name == "type" && data.entries().len() > 1) || name == "reference";
@@ -91,8 +134,10 @@ impl<'a> Writer<'_, 'a> {
                 shown: join_path(&place.shown, &name),
                 is_secret: (place.is_secret && !is_harmless)
                     || is_secret_name(&name)
+                    || known.iter().any(has_flag(Flags::SECRET))
                     || (is_value && has_secret_label(data)),
                 label: if is_value { setting.unwrap_or_else(|| place.label.clone()) } else { name.clone() },
+                arm_objects: if known.is_empty() { place.arm_objects.clone() } else { Some(inner_objects) },
                 ..place.clone()
             };
             nodes.extend(self.node(ty, value, &inner)?.map(|node| (name, node)));
@@ -111,9 +156,7 @@ impl<'a> Writer<'_, 'a> {
             Data::Text(text) => text.clone(),
             Data::Boolean(boolean) if is_free_form => return Value::Boolean(*boolean),
             Data::Boolean(boolean) => return self.literal(ty, &boolean.to_string(), place),
-            Data::Number(number) if is_free_form && !place.is_secret => {
-                return number.as_i64().map_or(Value::Number(number.as_f64().unwrap_or_default()), Value::Integer);
-            }
+            Data::Number(number) if is_free_form && !place.is_secret => return Value::number(number),
             Data::Number(number) => number.to_string().trim_end_matches(".0").into(),
             Data::Scalar { key, default, is_boolean } => {
                 let is_same_type = if *is_boolean {
@@ -166,6 +209,11 @@ impl<'a> Writer<'_, 'a> {
                 return self.undefined(&name);
             }
             _ if takes_any_text(shape) => return self.dynamic(text, place),
+            [Piece::Config { key, default: None }]
+                if matches!(shape, Shape::Boolean | Shape::Integer | Shape::Number) && self.usage == Use::Program =>
+            {
+                return Value::TypedConfig { key: key.clone(), default: None };
+            }
             _ => {}
         }
         if let Some(gap) = text.pieces().iter().find(|piece| matches!(piece, Piece::Gap { .. })) {
@@ -226,19 +274,9 @@ impl<'a> Writer<'_, 'a> {
             let is_inside = rest.first().is_none_or(|next| !next.is("providers"));
             Some((self.output_of(is_inside.then_some(other)?, "id")?, absolute(rest)))
         });
-        let mut parts = Vec::from_iter(wired.as_ref().map(|(id, _)| Part::Dynamic(id.clone())));
-        for piece in wired.as_ref().map_or(text, |(_, rest)| rest).pieces() {
-            let part = self.part(piece, place);
-            match (parts.last_mut(), part) {
-                (Some(Part::Text(before)), Part::Text(after)) => before.push_str(&after),
-                (_, part) => parts.push(part),
-            }
-        }
-        match parts.into_iter().exactly_one() {
-            Ok(Part::Text(text)) => Value::Text(text),
-            Ok(Part::Dynamic(dynamic)) => Value::Dynamic(dynamic),
-            Err(parts) => Value::Template(parts.collect()),
-        }
+        let id = wired.as_ref().map(|(id, _)| Part::Dynamic(id.clone()));
+        let rest = wired.as_ref().map_or(text, |(_, rest)| rest);
+        Value::joined(id.into_iter().chain(rest.pieces().iter().map(|piece| self.part(piece, place))))
     }
 
     fn part(&mut self, piece: &Piece, place: &Place) -> Part<'a> {
@@ -293,7 +331,7 @@ impl<'a> Writer<'_, 'a> {
 }
 
 fn is_filled_by_azure(identity: &Data) -> bool {
-    matches!(identity, Data::Null | Data::Object(_))
+    matches!(identity.parts(), Data::Null | Data::Object(_))
         && identity.entries().iter().all(|(key, _)| key.is("principalId") || key.is("clientId") || key.is("tenantId"))
 }
 

@@ -45,11 +45,20 @@ pub struct Written<'a> {
     pub constants: BTreeMap<String, String>,
     pub notes: Vec<Note>,
     pub counts: Counts,
+    /// How often a gap has been written.
+    pub gap_uses: usize,
     gap_names: HashMap<usize, String>,
     /// The gaps that concern the present resource as a whole.
     holds: Vec<String>,
     map: Option<PropertyMap<'a>>,
     pairings: HashMap<(TypeKey, Vec<TypeKey>), Rc<Vec<Pairing<'a>>>>,
+}
+
+impl Written<'_> {
+    /// `counts` are those of the resources that are left out.
+    pub fn after(counts: Counts) -> Self {
+        Self { counts, ..Self::default() }
+    }
 }
 
 impl<'w, 'a> Writer<'w, 'a> {
@@ -63,10 +72,8 @@ impl<'w, 'a> Writer<'w, 'a> {
 
     /// The inputs of each resource. Parents and `dependsOn` are linked first, so that it is an ID that gives way in a cycle.
     pub fn write(&mut self) -> Result<Vec<Record<'a>>> {
-        if self.usage == Use::Program {
-            (0..self.chosen.len()).for_each(|own| self.link_parents(own));
-            (0..self.chosen.len()).for_each(|own| self.link_dependencies(own));
-        }
+        (0..self.chosen.len()).for_each(|own| self.link_parents(own));
+        (0..self.chosen.len()).for_each(|own| self.link_dependencies(own));
         (0..self.chosen.len()).map(|own| self.inputs(own)).collect()
     }
 
@@ -96,11 +103,17 @@ impl<'w, 'a> Writer<'w, 'a> {
     fn inputs(&mut self, own: usize) -> Result<Record<'a>> {
         self.own = own;
         let (resource, target) = (self.resource(), self.target());
-        self.written.map = target.catalog.map(|arm| PropertyMap::new(self.release, target.member, arm)).transpose()?;
-        let place = Place { label: target.member.name().to_owned(), ..Place::default() };
+        let catalog = target.catalog.filter(|_| !target.is_generic);
+        self.written.map = catalog.map(|arm| PropertyMap::new(self.release, target.member, arm)).transpose()?;
+        let label = if target.is_generic { resource.id.noun() } else { target.member.name().to_owned() };
+        let place = Place { label, ..Place::default() };
         let body = self.variant(target.member.inputs(), &resource.body, &place);
         let mut filling = self.begin(body, &resource.body, &place);
-        self.url(&mut filling)?;
+        if target.is_generic {
+            self.generic_url(&mut filling)?;
+        } else {
+            self.url(&mut filling)?;
+        }
         for gap in &resource.context.gaps {
             self.hold_back(&Text::from_iter([gap.clone()]), "the resource");
         }
@@ -126,23 +139,22 @@ impl<'w, 'a> Writer<'w, 'a> {
                 IdPart::Scope if id.scope.len() == 1 => (None, Some(id.scope[0].clone())),
                 IdPart::Scope => (None, Some(absolute(&id.scope))),
                 IdPart::LastType => {
-                    (None, id.arm_type.rsplit('/').next().map(|last| last.to_uppercase().as_str().into()))
+                    let last = id.arm_type.rsplit('/').next().unwrap_or_default();
+                    let last = if property.name() == "recordType" { last.to_uppercase() } else { last.to_owned() };
+                    (None, Some(last.as_str().into()))
                 }
-                IdPart::Unknown => continue,
+                IdPart::Unknown => (None, id.part_of_scope(property.name())),
             };
             let Some(text) = text.or_else(|| named.as_ref()?.last().cloned()) else { continue };
-            let place = Place { is_secret: false, ..filling.place_of(property, property.name()) };
-            if let IdPart::GuessedName(position) = part {
-                self.note(
-                    NoteKind::Guess,
-                    format!("{} is taken to be part {} of the name, which is a guess.", place.shown, position + 1),
-                );
-            }
-            let node = match named.and_then(|named| self.name_of_parent(property, &named)) {
-                Some(name) => Some(Node { declared: property.ty(), value: Value::Dynamic(name) }),
-                None => self.node(property.ty(), &Data::Text(text), &place)?,
+            let guess = match part {
+                IdPart::GuessedName(position) => Some(format!("part {} of the name", position + 1)),
+                IdPart::Unknown => Some("a part of the scope".to_owned()),
+                _ => None,
             };
-            filling.set(property, node);
+            if let Some(guess) = guess {
+                self.note(NoteKind::Guess, format!("{} is taken to be {guess}, which is a guess.", property.name()));
+            }
+            self.set_parameter(filling, property, text, named.as_deref())?;
         }
         // Some bodies repeat the name.
         let body_name =
@@ -155,10 +167,16 @@ impl<'w, 'a> Writer<'w, 'a> {
         for (position, name) in id.names.iter().enumerate().filter(|&(position, _)| !target.has_parameter_for(position))
         {
             let is_own = position + 1 == id.names.len() && target.takes_own_name(resource);
+            let part = position + 1;
             if !is_own && !name.usual().is_some_and(|name| is_singleton_name(&name)) {
                 self.note(
                     NoteKind::Lost,
-                    format!("Part {} of the name is left out: Pulumi has a fixed name there.", position + 1),
+                    format!("Part {part} of the name is left out: Pulumi has a fixed name there."),
+                );
+            } else if name.fixed().is_none() {
+                self.note(
+                    NoteKind::Remark,
+                    format!("Part {part} of the name cannot come from config, so it has its default."),
                 );
             }
         }
@@ -166,6 +184,44 @@ impl<'w, 'a> Writer<'w, 'a> {
             let name = self.new_gap("the resource", "a scope that it has no input for");
             self.written.holds.push(name);
         }
+        Ok(())
+    }
+
+    /// `/subscriptions/s/resourceGroups/GROUP/providers/PROVIDER/PARENT/PATH/TYPE/NAME`
+    fn generic_url(&mut self, filling: &mut Filling<'a>) -> Result<()> {
+        let resource = self.resource();
+        let segments = resource.id.segments();
+        let [_, _, _, group, _, provider, parents @ .., ty, name] = &segments[..] else { return Ok(()) };
+        let version = resource.version.iter().join("");
+        for (input, text, named) in [
+            ("resourceGroupName", group, Some(&segments[..4])),
+            ("resourceProviderNamespace", provider, None),
+            ("parentResourcePath", &Text::join(parents), None),
+            ("resourceType", ty, None),
+            ("apiVersion", &version.as_str().into(), None),
+            ("resourceName", name, None),
+        ] {
+            if let Some(property) = filling.record.object.property(input) {
+                self.set_parameter(filling, property, text.clone(), named)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Sets an input of the URL. `named` is the ID of what it names, which the program may have.
+    fn set_parameter(
+        &mut self,
+        filling: &mut Filling<'a>,
+        property: Property<'a>,
+        text: Text,
+        named: Option<&[Text]>,
+    ) -> Result<()> {
+        let place = Place { is_secret: false, ..filling.place_of(property, property.name()) };
+        let node = match named.and_then(|named| self.name_of_parent(property, named)) {
+            Some(name) => Some(Node { declared: property.ty(), value: Value::Dynamic(name) }),
+            None => self.node(property.ty(), &Data::Text(text), &place)?,
+        };
+        filling.set(property, node);
         Ok(())
     }
 
@@ -178,8 +234,7 @@ impl<'w, 'a> Writer<'w, 'a> {
     /// There is none where the reference would make a cycle.
     pub fn output_of(&mut self, other: usize, output: &str) -> Option<Dynamic<'a>> {
         let accesses = accesses(self.chosen[other].target.member, output).ok()?;
-        let is_linked = self.usage == Use::Program && self.wiring.link(self.own, other);
-        is_linked.then_some(Dynamic::Output(Reference { declaration: other, accesses }))
+        self.wiring.link(self.own, other).then_some(Dynamic::Output(Reference { declaration: other, accesses }))
     }
 
     /// Whether a value is one of the resource's names, which its URL already has.
@@ -234,6 +289,7 @@ impl<'w, 'a> Writer<'w, 'a> {
     pub fn gap_name(&mut self, gap: &Piece, shown: &str) -> String {
         let Piece::Gap { id, cause } = gap else { return self.new_gap(shown, "a value that is not known here") };
         if let Some(name) = self.written.gap_names.get(id) {
+            self.written.gap_uses += 1;
             return name.clone();
         }
         let name = self.new_gap(shown, cause);
@@ -243,13 +299,14 @@ impl<'w, 'a> Writer<'w, 'a> {
 
     pub fn new_gap(&mut self, shown: &str, cause: &str) -> String {
         self.written.counts.gaps += 1;
+        self.written.gap_uses += 1;
         let name = self.keys.fresh(&format!("TODO_{}", self.written.counts.gaps));
         self.note(NoteKind::Gap, format!("{name} in {shown} stands for {cause}."));
         name
     }
 
     pub fn lose(&mut self, shown: &str, value: &Data, reason: &str) {
-        self.written.counts.lost += 1 + value.key_count();
+        self.written.counts.lose([value].into_iter().chain(value.values()));
         self.note(NoteKind::Lost, format!("{shown} is left out: {reason}."));
     }
 

@@ -6,9 +6,7 @@ use serde_json::json;
 use super::Query;
 use crate::convert::{self, Conversion, Use};
 pub use crate::convert::{Counts, MAX_BYTES, NoKnownType, Note, NoteKind, looks_like_arm};
-use crate::schema::Member;
 use crate::sdk::Language;
-use crate::snippet::Selection;
 use crate::store::Release;
 
 /// A whole program, with the notes as comments above it.
@@ -20,24 +18,6 @@ pub struct Converted {
     /// The resources that have an ID, as `pulumi import` reads them from a file.
     pub imports: Vec<serde_json::Value>,
     pub has_catalog: bool,
-}
-
-/// The resources of pasted JSON, each by itself.
-pub struct Pasted<'a> {
-    /// Never empty.
-    pub resources: Vec<PastedResource<'a>>,
-    /// What concerns no single one of them, such as a resource that was left out.
-    pub notes: Vec<Note>,
-}
-
-pub struct PastedResource<'a> {
-    pub member: Member<'a>,
-    /// Pulumi's logical name.
-    pub name: String,
-    /// It is for the member's default API version, in any of Pulumi's languages, and holds no secret.
-    pub selection: Selection,
-    /// Its lost keys, gaps, guesses and secrets.
-    pub notes: Vec<Note>,
 }
 
 impl<'a> Query<'a> {
@@ -55,22 +35,5 @@ impl<'a> Query<'a> {
             imports: imports.collect(),
             has_catalog: crate::arm::readable_catalog(self.store).is_some(),
         })
-    }
-
-    /// For text that [`looks_like_arm`].
-    pub fn convert_paste(self, release: &'a Release, json: &str) -> Result<Pasted<'a>> {
-        let Conversion { program, mut notes, .. } =
-            convert::convert(self.store, release, json, Language::Yaml, Use::Selections)?;
-        if program.declarations.len() > 1 {
-            let text = "No pasted resource refers to another or waits for it: add those references before you deploy.";
-            notes.push(Note { kind: NoteKind::Lost, resource: None, text: text.to_owned() });
-        }
-        let resources = program.declarations.into_iter().map(|declaration| PastedResource {
-            member: declaration.subject.member(),
-            selection: convert::selection_of(&declaration.inputs),
-            notes: notes.extract_if(.., |note| note.resource.as_ref() == Some(&declaration.name)).collect(),
-            name: declaration.name,
-        });
-        Ok(Pasted { resources: resources.collect(), notes })
     }
 }

@@ -131,7 +131,7 @@ pub(super) fn by_product_name(name: &str) -> Vec<Listed> {
     entries_where(|_, entry| entry.known_as.iter().any(|own| own.eq_ignore_ascii_case(name)))
 }
 
-pub(super) fn by_arm_type(arm_type: &str) -> Vec<Listed> {
+pub fn by_arm_type(arm_type: &str) -> Vec<Listed> {
     let (provider, name) = arm_type.split_once('/').unwrap_or_default();
     entries_where(|section, entry| section.provider.eq_ignore_ascii_case(provider) && entry.has_arm_type(name))
 }

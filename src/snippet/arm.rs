@@ -59,7 +59,7 @@ impl<'a> ArmType<'a> {
         }
         let versions = arm::catalog_versions(catalog, &link.arm_type, member)?;
         let wanted = asked.or(member.api_version());
-        let Some((shape, version)) = nearest(&versions, wanted) else {
+        let Some((shape, version)) = arm::nearest_version(&versions, wanted) else {
             bail!(SnippetError::NotInCatalog { arm_type: link.arm_type });
         };
         if let Some(wanted) = wanted.filter(|&wanted| wanted != version) {
@@ -69,7 +69,7 @@ impl<'a> ArmType<'a> {
         }
         let scope = arm::usual_scope(shape);
         let ancestors = ancestors(catalog, shape, version, scope)?;
-        let counterpart = nearest(&versions, member.api_version()).map_or(shape, |(own, _)| own);
+        let counterpart = arm::nearest_version(&versions, member.api_version()).map_or(shape, |(own, _)| own);
         Ok(Self { shape, counterpart, version, scope, is_read_only: shape.extras().is_read_only(), ancestors })
     }
 
@@ -79,18 +79,11 @@ impl<'a> ArmType<'a> {
     }
 }
 
-/// The wanted version, else the newest stable one before it, else the newest before it, else the oldest.
-pub fn nearest<'a>(versions: &[Member<'a>], wanted: Option<ApiVersion>) -> Option<(Member<'a>, ApiVersion)> {
-    let dated = versions.iter().filter_map(|&member| Some((member, member.api_version()?)));
-    let earlier = dated.clone().filter(|&(_, version)| wanted.is_none_or(|wanted| version <= wanted));
-    earlier.max_by_key(|&(_, version)| (Some(version) == wanted, version.is_stable(), version)).or(dated.clone().next())
-}
-
 fn ancestors(catalog: &Release, shape: Member, version: ApiVersion, scope: Scope) -> Result<Vec<Ancestor>> {
     let ancestor = |(end, _): (usize, &str)| {
         let name = &shape.name()[..end];
         let arm_type = format!("{}/{name}", shape.namespace());
-        let found = nearest(&arm::catalog_versions(catalog, &arm_type, shape)?, Some(version));
+        let found = arm::nearest_version(&arm::catalog_versions(catalog, &arm_type, shape)?, Some(version));
         let property = found.iter().flat_map(|(parent, _)| parent.inputs().find("name")).exactly_one().ok();
         let fixed = property.and_then(|name| name.ty().enum_values().into_iter().exactly_one().ok());
         let words = words::singular(name.rsplit('/').next().unwrap_or_default()).to_kebab_case() + "-name";

@@ -254,16 +254,18 @@ impl<'a> Builder<'_, 'a> {
         match json {
             Json::Null => Value::Null,
             Json::Bool(boolean) => Value::Boolean(*boolean),
-            Json::Number(number) => {
-                number.as_i64().map_or(Value::Number(number.as_f64().unwrap_or_default()), Value::Integer)
-            }
+            Json::Number(number) => Value::number(number),
             Json::Array(items) => Value::List(any, items.iter().map(|item| node(item, slot.label)).collect()),
             Json::Object(entries) => {
-                let named = entries.get("name").and_then(Json::as_str).filter(|name| secret::is_secret_name(name));
+                let marks_secret = |(key, item): &(&String, &Json)| {
+                    secret::marks_value_secret(key, &item.as_str().map_or_else(|| item.to_string(), str::to_owned))
+                };
+                let mark = entries.iter().find(marks_secret).map(|(_, item)| item.as_str());
+                let named = mark.map(|name| name.filter(|name| secret::is_secret_name(name)).unwrap_or("secret"));
                 let inherited = slot.label.filter(|label| secret::is_secret_name(label));
                 // To ARM a null is an absent key, and Java's maps hold none.
                 let entries = entries.iter().filter(|(_, item)| !item.is_null()).map(|(key, item)| {
-                    let label = named.or(inherited).filter(|_| key == "value").unwrap_or(key);
+                    let label = named.or(inherited).filter(|_| secret::is_value_name(key)).unwrap_or(key);
                     (key.clone(), node(item, Some(label)))
                 });
                 Value::Map(any, entries.collect())
@@ -295,15 +297,9 @@ impl<'a> Builder<'_, 'a> {
                 None => Part::Text(prompt_for(output)),
             },
         });
-        let parts = parts.coalesce(|before, after| match (before, after) {
-            (Part::Text(before), Part::Text(after)) => Ok(Part::Text(before + &after)),
-            apart => Err(apart),
-        });
-        match parts.collect_vec().into_iter().exactly_one() {
-            Ok(Part::Text(text)) if slot.is_secret_with(Some(&text)) => self.secret(slot),
-            Ok(Part::Text(text)) => Value::Text(text),
-            Ok(Part::Dynamic(dynamic)) => Value::Dynamic(dynamic),
-            Err(parts) => Value::Template(parts.collect()),
+        match Value::joined(parts) {
+            Value::Text(text) if slot.is_secret_with(Some(&text)) => self.secret(slot),
+            value => value,
         }
     }
 

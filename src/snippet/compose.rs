@@ -37,6 +37,8 @@ pub struct Draft<'a> {
     /// The logical name. Without one it is the starter's, or made from the member's.
     pub name: Option<String>,
     pub selection: Selection,
+    /// The logical names of the resources that it must wait for. One that the program lacks is passed over.
+    pub after: Vec<String>,
     /// What the selection began from. Its notes, name and result still count.
     starter: Option<Starter>,
     is_minimal: bool,
@@ -45,7 +47,7 @@ pub struct Draft<'a> {
 impl<'a> Draft<'a> {
     pub fn new(subject: Subject<'a>, starter: Option<Starter>) -> Self {
         let selection = starter.as_ref().map(|starter| starter.selection.clone()).unwrap_or_default();
-        Self { subject, name: None, selection, starter, is_minimal: false }
+        Self { subject, name: None, selection, after: Vec::new(), starter, is_minimal: false }
     }
 
     /// Only the required inputs, with no remark on that and no export.
@@ -108,7 +110,7 @@ struct Composer<'a> {
     is_lone: bool,
     /// For each draft, the outputs in its selection that the program has.
     links: Vec<Links<'a>>,
-    /// For each draft, the others that its starter says it must wait for.
+    /// For each draft, the others that it must wait for.
     awaited: Vec<Vec<usize>>,
     remarks: Vec<String>,
 }
@@ -116,6 +118,10 @@ struct Composer<'a> {
 impl<'a> Composer<'a> {
     fn name(&self, own: usize) -> &str {
         self.drafts[own].name.as_deref().unwrap_or_default()
+    }
+
+    fn named(&self, name: &str) -> Option<usize> {
+        (0..self.drafts.len()).find(|&other| self.name(other) == name)
     }
 
     fn give_name(&mut self, own: usize) {
@@ -127,7 +133,7 @@ impl<'a> Composer<'a> {
             None if self.is_lone => LOGICAL_NAME.to_owned(),
             None => variable::short_noun(draft.member(), LONGEST_MADE_NAME),
         };
-        let name = variable::unused(&stem, |name| self.drafts.iter().any(|other| other.name.as_deref() == Some(name)));
+        let name = variable::unused(&stem, |name| self.named(name).is_some());
         self.drafts[own].name = Some(name);
     }
 
@@ -179,7 +185,8 @@ impl<'a> Composer<'a> {
         }
         self.links.push(links);
         let Starter { companions, awaited, .. } = self.drafts[own].starter.clone().unwrap_or_default();
-        let awaited = self.associates(own, &awaited)?;
+        let mut awaited = self.associates(own, &awaited)?;
+        awaited.extend(self.drafts[own].after.iter().filter_map(|name| self.named(name)));
         self.awaited.push(awaited);
         self.associates(own, &companions).map(drop)
     }
@@ -209,7 +216,7 @@ impl<'a> Composer<'a> {
         let subject = &self.drafts[own].subject;
         let (token, starter) = match owner {
             Owner::Member { token, starter } => (token, starter.as_deref()),
-            Owner::Named(name) => match (0..self.drafts.len()).find(|&other| self.name(other) == name) {
+            Owner::Named(name) => match self.named(name) {
                 None => bail!(
                     "nothing in the program has the name {name:?}; it has {}",
                     (0..self.given).map(|other| self.name(other)).join(", ")
@@ -254,11 +261,13 @@ impl<'a> Composer<'a> {
             return self.link_parent_path(own);
         }
         for parent in parents(store, release, named)? {
-            if !self.is_open(own, parent.input) {
+            let input = &parent.input;
+            if !self.is_open(own, input) {
                 continue;
             }
-            let input = parent.input;
-            match self.parent(own, &parent.candidates)? {
+            let candidates: Vec<_> =
+                parent.candidates.iter().map(|token| release.member(token)).flatten_ok().try_collect()?;
+            match self.parent(own, &candidates)? {
                 Some(found) => {
                     self.link(own, input, found, "name");
                     if !parent.is_certain {
@@ -272,7 +281,7 @@ impl<'a> Composer<'a> {
                     }
                 }
                 None if self.needs == Needs::Added => {
-                    let candidates = parent.candidates.iter().map(|member| member.token().short()).join(" or ");
+                    let candidates = parent.candidates.iter().map(Token::short).join(" or ");
                     self.remark(own, &format!("{input} may be the name of {candidates}, so neither is added."));
                 }
                 None => {}
@@ -397,6 +406,10 @@ fn link_ids(program: &mut Program) {
         .map(|own| (own.subject.named.kind(), text::fold_name(own.subject.named.name())))
         .collect_vec();
     for own in 0..nouns.len() {
+        let asks_for_id = |node: &Node| matches!(&node.value, Value::Text(text) if placeholder::id_of(text).is_some());
+        if !program.declarations[own].inputs.descendants().any(asks_for_id) {
+            continue;
+        }
         let dependants = dependants(program, own);
         let mut linked = Vec::new();
         program.declarations[own].inputs.for_each_node(&mut |node: &mut Node| {

@@ -6,7 +6,7 @@
 //! which only the last name is a guess.
 
 use std::collections::VecDeque;
-use std::sync::{Arc, LazyLock, Mutex, PoisonError};
+use std::sync::Arc;
 
 use anyhow::Result;
 use foldhash::{HashMap, HashSet};
@@ -23,6 +23,7 @@ use crate::schema::{
 };
 use crate::sdk::Language;
 use crate::sdk::case::capitalized;
+use crate::store::Store;
 
 /// How many guesses a comment names.
 const MOST_NAMED: usize = 8;
@@ -46,40 +47,28 @@ struct Guesses {
     types: HashSet<usize>,
 }
 
-/// The inputs of the three shapes, the member's token and the API version.
-type MadeFrom = ([TypeKey; 3], String, ApiVersion);
-type Made = &'static (Graph, Guesses);
-
-/// Members borrow their graph for as long as the store lives, so each is made once and never freed.
-static MADE: LazyLock<Mutex<HashMap<MadeFrom, Made>>> = LazyLock::new(Mutex::default);
-
 impl<'a> Derived<'a> {
     /// There is none unless the catalog has the version, and Pulumi's shape of some other version is held.
-    pub fn at(shapes: &Shapes<'a>, version: ApiVersion) -> Result<Option<Arc<Self>>> {
+    pub fn at(store: &'a Store, shapes: &Shapes<'a>, version: ApiVersion) -> Result<Option<Arc<Self>>> {
         let (Some(in_arm), Some((model, model_in_arm))) = (shapes.of_catalog(version), model(shapes, version)) else {
             return Ok(None);
         };
         let in_arm = in_arm.member;
-        let inputs = [in_arm, model.member, model_in_arm].map(|member| member.inputs().key());
-        let key = (inputs, shapes.member.token().to_string(), version);
-        let mut made = MADE.lock().unwrap_or_else(PoisonError::into_inner);
-        if !made.contains_key(&key) {
+        let (holder, token) = (model.origin.release(), model.member.token());
+        let key = format!("{} like {token} of {holder} as {}", in_arm.token(), shapes.member.token());
+        let (graph, guesses) = store.memo.get(key, || {
+            let model_types = tree::reachable(&[model.member.inputs()], 1);
             let deriver = Deriver {
-                map: PropertyMap::new(model.origin.release(), model.member, model_in_arm)?,
+                map: PropertyMap::new(holder, model.member, model_in_arm)?,
                 builder: GraphBuilder::new(shapes.member.namespace()),
                 guesses: Guesses::default(),
-                model_types: tree::reachable(&[model.member.inputs()], 1)
-                    .into_iter()
-                    .map(|(_, object)| object.name())
-                    .collect(),
+                model_types: model_types.into_iter().map(|(_, object)| object.name()).collect(),
                 declared: HashMap::default(),
                 pending: VecDeque::new(),
                 flattens_envelopes: model.member.inputs().find(ENVELOPE).is_empty(),
             };
-            let derived = deriver.member(shapes.member.name(), in_arm, model.member, model_in_arm)?;
-            made.insert(key.clone(), Box::leak(Box::new(derived)));
-        }
-        let (graph, guesses) = made[&key];
+            deriver.member(shapes.member.name(), in_arm, model.member, model_in_arm)
+        })?;
         Ok(graph.members().next().map(|shape| Arc::new(Self { shape, in_arm, model, guesses })))
     }
 

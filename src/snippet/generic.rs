@@ -24,6 +24,12 @@ const PLACING: [&str; 3] = [GROUP_NAME, PROVIDER, PARENT_PATH];
 /// Until then, the provider read a new resource back at the API version of `resources:Resource` itself.
 const READS_BACK_SINCE: Version = Version::new(3, 18, 0);
 
+/// Early releases have one that takes no API version, which is of no use.
+pub fn generic_resource(release: &Release) -> Result<Option<Member<'_>>> {
+    let member = release.member(&Token::new("resources", "Resource", None))?;
+    Ok(member.filter(|member| !member.inputs().find("apiVersion").is_empty()))
+}
+
 /// An ARM type at one API version, and the generic resource of one release.
 pub struct Generic<'a> {
     pub arm_type: ArmType<'a>,
@@ -35,10 +41,8 @@ impl<'a> Generic<'a> {
     /// The error says why the generic resource cannot create the type.
     pub fn new(release: &'a Release, arm_type: ArmType<'a>, remarks: &mut Vec<String>) -> Result<Self> {
         let name = arm_type.versioned_name();
-        let member = release.member(&Token::new("resources", "Resource", None))?;
-        let member = member.filter(|member| !member.inputs().find("apiVersion").is_empty());
-        let member =
-            member.with_context(|| format!("release {release} has no resources:Resource that takes an API version"))?;
+        let member = generic_resource(release)?
+            .with_context(|| format!("release {release} has no resources:Resource that takes an API version"))?;
         ensure!(!arm_type.is_read_only, "{name} is read-only; bicep and azapi can look it up");
         ensure!(
             crate::arm::fits_generic_resource(arm_type.shape),
@@ -180,10 +184,4 @@ fn scalar<'a>(text: &str, shape: Shape<'a>) -> Option<Value<'a>> {
             enumeration.values().find(|value| is_same_name(&text_of(value.value()), text))?,
         ))
     })
-}
-
-/// What to say of the paths that [`Generic::recast`] could not carry.
-pub fn loss_remark(paths: &[String]) -> Option<String> {
-    (!paths.is_empty())
-        .then(|| format!("resources:Resource has no input for {}, so that is left out.", paths.join(", ")))
 }

@@ -33,6 +33,7 @@ mod write;
 
 pub use compose::{Draft, Needs, compose};
 pub use error::SnippetError;
+pub use generic::generic_resource;
 pub use placeholder::{parse as parse_value, takes_any_text};
 pub use program::{Declaration, Export, Program};
 pub use reference::accesses;
@@ -43,4 +44,4 @@ pub use subject::Subject;
 pub use upstream::{examples_code, import_line};
 pub use value::Record;
 pub use variable::unused;
-pub use write::{SnippetRequest, Written, check_variant, warning, write};
+pub use write::{SnippetRequest, Written, check_is_written, warning, write};

@@ -5,7 +5,7 @@ use heck::ToSnakeCase;
 use itertools::Itertools;
 
 use crate::arm::{TypeLinker, url_parameters};
-use crate::schema::{Kind, Member, Property, Shape, text};
+use crate::schema::{Kind, Member, Property, Shape, Token, text};
 use crate::sdk::words;
 use crate::store::{Release, Store};
 
@@ -16,12 +16,17 @@ const NOT_WIRED: [&str; 2] = [GROUP_NAME, "slot"];
 const KNOWN: [(&str, &str); 1] = [("cdn:Route", "AFDEndpoint")];
 
 /// An input that takes the name of another resource.
-pub struct Parent<'a> {
-    pub input: &'a str,
+pub struct Parent {
+    pub input: String,
     /// The likeliest resources: several where nothing tells them apart.
-    pub candidates: Vec<Member<'a>>,
+    pub candidates: Vec<Token>,
     /// Whether the ARM types confirm it, or it has the URL and either no rival or the start of the member's name.
     pub is_certain: bool,
+}
+
+/// They are found once, since an editor composes its program again at each key.
+pub fn parents<'a>(store: &'a Store, release: &Release, member: Member) -> Result<&'a [Parent]> {
+    Ok(store.memo.get(format!("{} of {release}", member.token()), || find_parents(store, release, member))?)
 }
 
 /// A candidate is a resource of the same module whose URL is the start of the member's.
@@ -29,7 +34,7 @@ pub struct Parent<'a> {
 /// A `BlobContainer` requires `resourceGroupName` and `accountName`. A `StorageAccount` requires only
 /// the first, and is itself named by the second, so it is the parent. Where ARM types are known they
 /// decide instead, and they also find a parent that has another word for its own name.
-pub fn parents<'a>(store: &'a Store, release: &'a Release, member: Member<'a>) -> Result<Vec<Parent<'a>>> {
+fn find_parents(store: &Store, release: &Release, member: Member) -> Result<Vec<Parent>> {
     let required = required_parameters(release, member)?;
     let mut linker = TypeLinker::new(store, release);
     let mut arm_type_of =
@@ -72,7 +77,8 @@ pub fn parents<'a>(store: &'a Store, release: &'a Release, member: Member<'a>) -
         let Some((_, evidence)) = best.first() else { continue };
         let is_certain = evidence.is_ancestor_in_arm
             || (evidence.has_parameter && (candidates.len() == 1 || evidence.shared_letters > 0));
-        parents.push(Parent { input, candidates: best.iter().map(|(resource, _)| *resource).collect(), is_certain });
+        let candidates = best.iter().map(|(resource, _)| resource.token()).collect();
+        parents.push(Parent { input: input.to_owned(), candidates, is_certain });
     }
     Ok(parents)
 }

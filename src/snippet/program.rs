@@ -9,7 +9,7 @@ use itertools::Itertools;
 use super::code::comment;
 use super::subject::Source;
 use super::value::{Dynamic, Record, Reference, Value};
-use super::{Subject, generic, print};
+use super::{Subject, print};
 use crate::schema::Shape;
 use crate::sdk::Language;
 
@@ -65,7 +65,7 @@ impl<'a> Declaration<'a> {
     }
 
     /// The positions of the declarations that it refers to or waits for.
-    pub(super) fn dependencies(&self) -> impl Iterator<Item = usize> {
+    pub fn dependencies(&self) -> impl Iterator<Item = usize> {
         let referred = self.inputs.dynamics().into_iter().filter_map(|dynamic| match dynamic {
             Dynamic::Output(reference) => Some(reference.declaration),
             _ => None,
@@ -89,7 +89,9 @@ impl<'a> Program<'a> {
                 Source::Generic(generic) => {
                     let (recast, lost) = generic.recast(inputs);
                     program.to_mut().declarations[position].inputs = recast;
-                    Vec::from_iter(generic::loss_remark(&lost))
+                    lost.iter()
+                        .map(|path| format!("resources:Resource has no input for {path}, so it is left out."))
+                        .collect()
                 }
             };
             let about = |remark| if self.declarations.len() > 1 { format!("{name}: {remark}") } else { remark };
@@ -104,6 +106,10 @@ impl<'a> Program<'a> {
         let config = config.map(|(key, value)| {
             if value.is_secret {
                 format!("Run first: pulumi config set --secret {key}")
+            } else if let Shape::Array(_) = value.shape {
+                format!("Run first: pulumi config set --path '{key}[0]' VALUE")
+            } else if let Shape::Map(_) = value.shape {
+                format!("Run first: pulumi config set --path {key}.KEY VALUE")
             } else {
                 format!("Run first: pulumi config set {key}")
             }
@@ -137,7 +143,10 @@ impl<'a> Program<'a> {
                 if let Value::TypedConfig { key, default } = &node.value {
                     let value =
                         ConfigValue { shape: node.declared.shape(), is_secret: false, default: default.as_deref() };
-                    keys.entry(key.as_str()).or_insert(value);
+                    // YAML turns a number into text where it must, but not text into a number.
+                    if keys.get(key.as_str()).is_none_or(|known| !known.is_secret) {
+                        keys.insert(key.as_str(), value);
+                    }
                 }
             }
         }

@@ -1,6 +1,7 @@
 //! Which values are secrets. Few sources flag them, so names, descriptions and contents count too.
 
 use heck::ToSnakeCase;
+use itertools::Itertools;
 
 use crate::schema::text::fold_name;
 use crate::schema::{Flags, Property};
@@ -13,13 +14,29 @@ const ENDINGS: &str = "password passwords passphrase passwd pwd secret secureval
     bearertoken refreshtoken repositorytoken sessiontoken serviceprincipalkey protectedsettings \
     instrumentationkey encryptionkey signingkey pfxblob customdata servicekey registrationkey credential";
 /// Whole names that are secrets, though as endings they would catch too much.
-const NAMES: [&str; 5] = ["token", "key1", "key2", "azurewebjobsstorage", "azurewebjobsdashboard"];
+const NAMES: [&str; 9] =
+    ["token", "pass", "pat", "psk", "pw", "key1", "key2", "azurewebjobsstorage", "azurewebjobsdashboard"];
 /// The last word of a setting such as `STORAGE_KEY` or `Stripe:Key`.
 const LAST_WORDS: [&str; 8] = ["key", "token", "pass", "pw", "pat", "sas", "connstr", "credentials"];
+/// Those that count in camel case too, as in `adminPass`. There `key` is too often a harmless one.
+const LAST_CAMEL_WORDS: [&str; 6] = ["token", "pass", "pw", "pat", "psk", "creds"];
 /// Such a name is a switch, or says where a secret is kept.
 const HARMLESS_STARTS: [&str; 6] = ["allow", "disable", "enable", "keyvault", "require", "use"];
-/// Keys that unlock nothing.
-const HARMLESS_KEYS: [&str; 6] = ["public", "partition", "row", "routing", "sort", "tag"];
+/// Keys and tokens that unlock nothing.
+const HARMLESS_KEYS: [&str; 12] = [
+    "public",
+    "partition",
+    "row",
+    "routing",
+    "sort",
+    "tag",
+    "continuation",
+    "creation",
+    "next",
+    "page",
+    "skip",
+    "sync",
+];
 /// A bare `key` unlocks something if its owner's name has one of these.
 const KEY_OWNERS: [&str; 8] =
     ["account", "authentication", "credential", "license", "loganalytics", "secret", "storage", "workspace"];
@@ -33,9 +50,19 @@ const HARMLESS_PHRASES: [&str; 9] =
     ["identifier", "key vault", "keyvault", "name", "public", "reference", " uri", " url", "version"];
 /// What stands before the secret in a connection string, a signed URL, a command, JSON or a key file.
 const MARKS: &str = "accountkey=,accesskey=,apikey=,instrumentationkey=,password=,pwd=,secret=,token=,\
-    sharedaccesssignature=,&sig=,?sig=,?code=,--password ,\"password\":\",private key-----";
+    sharedaccesssignature=,&sig=,?sig=,?code=,--password ,\"password\":\",private key-----,<password>,\
+    convertto-securestring ',convertto-securestring -string ',convertto-securestring \",secret\":\"";
+/// How the tokens of some well-known services start.
+const TOKEN_STARTS: [&str; 12] =
+    ["AIza", "AKIA", "SG.", "dapi", "dckr_pat_", "ghp_", "ghs_", "github_pat_", "glpat-", "sk-", "sk_live_", "xox"];
+/// What people add to a password to satisfy its rules.
+const PASSWORD_SYMBOLS: [char; 7] = ['!', '#', '$', '&', '*', '@', '^'];
+/// A word with one of these is code, a path or an address.
+const CODE_SYMBOLS: &str = "/\\(){}[]<>|=:;,";
 /// The lengths of 32 and 64 bytes in base64, which Azure's keys have.
 const KEY_LENGTHS: [usize; 2] = [44, 88];
+/// That of a key of Azure AI services or API Management.
+const HEXADECIMAL_KEY_LENGTH: usize = 32;
 const SHORTEST_BEARER_TOKEN: usize = 16;
 
 /// A text value with all that is known of its place.
@@ -73,13 +100,41 @@ pub fn is_secret_name(name: &str) -> bool {
     NAMES.contains(&&*folded) || (!is_harmless && (has_ending() || ends_in_secret_word(name)))
 }
 
-/// For a name whose words are set apart, as those of environment variables are.
 fn ends_in_secret_word(name: &str) -> bool {
-    let name = name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '_').to_ascii_lowercase();
-    name.rsplit_once(['_', ':', '.', '-']).is_some_and(|(before, last)| {
-        LAST_WORDS.contains(&last)
-            && !HARMLESS_KEYS.iter().any(|kind| before.rsplit(['_', ':', '.', '-']).any(|word| word == *kind))
+    let name = name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '_');
+    let words = name.to_snake_case();
+    let is_set_apart =
+        |last: &str| name.rsplit_once(['_', ':', '.', '-']).is_some_and(|(_, end)| end.len() == last.len());
+    words.rsplit_once('_').is_some_and(|(before, last)| {
+        (LAST_CAMEL_WORDS.contains(&last) || (LAST_WORDS.contains(&last) && is_set_apart(last)))
+            && !before.split('_').any(|word| HARMLESS_KEYS.contains(&word))
     })
+}
+
+/// Whether a key has the value of a pair, whose other keys say what that is.
+pub fn is_value_name(key: &str) -> bool {
+    ["value", "defaultValue", "parameterValue"].iter().any(|own| own.eq_ignore_ascii_case(key))
+}
+
+/// Whether a key with this text makes the value beside it a secret: `name: DB_PASSWORD`, `type: securestring`
+/// or `isSecret: true`.
+pub fn marks_value_secret(key: &str, text: &str) -> bool {
+    match &*key.to_ascii_lowercase() {
+        "name" | "key" | "parametername" | "displayname" => is_secret_name(text),
+        "type" => ["securestring", "secureobject"].iter().any(|ty| ty.eq_ignore_ascii_case(text)),
+        "secret" | "secure" | "issecret" | "isencrypted" => text.eq_ignore_ascii_case("true"),
+        _ => false,
+    }
+}
+
+/// Whether a description is that of a password, as "Required. The administrator's password." is.
+pub fn describes_password(description: &str) -> bool {
+    const OPENING_WORDS: usize = 5;
+    let lower = description.to_lowercase();
+    let opening = lower.split(|c: char| !c.is_alphanumeric() && c != '\'').filter(|word| !word.is_empty());
+    let before = opening.take(OPENING_WORDS).take_while(|word| !["if", "whether", "for", "when"].contains(word));
+    before.into_iter().any(|word| ["password", "passphrase"].contains(&word))
+        && !HARMLESS_PHRASES.iter().any(|phrase| lower.contains(phrase))
 }
 
 /// Whether a property holds a secret, whatever its value. `owner` names the property or member that
@@ -117,15 +172,80 @@ pub fn holds_secret(text: &str) -> bool {
     let is_filled_in = |rest: &str| !rest.is_empty() && !rest.starts_with([';', '&', '<', '"']);
     let authority = lower.split_once("://").and_then(|(_, rest)| rest.split('/').next());
     let password = authority.and_then(|authority| authority.rsplit_once('@')?.0.split_once(':'));
-    let is_token = |rest: &str| rest.split(' ').next().is_some_and(|word| word.len() >= SHORTEST_BEARER_TOKEN);
+    let is_bearer = |rest: &str| rest.split(' ').next().is_some_and(|word| word.len() >= SHORTEST_BEARER_TOKEN);
     password.is_some_and(|(_, password)| is_filled_in(password))
         || MARKS.split(',').any(|mark| lower.split(mark).skip(1).any(is_filled_in))
-        || lower.split("bearer ").skip(1).any(|rest| is_filled_in(rest) && is_token(rest))
+        || lower.split("bearer ").skip(1).any(|rest| is_filled_in(rest) && is_bearer(rest))
         || is_key(text)
         || text.split([' ', '=', '"']).any(|word| word.starts_with("eyJ") && word.matches('.').count() == 2)
+        || words_of(text).any(|word| is_token(word) || is_password(word) || is_random(word))
+        || assigns_secret(text)
+}
+
+fn words_of(text: &str) -> impl Iterator<Item = &str> + Clone {
+    text.split(|c: char| c.is_whitespace() || c == '"' || c == '\'').filter(|word| !word.is_empty())
+}
+
+/// As a script does it: `--admin-password x`, `-ApiKey x`, `DB_PASS=x` or `db_password: x`.
+fn assigns_secret(text: &str) -> bool {
+    let is_literal = |value: &str| !value.is_empty() && !value.starts_with(['$', '%', '-', '<', '{', '@', '(', '[']);
+    let is_name = |name: &str| !name.contains(|c| CODE_SYMBOLS.contains(c)) && is_secret_name(name);
+    let mut pairs = words_of(text).tuple_windows();
+    words_of(text).filter_map(|word| word.split_once('=')).any(|(name, value)| is_literal(value) && is_name(name))
+        || pairs.any(|(word, value)| {
+            is_literal(value) && word.strip_prefix('-').or(word.strip_suffix([':', '='])).is_some_and(is_name)
+        })
+}
+
+/// A well-known service's, or a client secret of Microsoft Entra, which has `Q~` after four characters.
+fn is_token(word: &str) -> bool {
+    const SHORTEST: usize = 20;
+    let has_start = TOKEN_STARTS.iter().any(|start| word.starts_with(start)) || word.get(4..6) == Some("Q~");
+    let has_long_part = word.split(['-', '_', '.']).any(|part| part.len() >= 12 && has_digit(part));
+    word.len() >= SHORTEST && has_start && has_long_part
+}
+
+/// Such as `Summer2024!` or `Passw0rd`, but not an e-mail address or a variable such as `$item1`.
+fn is_password(word: &str) -> bool {
+    if !(8..=64).contains(&word.len()) || !has_digit(word) || word.contains(|c| CODE_SYMBOLS.contains(c)) {
+        return false;
+    }
+    let lower = word.to_ascii_lowercase();
+    let is_numbered =
+        lower.strip_prefix("password").is_some_and(|rest| rest.len() > 1 && rest.starts_with(char::is_numeric));
+    let is_address = word.split_once('@').is_some_and(|(_, domain)| domain.contains('.'));
+    let has_symbol = word.trim_start_matches(PASSWORD_SYMBOLS).contains(PASSWORD_SYMBOLS) && !is_address;
+    is_numbered || lower.contains("passw0rd") || (has_symbol && word.contains(char::is_lowercase))
+}
+
+/// Generated text changes between capitals, small letters and digits at over half of its characters. A name
+/// changes at few, if the capital that starts a word is not counted twice.
+fn is_random(word: &str) -> bool {
+    const LEAST_PERCENT: usize = 40;
+    const CLASSES: [fn(&u8) -> bool; 3] = [u8::is_ascii_uppercase, u8::is_ascii_lowercase, u8::is_ascii_digit];
+    let bytes = word.as_bytes();
+    let is_plain = |byte: &u8| byte.is_ascii_alphanumeric() || b"+/=_~.-".contains(byte);
+    if !(16..=128).contains(&bytes.len())
+        || !bytes.iter().all(is_plain)
+        || !CLASSES.iter().all(|is| bytes.iter().any(is))
+    {
+        return false;
+    }
+    let changes = bytes.windows(2).enumerate().filter(|&(position, pair)| {
+        let starts_word =
+            pair[0].is_ascii_uppercase() && bytes[position + 1..].iter().take(2).all(u8::is_ascii_lowercase);
+        pair.iter().all(u8::is_ascii_alphanumeric) && !starts_word && !CLASSES.iter().any(|is| pair.iter().all(is))
+    });
+    changes.count() * 100 >= bytes.len() * LEAST_PERCENT
+}
+
+fn has_digit(word: &str) -> bool {
+    word.contains(|c: char| c.is_ascii_digit())
 }
 
 fn is_key(text: &str) -> bool {
     let is_base64 = |byte: u8| byte.is_ascii_alphanumeric() || b"+/=".contains(&byte);
-    KEY_LENGTHS.contains(&text.len()) && text.ends_with('=') && text.bytes().all(is_base64)
+    let is_hexadecimal = text.len() == HEXADECIMAL_KEY_LENGTH && text.bytes().all(|byte| byte.is_ascii_hexdigit());
+    (is_hexadecimal && !text.bytes().all_equal())
+        || (KEY_LENGTHS.contains(&text.len()) && text.ends_with('=') && text.bytes().all(is_base64))
 }

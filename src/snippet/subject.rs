@@ -91,7 +91,7 @@ impl<'a> Subject<'a> {
     #[cfg(feature = "internals")]
     pub fn rederived(self) -> Result<Option<Self>> {
         let Some(version) = self.shape.api_version() else { return Ok(None) };
-        let derived = Derived::at(&Shapes::gather(self.store, self.release, self.named)?, version)?;
+        let derived = Derived::at(self.store, &Shapes::gather(self.store, self.release, self.named)?, version)?;
         Ok(derived.map(|derived| self.with_derived(derived)))
     }
 
@@ -253,7 +253,7 @@ impl<'a> Choosing<'a> {
             remarks
                 .extend(lineage::shape_at(self.store, self.release, named, version)?.ok().and_then(|shape| shape.note));
             self.held(named, Some(version), known.member, known.origin.release())?
-        } else if let Some(derived) = Derived::at(&shapes, version)? {
+        } else if let Some(derived) = Derived::at(self.store, &shapes, version)? {
             let model = derived.model.member.api_version().iter().join("");
             remarks.push(format!(
                 "The inputs are those of {version} in Azure's catalog, spelled as Pulumi spells {model}."

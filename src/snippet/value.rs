@@ -1,7 +1,10 @@
 //! The language-neutral tree of values that every printer reads.
 
+use itertools::Itertools;
+
 use super::path::{self, Step};
-use crate::schema::{Enum, EnumValue, Object, Property, Shape, Type};
+use crate::schema::{Enum, EnumValue, Object, Property, Shape, Type, join_path};
+use crate::sdk::text_of;
 
 /// A value in its place.
 #[derive(Clone)]
@@ -30,7 +33,7 @@ pub enum Value<'a> {
     /// An expression of the program's language, written as it is.
     Code(String),
     Dynamic(Dynamic<'a>),
-    /// A config value that is a number or a boolean, as the node's type says. The default is a literal such as `3`.
+    /// A config value that is a number, a boolean, or a list or a map of text, as the node's type says. The default is JSON.
     TypedConfig {
         key: String,
         default: Option<String>,
@@ -39,6 +42,39 @@ pub enum Value<'a> {
     Template(Vec<Part<'a>>),
     /// A required property of a type that requires itself, which no finite value can satisfy.
     Null,
+}
+
+impl<'a> Value<'a> {
+    /// The simplest value that is these parts, one after the other.
+    pub fn joined(parts: impl IntoIterator<Item = Part<'a>>) -> Self {
+        let parts = parts.into_iter().coalesce(|before, after| match (before, after) {
+            (Part::Text(before), Part::Text(after)) => Ok(Part::Text(before + &after)),
+            apart => Err(apart),
+        });
+        match parts.exactly_one() {
+            Ok(Part::Text(text)) => Self::Text(text),
+            Ok(Part::Dynamic(dynamic)) => Self::Dynamic(dynamic),
+            Err(parts) => Self::Template(parts.collect()),
+        }
+    }
+
+    pub fn number(number: &serde_json::Number) -> Self {
+        number.as_i64().map_or(Self::Number(number.as_f64().unwrap_or_default()), Self::Integer)
+    }
+
+    /// As it would be typed, if it holds no other value and is known before the program runs.
+    pub fn typed(&self) -> Option<String> {
+        Some(match self {
+            Self::Text(text) | Self::Asset(text) | Self::Code(text) => text.clone(),
+            Self::Integer(integer) => integer.to_string(),
+            Self::Number(number) => number.to_string(),
+            Self::Boolean(boolean) => boolean.to_string(),
+            Self::Choice(_, choice) => text_of(choice.value()),
+            Self::EmptyObject => "{}".to_owned(),
+            Self::Null => "null".to_owned(),
+            _ => return None,
+        })
+    }
 }
 
 /// Text that is known only when the program runs.
@@ -66,6 +102,19 @@ pub struct Reference<'a> {
     pub declaration: usize,
     /// Never empty.
     pub accesses: Vec<Access<'a>>,
+}
+
+impl Reference<'_> {
+    /// Such as `keys[0].value`.
+    pub fn path(&self) -> String {
+        self.accesses.iter().fold(String::new(), |before, access| match access {
+            Access::Id => "id".to_owned(),
+            Access::Urn => "urn".to_owned(),
+            Access::Property(_, property) => join_path(&before, property.name()),
+            Access::Index(index) => path::item(&before, *index),
+            Access::Key(key) => path::entry(&before, key),
+        })
+    }
 }
 
 /// One step into an output.
@@ -196,6 +245,11 @@ impl<'a> Record<'a> {
             (node, "") => Some((self, field, node)),
             (node, rest) => node.records().into_iter().find_map(|record| record.locate(rest.strip_prefix('.')?)),
         })
+    }
+
+    /// Every node in it.
+    pub fn descendants(&self) -> impl Iterator<Item = &Node<'a>> {
+        self.fields.iter().flat_map(|field| field.node.descendants())
     }
 
     pub fn dynamics(&self) -> Vec<&Dynamic<'a>> {

@@ -13,10 +13,11 @@ use super::starter::member_in;
 use super::subject::Source;
 use super::template::{Owner, Template};
 use super::value::{Dynamic, Node};
-use super::{Draft, Needs, Record, Selection, Setting, SnippetError, Starter, Subject, compose, generic, reference};
+use super::{Declaration, Draft, Needs, Selection, Setting, SnippetError, Starter, Subject, compose, reference};
 use crate::arm::{self, PropertyMap};
 use crate::lineage::Shapes;
 use crate::schema::{ApiVersion, Dialect, Flags, Member, PathSearch, Shape, Side, Spelling};
+use crate::store::Release;
 
 /// What one resource or function of a snippet is to have.
 #[derive(Clone, Debug, Default)]
@@ -61,8 +62,8 @@ pub fn write(requests: &[(Subject, &SnippetRequest)], needs: Needs) -> Result<Wr
     let mut warnings = Vec::new();
     for (declaration, changes) in program.declarations.iter().zip(&changes) {
         for change in changes {
-            check_variant(change, &declaration.inputs)?;
-            warnings.extend(warning(change, &declaration.subject, &declaration.inputs));
+            check_is_written(change, declaration)?;
+            warnings.extend(warning(change, declaration));
         }
     }
     program.remarks.extend(warnings.iter().cloned());
@@ -173,9 +174,22 @@ impl<'a> Subject<'a> {
         let catalog = arm::readable_catalog(self.store)
             .filter(|_| self.language.is_pulumi() && matches!(self.source, Source::Held));
         let Some(catalog) = catalog else { return Ok(false) };
+        // An editor applies all its edits again at each key.
+        let key = format!(
+            "sensitive {} in {} of {} at {:?}",
+            path::plain(path),
+            self.named.token(),
+            self.release,
+            shape.api_version()
+        );
+        self.store.memo.get(key, || self.is_marked_in(catalog, path)).copied()
+    }
+
+    fn is_marked_in(&self, catalog: &'a Release, path: &str) -> Result<bool> {
+        let shape = self.shape();
         let Some(link) = arm::arm_type(self.store, self.release, self.named)? else { return Ok(false) };
         let versions = arm::catalog_versions(catalog, &link.arm_type, self.named)?;
-        let Some((in_arm, _)) = super::arm::nearest(&versions, shape.api_version()) else { return Ok(false) };
+        let Some((in_arm, _)) = arm::nearest_version(&versions, shape.api_version()) else { return Ok(false) };
         let mapping =
             PropertyMap::new(self.release, shape, in_arm)?.get(Side::Input, Dialect::Pulumi, &path::plain(path));
         let properties = mapping.and_then(|mapping| mapping.arm).map(|path| in_arm.inputs().find(&path));
@@ -196,9 +210,14 @@ fn check_outputs(setting: &Setting, subject: &Subject) -> Result<()> {
     Ok(())
 }
 
-/// It is an error if the built inputs lack the change, as when another variant of a union was taken.
-pub fn check_variant(change: &Change, inputs: &Record) -> Result<()> {
+/// It is an error if the code would lack the change: when another variant of a union was taken, or when the
+/// generic resource has no input for it.
+pub fn check_is_written(change: &Change, Declaration { subject, inputs, .. }: &Declaration) -> Result<()> {
     let path = &change.place.path;
+    let lost = subject.generic().map(|generic| generic.recast(inputs).1).unwrap_or_default();
+    if let Some(path) = lost.into_iter().find(|lost| path::below(&path::plain(path), lost).is_some()) {
+        bail!("resources:Resource has no input for {path}; bicep and azapi can set it, as can a version with a class");
+    }
     let agrees = match (inputs.find(path).map(|(_, field)| field.property.constant()), &change.setting) {
         (Some(Some(constant)), Some(Setting::Text(chosen))) => constant.to_string().eq_ignore_ascii_case(chosen),
         (found, _) => found.is_some(),
@@ -208,13 +227,8 @@ pub fn check_variant(change: &Change, inputs: &Record) -> Result<()> {
 }
 
 /// How the built inputs may differ from what the change meant.
-pub fn warning(change: &Change, subject: &Subject, inputs: &Record) -> Option<String> {
+pub fn warning(change: &Change, Declaration { subject, inputs, .. }: &Declaration) -> Option<String> {
     let path = &change.place.path;
-    let mut lost = subject.generic().map(|generic| generic.recast(inputs).1).unwrap_or_default();
-    lost.retain(|lost| path::below(&path::plain(path), lost).is_some());
-    if !lost.is_empty() {
-        return generic::loss_remark(&lost);
-    }
     let is_asked_for = |key: &String| match &change.setting {
         Some(Setting::Template(template)) => template.config_keys().contains(key.as_str()),
         setting => setting.is_none(),

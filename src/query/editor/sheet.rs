@@ -9,9 +9,9 @@ use super::replay::Replayed;
 use super::work::{ItemId, Standing};
 use crate::query::member::implicit_outputs;
 use crate::schema::{Shape, Type};
-use crate::snippet::value::{Access, Dynamic, Node, Part, Value};
+use crate::snippet::value::{Dynamic, Node, Part, Value};
 use crate::snippet::{
-    Declaration, Needs, Program, Record, Request, Selection, Setting, check_variant, compose, path, warning,
+    Declaration, Needs, Program, Record, Request, Selection, Setting, check_is_written, compose, path, warning,
 };
 
 /// How many names down the outputs on offer go.
@@ -39,7 +39,13 @@ impl<'a> Sheet<'a> {
     ) -> Result<Self> {
         let names = parts.iter().filter_map(|part| part.item.name.as_deref()).collect_vec();
         let mut own_warnings = parts.iter().map(|part| part.left_out.clone()).collect_vec();
-        let drafts = parts.iter().zip(&mut own_warnings).map(|(part, own)| part.draft(&names, own)).collect();
+        let name_of = |id: &ItemId| parts.iter().find(|part| part.item.id == *id)?.item.name.clone();
+        let drafts = parts.iter().zip(&mut own_warnings).map(|(part, own)| {
+            let mut draft = part.draft(&names, own);
+            draft.after = part.item.after.iter().filter_map(name_of).collect();
+            draft
+        });
+        let drafts = drafts.collect();
         let mut program = compose(drafts, needs)?;
         for ((part, declaration), mut own) in parts.iter().zip(&mut program.declarations).zip(own_warnings) {
             declaration.export.take_if(|_| part.item.standing == Standing::Needed);
@@ -89,13 +95,6 @@ impl<'a> Sheet<'a> {
             })
         };
         match &node.value {
-            Value::Text(text) | Value::Asset(text) | Value::Code(text) => text.clone(),
-            Value::Integer(integer) => integer.to_string(),
-            Value::Number(number) => number.to_string(),
-            Value::Boolean(boolean) => boolean.to_string(),
-            Value::Choice(_, choice) => choice.value().to_string(),
-            Value::EmptyObject => "{}".to_owned(),
-            Value::Null => "null".to_owned(),
             Value::List(_, items) => format!("[{}]", joined(&mut items.iter().map(|item| (String::new(), item)))),
             Value::Map(_, entries) => {
                 format!("{{{}}}", joined(&mut entries.iter().map(|(key, item)| (format!("{key}: "), item))))
@@ -113,6 +112,7 @@ impl<'a> Sheet<'a> {
                 };
                 parts.iter().map(spelled).collect()
             }
+            scalar => scalar.typed().unwrap_or_default(),
         }
     }
 
@@ -127,13 +127,7 @@ impl<'a> Sheet<'a> {
                 // What the engine added by itself has no name that the user could rely on.
                 let is_item = reference.declaration < self.ids.len();
                 let owner = if is_item { owner.name.clone() } else { owner.subject.member().token().short() };
-                reference.accesses.iter().fold(owner, |before, access| match access {
-                    Access::Id => before + ".id",
-                    Access::Urn => before + ".urn",
-                    Access::Property(_, property) => before + "." + property.name(),
-                    Access::Index(index) => path::item(&before, *index),
-                    Access::Key(key) => path::entry(&before, key),
-                })
+                format!("{owner}.{}", reference.path())
             }
         };
         format!("${{{inside}}}")
@@ -141,13 +135,12 @@ impl<'a> Sheet<'a> {
 
     /// How many values the user has yet to fill in.
     pub fn placeholders(&self) -> usize {
-        fn count(node: &Node) -> usize {
-            match &node.value {
-                Value::Record(record) => record.fields.iter().map(|field| count(&field.node)).sum(),
-                _ => usize::from(is_placeholder(node)) + node.items().into_iter().map(count).sum::<usize>(),
-            }
-        }
-        self.program.declarations.iter().flat_map(|own| &own.inputs.fields).map(|field| count(&field.node)).sum()
+        self.program
+            .declarations
+            .iter()
+            .flat_map(|own| own.inputs.descendants())
+            .filter(|node| is_placeholder(node))
+            .count()
     }
 }
 
@@ -158,10 +151,9 @@ pub fn is_placeholder(node: &Node) -> bool {
 }
 
 fn warning_for(declaration: &Declaration, path: &str, setting: &Setting) -> Option<String> {
-    let Declaration { subject, inputs, .. } = declaration;
-    let change = subject.checked_change(&Request { path, setting: Some(setting.clone()) }).ok()?;
-    let in_other_variant = check_variant(&change, inputs).err().map(|error| error.to_string());
-    in_other_variant.or_else(|| warning(&change, subject, inputs))
+    let change = declaration.subject.checked_change(&Request { path, setting: Some(setting.clone()) }).ok()?;
+    let unwritten = check_is_written(&change, declaration).err().map(|error| error.to_string());
+    unwritten.or_else(|| warning(&change, declaration))
 }
 
 /// The paths to text below a type, going into each list's first item.

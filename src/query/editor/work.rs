@@ -53,6 +53,8 @@ pub(super) struct Item {
     pub is_picked: bool,
     pub name: Option<String>,
     pub edits: Vec<Edit>,
+    /// The items that it waits for without referring to them. Each has a name.
+    pub after: Vec<ItemId>,
     /// What a conversion lost or guessed.
     pub notes: Vec<String>,
     pub standing: Standing,
@@ -96,6 +98,7 @@ impl Work {
             is_picked: false,
             name: None,
             edits: Vec::new(),
+            after: Vec::new(),
             notes: Vec::new(),
             standing: Standing::Apart,
         });

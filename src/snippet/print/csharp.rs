@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{Scope, by_type};
+use super::{Scope, by_type, default_literal};
 use crate::schema::{Shape, Type};
 use crate::sdk::Language::CSharp as CSHARP;
 use crate::snippet::code::{FOUR_SPACES, block, escaped, indent, joined, literal, only_short, quote};
@@ -76,9 +76,18 @@ fn value(scope: &mut Scope, node: &Node) -> String {
         }
         Value::Null => "null!".to_owned(),
         Value::TypedConfig { key, default } => {
-            let ty = by_type(node.declared.shape(), ["Int32", "Double", "Boolean"]);
+            let shape = node.declared.shape();
+            let ty = by_type(
+                shape,
+                ["Int32", "Double", "Boolean", "Object<string[]>", "Object<Dictionary<string, string>>"],
+            );
+            scope.others.extend(matches!(shape, Shape::Map(_)).then_some(GENERIC));
+            let brackets = [["new string[] { ", " }"], ["new Dictionary<string, string> { ", " }"]];
+            let entry = |key, value| format!("[{key}] = {value}");
             match default {
-                Some(default) => format!("config.Get{ty}(\"{key}\") ?? {default}"),
+                Some(default) => {
+                    format!("config.Get{ty}(\"{key}\") ?? {}", default_literal(default, CSHARP, brackets, entry))
+                }
                 None => format!("config.Require{ty}(\"{key}\")"),
             }
         }

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{Scope, by_type};
+use super::{Scope, by_type, default_literal, is_collection};
 use crate::schema::{Shape, Type};
 use crate::sdk::Language::Go as GO;
 use crate::snippet::code::{aligned, block, format_arguments, indent, literal, only_short, quote};
@@ -10,21 +10,30 @@ use crate::snippet::value::{Access, Dynamic, Field, Node, Record, Reference, Val
 
 const SHORT_ITEM: usize = 50;
 /// The snippet's own names, and the predeclared ones that it uses.
-pub const TAKEN: [&str; 12] =
-    ["any", "base64", "cfg", "cmp", "config", "configOr", "ctx", "err", "error", "main", "pulumi", "string"];
+pub const TAKEN: [&str; 14] = [
+    "any", "base64", "cfg", "cmp", "config", "configOf", "configOr", "ctx", "err", "error", "float64", "main",
+    "pulumi", "string",
+];
 const PULUMI: &str = "github.com/pulumi/pulumi/sdk/v3/go/pulumi";
 const DECODING: &str = ".ApplyT(func(encoded string) (string, error) {
 \tdecoded, err := base64.StdEncoding.DecodeString(encoded)
 \treturn string(decoded), err
 })";
 
-/// Go's config has no way to tell an unset number or boolean from 0 or `false`.
-const CONFIG_OR: &str = "
-func configOr[T any](cfg *config.Config, key string, value T) T {
-\tif cfg.Get(key) != \"\" {
-\t\tcfg.RequireObject(key, &value)
-\t}
+/// Go's config gives a list or a map only through a pointer.
+const CONFIG_OF: &str = "
+func configOf[T any](cfg *config.Config, key string) (value T) {
+\tcfg.RequireObject(key, &value)
 \treturn value
+}
+";
+/// Nor has it a way to tell an unset number or boolean from 0 or `false`.
+const CONFIG_OR: &str = "
+func configOr[T any](cfg *config.Config, key string, fallback T) T {
+\tif cfg.Get(key) == \"\" {
+\t\treturn fallback
+\t}
+\treturn configOf[T](cfg, key)
 }
 ";
 
@@ -131,11 +140,23 @@ fn value(scope: &mut Scope, node: &Node) -> String {
         }
         Value::Code(code) => code.clone(),
         Value::TypedConfig { key, default } => {
-            let ty = by_type(node.declared.shape(), ["Int", "Float64", "Bool"]);
-            match default {
-                Some(default) => format!("pulumi.{ty}(configOr(cfg, \"{key}\", {default}))"),
-                None => format!("pulumi.{ty}(cfg.Require{ty}(\"{key}\"))"),
-            }
+            let shape = node.declared.shape();
+            let ty = by_type(shape, ["Int", "Float64", "Bool", "ToStringArray", "ToStringMap"]);
+            let brackets = [["[]string{", "}"], ["map[string]string{", "}"]];
+            let read = match default {
+                Some(default) => {
+                    let default = default_literal(default, GO, brackets, |key, value| format!("{key}: {value}"));
+                    // A whole number would make the type `int`.
+                    let ty = if matches!(shape, Shape::Number) { "[float64]" } else { "" };
+                    format!("configOr{ty}(cfg, \"{key}\", {default})")
+                }
+                None if is_collection(shape) => {
+                    let ty = by_type(shape, ["", "", "", "[]string", "map[string]string"]);
+                    format!("configOf[{ty}](cfg, \"{key}\")")
+                }
+                None => format!("cfg.Require{ty}(\"{key}\")"),
+            };
+            format!("pulumi.{ty}({read})")
         }
         Value::Dynamic(own) => dynamic(scope, own),
         Value::Template(parts) => {
@@ -185,6 +206,9 @@ pub fn program(scope: &mut Scope, order: &[usize]) -> String {
     statements.extend(order.iter().map(|&position| statement(scope, position, &used)));
     let defaulted = scope.program.config().into_values().filter(|value| value.default.is_some());
     let (texts, typed): (Vec<_>, Vec<_>) = defaulted.partition(|value| matches!(value.shape, Shape::String));
+    let has_collection = scope.program.config().values().any(|value| is_collection(value.shape));
+    let helpers =
+        [(has_collection || !typed.is_empty()).then_some(CONFIG_OF), (!typed.is_empty()).then_some(CONFIG_OR)];
     let decodes = scope.exports().iter().any(|(_, export)| export.is_base64);
     let standard = [(!texts.is_empty()).then_some("\"cmp\"\n"), decodes.then_some("\"encoding/base64\"\n")];
     let standard = Some(standard.into_iter().flatten().join("")).filter(|lines| !lines.is_empty());
@@ -203,6 +227,6 @@ pub fn program(scope: &mut Scope, order: &[usize]) -> String {
         "package main\n\n{imports}\n\nfunc main() {{\n\tpulumi.Run(func(ctx *pulumi.Context) error {{\n\
          {}\t\treturn nil\n\t}})\n}}\n{}",
         indent(&statements.join("\n"), "\t\t"),
-        if typed.is_empty() { "" } else { CONFIG_OR }
+        helpers.into_iter().flatten().join("")
     )
 }

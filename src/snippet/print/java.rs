@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
-use super::{Scope, by_type};
+use super::{Scope, by_type, default_literal, is_collection};
 use crate::schema::Shape;
 use crate::sdk::Language::Java as JAVA;
 use crate::snippet::code::{FOUR_SPACES, format_arguments, indent, literal, quote};
@@ -183,7 +183,7 @@ impl<'a> Java<'a> {
             Access::Urn => (".urn()".to_owned(), ""),
             &Access::Property(holder, property) => {
                 // Only a resource wraps a collection in `Optional`. Elsewhere one that is missing is empty.
-                let is_collection = matches!(property.ty().shape(), Shape::Array(_) | Shape::Map(_));
+                let is_collection = is_collection(property.ty().shape());
                 let is_wrapped = access.is_optional() && (!is_collection || (position == 0 && !names.is_function()));
                 (format!(".{}()", names.property(holder, property)), if is_wrapped { ".orElseThrow()" } else { "" })
             }
@@ -196,6 +196,17 @@ impl<'a> Java<'a> {
             inside if inside.is_empty() => format!("{variable}{field}"),
             inside => format!("{variable}{field}.applyValue(value -> value{inside})"),
         }
+    }
+
+    fn collection_config(&mut self, shape: Shape, key: &str, default: Option<&str>) -> String {
+        let is_list = matches!(shape, Shape::Array(_));
+        let ty = if is_list { "list(String.class)" } else { "map(String.class, String.class)" };
+        let arguments = format!("\"{key}\", {}.{ty}", self.class("com.pulumi.core", "TypeShape"));
+        let Some(default) = default else { return format!("config.requireObject({arguments})") };
+        let class = self.class("java.util", if is_list { "List" } else { "Map" });
+        let entry = |key, value| format!("{class}.entry({key}, {value})");
+        let default = default_literal(default, JAVA, [["of(", ")"], ["ofEntries(", ")"]], entry);
+        format!("config.getObject({arguments}).orElse({class}.{default})")
     }
 
     fn value(&mut self, node: &Node) -> String {
@@ -215,8 +226,11 @@ impl<'a> Java<'a> {
             Value::EmptyObject => self.map(&[]),
             Value::Map(_, entries) => self.map(entries),
             Value::Dynamic(own @ (Dynamic::Config(_) | Dynamic::Constant(_))) => self.dynamic(own),
+            Value::TypedConfig { key, default } if is_collection(node.declared.shape()) => {
+                self.collection_config(node.declared.shape(), key, default.as_deref())
+            }
             Value::TypedConfig { key, default } => {
-                let ty = by_type(node.declared.shape(), ["Integer", "Double", "Boolean"]);
+                let ty = by_type(node.declared.shape(), ["Integer", "Double", "Boolean", "", ""]);
                 match default {
                     Some(default) if ty == "Double" => format!("config.get{ty}(\"{key}\").orElse({default}d)"),
                     Some(default) => format!("config.get{ty}(\"{key}\").orElse({default})"),

@@ -13,6 +13,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use heck::ToLowerCamelCase;
 use itertools::Itertools;
+use serde_json::Value as Json;
 
 use super::code::{literal, quote};
 use super::subject::Target;
@@ -76,13 +77,43 @@ fn names_of<'a>(declaration: &'a Declaration) -> &'a SdkNames<'a> {
     declaration.subject.names().expect("each of Pulumi's languages has an SDK")
 }
 
-/// A language's word for a type of config: that for an integer, any other number, or a boolean.
-fn by_type<'w>(shape: Shape, [integer, number, boolean]: [&'w str; 3]) -> &'w str {
+/// A language's word for a type of config: an integer, any other number, a boolean, a list of text or a map of text.
+fn by_type<'w>(shape: Shape, [integer, number, boolean, list, map]: [&'w str; 5]) -> &'w str {
     match shape {
-        Shape::Boolean => boolean,
         Shape::Number => number,
+        Shape::Boolean => boolean,
+        Shape::Array(_) => list,
+        Shape::Map(_) => map,
         _ => integer,
     }
+}
+
+fn is_collection(shape: Shape) -> bool {
+    matches!(shape, Shape::Array(_) | Shape::Map(_))
+}
+
+/// The default of a config value as a literal. The items of a list, or the entries of a map, stand between the
+/// `brackets` for it, and `entry` makes an entry from the literals of its key and its value.
+fn default_literal(
+    json: &str,
+    language: Language,
+    brackets: [[&str; 2]; 2],
+    entry: impl Fn(String, String) -> String,
+) -> String {
+    let text = |item: &Json| quote(item.as_str().unwrap_or_default(), language);
+    let ([open, close], inside) = match json.parse() {
+        Ok(Json::Array(items)) => (brackets[0], items.iter().map(text).join(", ")),
+        Ok(Json::Object(entries)) => {
+            (brackets[1], entries.iter().map(|(key, item)| entry(quote(key, language), text(item))).join(", "))
+        }
+        _ => return json.to_owned(),
+    };
+    format!("{open}{inside}{close}")
+}
+
+/// A default in a language that writes lists and maps as JSON does.
+fn json_literal(json: &str, language: Language) -> String {
+    default_literal(json, language, [["[", "]"], ["{", "}"]], |key, value| format!("{key}: {value}"))
 }
 
 /// `kubeconfig` for `kubeconfigs[0].value`

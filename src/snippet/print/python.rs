@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{Scope, by_type};
+use super::{Scope, by_type, json_literal};
 use crate::schema::Version;
 use crate::sdk::Language::Python as PYTHON;
 use crate::sdk::case;
@@ -62,9 +62,11 @@ impl Input<'_, '_> {
                 block("{", entries, ",", "}", FOUR_SPACES)
             }
             Value::TypedConfig { key, default } => {
-                let ty = by_type(node.declared.shape(), ["int", "float", "bool"]);
+                let ty = by_type(node.declared.shape(), ["int", "float", "bool", "object", "object"]);
                 match default {
-                    Some(default) => format!("config.get_{ty}(\"{key}\", {})", case::capitalized(default)),
+                    Some(default) => {
+                        format!("config.get_{ty}(\"{key}\", {})", case::capitalized(&json_literal(default, PYTHON)))
+                    }
                     None => format!("config.require_{ty}(\"{key}\")"),
                 }
             }

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{Scope, by_type};
+use super::{Scope, by_type, json_literal};
 use crate::schema::Shape;
 use crate::sdk::Language::TypeScript as TYPESCRIPT;
 use crate::sdk::case;
@@ -84,9 +84,12 @@ fn value(scope: &mut Scope, node: &Node) -> String {
             block("{", entries.iter().map(|(key, item)| entry(scope, key, item)), ",", "}", FOUR_SPACES)
         }
         Value::TypedConfig { key, default } => {
-            let ty = by_type(node.declared.shape(), ["Number", "Number", "Boolean"]);
+            let ty = by_type(
+                node.declared.shape(),
+                ["Number", "Number", "Boolean", "Object<string[]>", "Object<Record<string, string>>"],
+            );
             match default {
-                Some(default) => format!("config.get{ty}(\"{key}\") ?? {default}"),
+                Some(default) => format!("config.get{ty}(\"{key}\") ?? {}", json_literal(default, TYPESCRIPT)),
                 None => format!("config.require{ty}(\"{key}\")"),
             }
         }

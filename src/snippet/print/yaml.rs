@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use self::Text::{Block, Inline};
-use super::{Scope, by_type};
+use super::{Scope, by_type, json_literal};
 use crate::schema::Shape;
 use crate::sdk::Language::Yaml as YAML;
 use crate::sdk::{Language, case, text_of};
@@ -112,10 +112,14 @@ pub fn program(scope: &mut Scope, order: &[usize]) -> String {
             // A default is not interpolated, so it is written as in a language that has no interpolation.
             Shape::String => ("string", value.default.map(|text| quote(text, Language::Python))),
             // A project's config has no type for other numbers.
-            shape => (by_type(shape, ["integer", "integer", "boolean"]), value.default.map(str::to_owned)),
+            shape => (
+                by_type(shape, ["integer", "integer", "boolean", "array", "object"]),
+                value.default.map(|json| json_literal(json, Language::Python)),
+            ),
         };
         let lines = [
             Some(format!("type: {ty}")),
+            (ty == "array").then(|| "items:\n  type: string".to_owned()),
             default.map(|default| format!("default: {default}")),
             value.is_secret.then(|| "secret: true".to_owned()),
         ];

@@ -2,11 +2,11 @@
 
 mod command;
 mod secrets;
+mod shapes;
 
 use azx::query::Query;
 use azx::query::convert::{Converted, looks_like_arm};
 use azx::sdk::Language;
-use azx::snippet::Subject;
 use azx::store::Store;
 use serde_json::{Value, json};
 
@@ -167,21 +167,4 @@ fn bad_input_gets_its_cause() {
     ] {
         assert_has(&attempt(input, Language::Python).err().unwrap().to_string(), &[cause]);
     }
-}
-
-#[test]
-fn a_paste_gives_selections_with_the_values_set() {
-    let store = Store::built_in();
-    let release = store.get(&"3.29.0".parse().unwrap()).unwrap();
-    let pasted = Query::new(&store).convert_paste(release, SHOP).unwrap();
-    assert!(pasted.notes.iter().any(|note| note.text.contains("add those references")));
-    let site = &pasted.resources[0];
-    let (code, _) = Subject::new(&store, release, site.member, None, Language::TypeScript)
-        .unwrap()
-        .program(&site.selection)
-        .unwrap();
-    assert_has(
-        &code,
-        &["new web.WebApp(", "name: \"shop-web\",", "alwaysOn: true,", "value: config.requireSecret(\"apiKey\"),"],
-    );
 }

@@ -3,7 +3,7 @@
 use azx::sdk::Language;
 use serde_json::json;
 
-use super::{assert_has, attempt};
+use super::{assert_has, attempt, typescript};
 
 #[test]
 fn no_secret_reaches_the_code_or_a_note() {
@@ -46,6 +46,73 @@ fn no_secret_reaches_the_code_or_a_note() {
             &converted.code,
             &["db.example", "@Microsoft.KeyVault(VaultName=v;SecretName=s)", "properties.lost is left out"],
         );
+    }
+}
+
+#[test]
+fn a_declaration_or_a_neighbour_gives_a_secret_away() {
+    let module = json!({"languageVersion": "2.0",
+        "definitions": {"login": {"type": "object", "properties": {"word": {"type": "securestring"}}}},
+        "parameters": {"logins": {"type": "array", "items": {"$ref": "#/definitions/login"}}},
+        "resources": [{"type": "Microsoft.Network/routeTables", "name": "r", "tags": "[parameters('logins')[0]]"}]});
+    let template = json!({
+        "parameters": {
+            "word": {"type": "string", "defaultValue": "LEAK1", "metadata": {"description": "Required. The admin's password."}},
+            "settings": {"type": "object", "defaultValue": {"MODE": "fast", "DB_PASS": "LEAK2"}},
+            "bag": {"type": "object", "defaultValue": {"password": {"old": "LEAK3"}}},
+        },
+        "resources": [
+            {"type": "Microsoft.Network/routeTables", "name": "a", "tags": "[parameters('settings')]"},
+            {"type": "Microsoft.Network/routeTables", "name": "b",
+                "tags": {"a": "[parameters('word')]", "b": "[parameters('bag').password.old]", "adminPw": "LEAK4", "slackToken": "LEAK5"}},
+            {"type": "Microsoft.Logic/workflows", "name": "w", "properties": {
+                "definition": {"parameters": {"p": {"type": "SecureString", "defaultValue": "LEAK6"}}}}},
+            {"type": "Microsoft.ApiManagement/service/namedValues", "name": "s/n",
+                "properties": {"displayName": "n", "secret": true, "value": "LEAK7"}},
+            {"type": "Contoso.Tea/pots/secrets", "apiVersion": "2024-01-01", "name": "p/s", "properties": {"value": "LEAK8"}},
+            {"type": "Microsoft.Resources/deployments", "name": "m", "properties": {"expressionEvaluationOptions": {"scope": "inner"},
+                "parameters": {"logins": {"value": [{"user": "ada", "word": "LEAK9"}]}}, "template": module}},
+        ],
+    });
+    let code = typescript(template);
+    assert!(!code.contains("LEAK"), "{code}");
+    assert_has(&code, &["\"fast\"", "user: \"ada\""]);
+}
+
+#[test]
+fn the_look_of_a_text_gives_a_secret_away() {
+    let is_written = |text: &str| {
+        let code = typescript(json!({"type": "Microsoft.Network/routeTables", "name": "r", "tags": {"note": text}}));
+        !code.contains("requireSecret")
+    };
+    let token = ["ghp", "madeup0madeup0madeup0"].join("_");
+    for secret in [
+        "Winter2031!",
+        "p@ssword7",
+        "Password1234",
+        "q7Lm2Xv9Tb4Kz8Rw",
+        "0f3a9c1e5b7d42688e0c1a2b3d4f5e6a",
+        &token,
+        "setup.sh --admin-password hunter",
+        "DB_PASS=hunter ./run",
+        "login -u ada -p 'Winter2031!'",
+        "ConvertTo-SecureString 'hunter' -AsPlainText",
+    ] {
+        assert!(!is_written(secret), "{secret}");
+    }
+    for harmless in [
+        "Standard_NC24ads_A100_v4",
+        "ada1@example.com",
+        "MyStorageAccount2031",
+        "netIpv4IpLocalPortRange",
+        "rg-App1-EastUS2-Prod01",
+        "9b2f7c1e-5b7d-4268-8e0c-1a2b3d4f5e6a",
+        "@body('Parse_JSON1')",
+        "*.shop1.example",
+        "setup.sh --admin-password $WORD --port 8080",
+        "https://a.example/b?api-version=2024-01-01&format=json",
+    ] {
+        assert!(is_written(harmless), "{harmless}");
     }
 }
 

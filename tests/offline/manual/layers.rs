@@ -10,8 +10,8 @@ use super::{in_project, read};
 const ENGINES: [&str; 11] =
     ["sdk", "arm", "lineage", "diff", "search", "timeline", "paste", "snippet", "convert", "source", "check"];
 const FRONT_ENDS: [&str; 2] = ["tui", "cli"];
-/// The one flag that an engine may word, in a comment of the code that it writes.
-const PULUMIS_FLAG: &str = "pulumi config set --secret ";
+/// The flags that an engine may word, in a comment of the code that it writes.
+const PULUMIS_FLAGS: [&str; 2] = ["pulumi config set --secret ", "pulumi config set --path "];
 /// The starts of the paths that reach outside the process.
 const IO: [&str; 16] = [
     "std::env",
@@ -97,7 +97,8 @@ fn offences(source: &str, module: &[&str], order: &[&str]) -> Vec<String> {
     };
     let words_a_command = |literal: &String| {
         let is_flag = |word: &str| word.strip_prefix("--").is_some_and(|name| name.starts_with(char::is_alphabetic));
-        let has_own_flag = literal.replace(PULUMIS_FLAG, "").split([' ', '`', '"']).any(is_flag);
+        let own_words = PULUMIS_FLAGS.iter().fold(literal.clone(), |text, flag| text.replace(flag, ""));
+        let has_own_flag = own_words.split([' ', '`', '"']).any(is_flag);
         is_pure && (literal.contains("`azx ") || literal.contains("`-r") || has_own_flag)
     };
     paths.into_iter().filter(is_forbidden).chain(literals.into_iter().filter(words_a_command)).collect()

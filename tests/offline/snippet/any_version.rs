@@ -9,7 +9,7 @@ use super::{assert_has, attempt, code};
 use crate::support::command::Sandbox;
 use crate::support::fixture;
 
-const PULUMI: &str = "
+pub const PULUMI: &str = "
     resource kitchen:Kettle api=2024-01-01 others=2025-01-01 arm=Example.Kitchen/kettles
       in resourceGroupName*: string
       in kettleName: string
@@ -34,7 +34,7 @@ const PULUMI: &str = "
       in apiVersion*: string
       in resourceName: string
       in properties: any";
-const CATALOG: &str = "
+pub const CATALOG: &str = "
     resource Example.Kitchen/kettles@2024-01-01
       in name*: string
       in properties: Old
@@ -89,7 +89,7 @@ fn a_version_that_only_the_catalog_has_gets_its_own_inputs_in_pulumis_spelling()
 
 #[test]
 fn a_version_that_is_not_offered_is_the_generic_resource() {
-    let yaml = kettle("yaml|@2026-01-01|lidSettings.seal.width=3|kettleName=tea|resourceGroupName=home|zones").unwrap();
+    let yaml = kettle("yaml|@2026-01-01|lidSettings.seal.width=3|kettleName=tea|resourceGroupName=home").unwrap();
     assert_has(
         &yaml,
         &[
@@ -97,10 +97,9 @@ fn a_version_that_is_not_offered_is_the_generic_resource() {
             "resourceGroupName: home\n      resourceProviderNamespace: Example.Kitchen\n      parentResourcePath: \"\"",
             "resourceType: kettles\n      apiVersion: \"2026-01-01\"\n      resourceName: tea",
             "properties:\n        cover:\n          seal:\n            width: 3",
-            "has no input for zones",
         ],
     );
-    assert!(!yaml.contains("zones:"));
+    assert_has(&kettle("yaml|@2026-01-01|zones").unwrap_err(), &["has no input for zones; bicep and azapi can"]);
     assert_has(&kettle("yaml|@2027-01-01").unwrap_err(), &["it offers 2024-01-01, 2025-01-01", "not in the catalog"]);
 }
 

@@ -1,6 +1,6 @@
 //! Snippets, from small schemas and from the built-in releases.
 
-mod any_version;
+pub mod any_version;
 mod command;
 mod languages;
 mod names;

@@ -220,6 +220,30 @@ fn pasted_arm_json_opens_with_its_values_and_its_lost_keys() {
 }
 
 #[test]
+fn a_pasted_template_keeps_its_references_and_its_order() {
+    let paste = || [Event::Paste(include_str!("../convert/shop.json").to_owned())];
+    let mut explorer = built_in(100, 40);
+    has(
+        explorer.burst(paste()),
+        &["server_farm_id=app_service_plan.id", "account_name=storage_account.name", "depends_on=[storage_account]"],
+    );
+    // A second copy is wired to itself, and not to the first.
+    has(explorer.burst(paste()), &["server_farm_id=shop_plan.id", "server_farm_id=shop_plan2.id"]);
+}
+
+#[test]
+fn a_type_of_the_catalog_can_be_written_as_the_generic_resource() {
+    use crate::snippet::any_version::{CATALOG, PULUMI};
+    let group = "\nresource resources:ResourceGroup api=2024-01-01\n out name*: string";
+    let store = fixture::store(&[("3.20.0", &format!("{PULUMI}{group}")), ("arm", CATALOG)]);
+    let mut explorer = Explorer::new(&store, 100, 40);
+    has(
+        explorer.press("kettle<enter>rarm<enter>/<ctrl-u>spouts<enter>4LLB"),
+        &["resources.Resource(", "resource_group_name=resource_group.name"],
+    );
+}
+
+#[test]
 fn a_picked_starter_survives_a_search() {
     let mut explorer = built_in(80, 24);
     let code = explorer.press("aks<enter>4spriv<enter>").printed();
