@@ -2,7 +2,7 @@
 
 use azx::arm::{self, IdPart, PropertyMap, TypeLinker};
 use azx::convert::{Use, convert};
-use azx::schema::{Member, Object};
+use azx::schema::{Member, Object, Property};
 use azx::sdk::Language;
 use azx::snippet::value::{Node, Record, Value};
 use azx::snippet::{Selection, Subject};
@@ -11,6 +11,11 @@ use itertools::Itertools;
 use serde_json::{Value as Json, json};
 
 const SAMPLE: usize = 120;
+/// The resources that do not come back, each below the reason.
+const EXCEPTIONS: &str = include_str!("exceptions.txt");
+const SCOPE: &str = "/subscriptions/s/resourceGroups/g/providers/Example.Scope/things/thing";
+/// The end of the ID of the resource that an extension resource extends.
+const EXTENDED: &str = "/providers/Example.Scope/outers/outer/inners/inner";
 const SECRET: &str = "Password=a-secret";
 
 /// With a map, in ARM's spelling. `objects` are the catalog's for this place.
@@ -70,41 +75,95 @@ fn difference(sent: &Json, back: &Json) -> Option<String> {
     }
 }
 
+/// What an input takes from the ID of [`EXTENDED`], where the ARM type has no segment for it.
+fn part_of_extended(input: &str) -> Option<&'static str> {
+    Some(match input {
+        "clusterRp" | "providerName" | "parentProviderNamespace" | "resourceProviderNamespace" => "Example.Scope",
+        "resourceParentType" => "outers",
+        "resourceParentName" => "outer",
+        "clusterResourceName" | "parentResourceType" | "resourceType" => "inners",
+        _ if input.ends_with("Name") || input == "parentResource" => "inner",
+        _ => return None,
+    })
+}
+
+/// The only name that the catalog allows, or one of them.
+fn fixed_name(store: &Store, arm_type: &str, member: Member) -> String {
+    let versions = arm::catalog_versions(store.catalog().unwrap(), arm_type, member).unwrap();
+    let names = arm::nearest_version(&versions, member.api_version())
+        .into_iter()
+        .flat_map(|(shape, _)| shape.inputs().find("name"));
+    let mut fixed = names
+        .flat_map(|name| name.constant().into_iter().chain(name.ty().enum_values().into_iter().map(|own| own.value())));
+    fixed.next().map_or("default".to_owned(), |name| name.to_string())
+}
+
+/// The ID that the values of the URL's inputs make.
+fn id_of(store: &Store, member: Member, arm_type: &str, parts: &[(Property, IdPart)], values: &Json) -> String {
+    let value = |is_wanted: &dyn Fn(IdPart) -> bool| {
+        let value = &values[parts.iter().find(|(_, part)| is_wanted(*part))?.0.name()];
+        Some(value.as_str().map_or_else(|| value.to_string(), str::to_owned))
+    };
+    let of = |wanted| value(&|part| part == wanted);
+    let mut id = format!("/subscriptions/{}", of(IdPart::Subscription).unwrap_or("s".to_owned()));
+    id.extend(of(IdPart::ResourceGroup).map(|group| format!("/resourceGroups/{group}")));
+    id = of(IdPart::ManagementGroup)
+        .map_or(id, |group| format!("/providers/Microsoft.Management/managementGroups/{group}"));
+    id.extend(of(IdPart::Unknown).map(|_| EXTENDED));
+    id = of(IdPart::Scope).unwrap_or(id);
+    let segments = arm_type.split('/').collect_vec();
+    if arm_type != "Microsoft.Resources/resourceGroups" {
+        id += &format!("/providers/{}", segments[0]);
+    }
+    for (position, segment) in segments[1..].iter().enumerate() {
+        let name = value(&|part| [IdPart::Name(position), IdPart::GuessedName(position)].contains(&part));
+        let name = name.unwrap_or_else(|| fixed_name(store, &segments[..position + 2].join("/"), member));
+        id += &format!("/{segment}/{name}");
+    }
+    id
+}
+
 fn round_trip<'a>(store: &'a Store, release: &'a Release, member: Member<'a>, arm_type: &str) -> Result<(), String> {
     let versions = arm::catalog_versions(store.catalog().unwrap(), arm_type, member).unwrap();
-    let shape = versions.iter().rfind(|held| held.api_version() <= member.api_version()).or(versions.first());
-    let map = shape.map(|&shape| PropertyMap::new(release, member, shape).unwrap());
-    let (_, inputs) =
-        Subject::new(store, release, member, None, Language::Yaml).unwrap().program(&Selection::all()).unwrap();
+    let shape = arm::nearest_version(&versions, member.api_version());
+    let map = shape.map(|(shape, _)| PropertyMap::new(release, member, shape).unwrap());
     let parts = arm::id_parts(release, member, arm_type).unwrap();
-    let has = |wanted| parts.iter().any(|(_, part)| *part == wanted);
-    let scope = if has(IdPart::ResourceGroup) || has(IdPart::Scope) {
-        "/subscriptions/s/resourceGroups/g"
-    } else if has(IdPart::ManagementGroup) {
-        "/providers/Microsoft.Management/managementGroups/m"
-    } else {
-        "/subscriptions/s"
-    };
-    let (provider, segments) = arm_type.split_once('/').unwrap();
-    let own_name = shape.into_iter().flat_map(|shape| shape.inputs().find("name"));
-    let mut fixed = own_name
-        .flat_map(|name| name.constant().into_iter().chain(name.ty().enum_values().into_iter().map(|own| own.value())));
-    let name = fixed.next().map_or("default".to_owned(), |name| name.to_string());
-    let id = format!("{scope}/providers/{provider}/{}/{name}", segments.replace('/', "/default/"));
-    // The ID stands for the URL's inputs, and for the `id` and `type` that some bodies repeat.
-    let in_id = parts.iter().map(|(input, _)| input.name()).chain(["id"]).collect_vec();
-    let mut resource = object_of(&inputs, map.as_ref(), None, &in_id);
-    let is_envelope_key = |key: &&str| resource.get(key).is_some();
-    let skipped = in_id.iter().copied().chain(["name", "type"].into_iter().filter(is_envelope_key)).collect_vec();
-    resource["id"] = json!(id);
+    let mut selection = Selection::all();
+    for (input, part) in &parts {
+        let value = match part {
+            IdPart::Scope => Some(SCOPE),
+            IdPart::LastType => arm_type.rsplit('/').next(),
+            IdPart::Unknown => part_of_extended(input.name()),
+            _ => None,
+        };
+        value.into_iter().for_each(|value| selection.choose_value(input.name(), value));
+    }
+    let (_, inputs) = Subject::new(store, release, member, None, Language::Yaml).unwrap().program(&selection).unwrap();
+    let in_url = parts.iter().map(|(input, _)| input.name()).collect_vec();
+    let mut resource = object_of(&inputs, map.as_ref(), None, &in_url);
+    // Some bodies repeat what the ID says. In ARM's JSON those keys are the resource's own, and no settings.
+    let repeated =
+        ["id", "name", "type"].into_iter().filter(|key| resource.get(key).is_some() && !in_url.contains(key));
+    let repeated = repeated.collect_vec();
+    let sent = object_of(&inputs, None, None, &repeated);
+    resource["id"] = json!(id_of(store, member, arm_type, &parts, &sent));
     let conversion = convert(store, release, &resource.to_string(), Language::Yaml, Use::Program)
-        .map_err(|error| error.to_string())?;
+        .map_err(|error| format!(": {error}"))?;
     let declaration = &conversion.program.declarations[0];
     if declaration.subject.member() != member {
-        return Err(format!(" became {}", declaration.subject.member().token().short()));
+        return Err(format!(": became {} from {}", declaration.subject.member().token().short(), resource["id"]));
     }
-    let [sent, back] = [&inputs, &declaration.inputs].map(|record| object_of(record, None, None, &skipped));
-    difference(&sent, &back).map_or(Ok(()), Err)
+    let failure = difference(&sent, &object_of(&declaration.inputs, None, None, &repeated));
+    failure.map_or(Ok(()), |failure| Err(format!(": {failure} in {}", resource["id"])))
+}
+
+/// The first that the built-in table has, for a resource that is several types.
+fn listed_type(member: Member) -> Option<String> {
+    let mut sections = azx::search::table::sections().iter().filter(|section| section.namespace == member.namespace());
+    sections.find_map(|section| {
+        let entry = section.entries.iter().find(|entry| entry.name == member.name())?;
+        Some(format!("{}/{}", section.provider, entry.arm_types.first()?))
+    })
 }
 
 #[test]
@@ -113,23 +172,29 @@ fn every_input_comes_back() {
     let store = sandbox.store();
     let release = store.get(&"3.29.0".parse().unwrap()).unwrap();
     let mut members = crate::arm::resources(release);
-    if std::env::var("AZX_CONVERT").as_deref() != Ok("all") {
-        fastrand::Rng::with_seed(7).shuffle(&mut members);
-        members.truncate(SAMPLE);
+    match std::env::var("AZX_CONVERT").as_deref() {
+        Ok("all") => {}
+        Ok(tokens) => members.retain(|member| tokens.split_whitespace().contains(&*member.token().short())),
+        Err(_) => {
+            fastrand::Rng::with_seed(7).shuffle(&mut members);
+            members.truncate(SAMPLE);
+        }
     }
+    let exceptions =
+        EXCEPTIONS.lines().filter(|line| !line.starts_with('#')).flat_map(str::split_whitespace).collect_vec();
     let mut linker = TypeLinker::new(&store, release);
-    let linked =
-        members.iter().filter_map(|&member| Some((member, linker.link(member).unwrap()?.arm_type))).collect_vec();
-    let failures = linked.iter().filter_map(|(member, arm_type)| {
-        Some(format!("{}{}", member.token().short(), round_trip(&store, release, *member, arm_type).err()?))
-    });
-    let failures = failures.collect_vec();
-    println!(
-        "{}\n{} of {} come back; {} have no ARM type",
-        failures.join("\n"),
-        linked.len() - failures.len(),
-        linked.len(),
-        members.len() - linked.len()
-    );
-    assert!(failures.len() * 100 <= linked.len() * 5);
+    let mut surprises = Vec::new();
+    let mut equal = 0;
+    for &member in &members {
+        let token = member.token().short();
+        let arm_type = linker.link(member).unwrap().map(|link| link.arm_type).or_else(|| listed_type(member));
+        let arm_type = arm_type.ok_or(": has no ARM type".to_owned());
+        let outcome = arm_type.and_then(|arm_type| round_trip(&store, release, member, &arm_type));
+        equal += usize::from(outcome.is_ok());
+        if outcome.is_ok() == exceptions.contains(&&*token) {
+            surprises.push(token + &outcome.err().unwrap_or(": comes back, so it is no exception".to_owned()));
+        }
+    }
+    println!("{equal} of {} come back", members.len());
+    assert!(surprises.is_empty(), "{}", surprises.join("\n"));
 }

@@ -53,6 +53,8 @@ impl<'a> Batch<'a> {
         for (position, case) in self.cases.iter().enumerate() {
             let code = if matches!(case.mode, Mode::Generic | Mode::Rederived) {
                 super::versions::code(store, release, case, language)
+            } else if case.mode == Mode::Converted {
+                super::converted::code(store, release, case.template, language).unwrap()
             } else if case.starts.is_empty() {
                 Subject::new(store, release, case.member, None, language).unwrap().program(&case.selection).unwrap().0
             } else {

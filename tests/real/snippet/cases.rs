@@ -36,6 +36,8 @@ pub enum Mode {
     Generic,
     /// Every input, worked out from the catalog as if Pulumi's shape of the version were not held.
     Rederived,
+    /// An ARM template, converted.
+    Converted,
 }
 
 #[derive(Clone)]
@@ -45,6 +47,14 @@ pub struct Case<'a> {
     pub selection: Selection,
     /// If there are any, the snippet is written from these instead of the selection.
     pub starts: Vec<Start<'a>>,
+    /// The JSON of a converted one.
+    pub template: &'a str,
+}
+
+impl<'a> Case<'a> {
+    pub fn new(member: Member<'a>, mode: Mode, selection: Selection) -> Self {
+        Self { member, mode, selection, starts: Vec::new(), template: "" }
+    }
 }
 
 fn extent() -> String {
@@ -88,7 +98,7 @@ pub fn sample<T>(mut items: Vec<T>, limit: usize) -> Vec<T> {
 pub fn of<'a>(members: &[Member<'a>]) -> Vec<Case<'a>> {
     let (mut cases, mut seen) = (Vec::new(), HashSet::new());
     for &member in members {
-        let mut add = |mode, selection| cases.push(Case { member, mode, selection, starts: Vec::new() });
+        let mut add = |mode, selection| cases.push(Case::new(member, mode, selection));
         add(Mode::Required, Selection::default());
         add(Mode::All, Selection::all());
         if extent() != "members" {
@@ -101,7 +111,7 @@ pub fn of<'a>(members: &[Member<'a>]) -> Vec<Case<'a>> {
     cases.extend(with_tags.take(3).map(|&member| {
         let mut selection = Selection::default();
         selection.choose_value("tags", AWKWARD_TEXT);
-        Case { member, mode: Mode::AwkwardText, selection, starts: Vec::new() }
+        Case::new(member, Mode::AwkwardText, selection)
     }));
     cases
 }

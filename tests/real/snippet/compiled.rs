@@ -25,9 +25,13 @@ fn go_is_as_gofmt_writes_it() {
     let store = Store::built_in();
     let samples = ["3.29.0", "2.92.3"].map(|release| built_in(&store, release, Language::Go, usize::MAX));
     for batch in samples.into_iter().chain([starters::batch(&store, store.newest().unwrap(), Language::Go)]) {
-        batch.spoil("return nil", "return  nil");
-        batch.judge("gofmt", &printed(Command::new(tool("conda/bin/gofmt")).arg("-l").arg(batch.path())));
+        format_go(&batch);
     }
+}
+
+pub fn format_go(batch: &Batch) {
+    batch.spoil("return nil", "return  nil");
+    batch.judge("gofmt", &printed(Command::new(tool("conda/bin/gofmt")).arg("-l").arg(batch.path())));
 }
 
 #[test]
@@ -41,7 +45,7 @@ fn go_type_checks_against_the_published_sdk() {
         members.retain(|member| sdk.join(member.token().module()).join("pulumiTypes.go").exists());
         let mut cases = cases::of(&members);
         if release.id().version() >= Some(starters::OLDEST_WITH_ALL) {
-            cases.extend(starters::cases(release));
+            cases.extend(starters::cases(release).into_iter().chain(super::converted::cases(release)));
         }
         check_go_types(&sdk, &Batch::new(&store, release, Language::Go, cases));
     }

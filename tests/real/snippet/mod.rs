@@ -9,6 +9,7 @@ mod cases;
 mod compiled;
 mod fixed;
 mod read;
+mod converted;
 mod schemas;
 mod scripted;
 mod starters;

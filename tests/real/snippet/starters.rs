@@ -68,12 +68,13 @@ pub fn members(release: &Release) -> Vec<Member<'_>> {
     named.map(|(member, _)| member).unique().collect()
 }
 
-/// Whether a program made of starters may read this output.
+/// Whether a program made of starters or from a template may read this output.
 pub fn may_read(member: Member, output: &str) -> bool {
     let token = member.token().short();
     let reads = |reference: &str| reference.starts_with(&token) && reference.contains(&format!(".{output}"));
-    let is_wired = member.kind() == Kind::Function || ["name", "location"].contains(&output);
-    (is_wired && STARTERS.contains(&token)) || STARTERS.split(['{', '}']).any(reads)
+    let is_result = member.kind() == Kind::Function && STARTERS.contains(&token);
+    let is_wired = member.kind() == Kind::Resource && ["name", "location"].contains(&output);
+    is_result || is_wired || STARTERS.split(['{', '}']).any(reads)
 }
 
 pub fn cases(release: &Release) -> Vec<Case<'_>> {
@@ -83,7 +84,9 @@ pub fn cases(release: &Release) -> Vec<Case<'_>> {
     let large = all.chunks(STARTERS_IN_A_PROGRAM).map(|starts| (Mode::Several, starts.to_vec()));
     let several = PROGRAMS.map(|program| (Mode::Several, program.iter().map(|&own| start(release, own)).collect()));
     let starts = single.map(|(mode, start)| (mode, vec![start])).chain(several).chain(large);
-    starts.map(|(mode, starts)| Case { member: starts[0].0, mode, selection: Selection::default(), starts }).collect()
+    starts
+        .map(|(mode, starts)| Case { starts: starts.clone(), ..Case::new(starts[0].0, mode, Selection::default()) })
+        .collect()
 }
 
 pub fn batch<'a>(store: &Store, release: &'a Release, language: Language) -> Batch<'a> {

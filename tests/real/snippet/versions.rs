@@ -43,7 +43,7 @@ fn batch<'a>(store: &'a Store, release: &str, language: Language) -> Batch<'a> {
     let types = cases::sample(catalog.namespaces().unwrap(), SAMPLE).into_iter().filter_map(newest_of);
     let generic = types.map(|member| (member, Mode::Generic));
     let members = generic.chain(members(release).into_iter().map(|member| (member, Mode::Rederived)));
-    let cases = members.map(|(member, mode)| Case { member, mode, selection: Selection::all(), starts: Vec::new() });
+    let cases = members.map(|(member, mode)| Case::new(member, mode, Selection::all()));
     let cases = cases.filter(|case| subject(store, release, case, language).is_some()).collect_vec();
     assert!(cases.iter().counts_by(|case| case.mode).values().filter(|&&count| count > SAMPLE / 3).count() == 2);
     Batch::new(store, release, language, cases)

@@ -26,7 +26,16 @@ public final class Check {
             }"""),
         Map.entry("Config", """
             {
+                public native java.util.Optional<String> get(String key);
+                public native java.util.Optional<Boolean> getBoolean(String key);
+                public native java.util.Optional<Integer> getInteger(String key);
+                public native java.util.Optional<Double> getDouble(String key);
+                public native <T> java.util.Optional<T> getObject(String key, com.pulumi.core.TypeShape<T> shape);
                 public native String require(String key);
+                public native boolean requireBoolean(String key);
+                public native int requireInteger(String key);
+                public native double requireDouble(String key);
+                public native <T> T requireObject(String key, com.pulumi.core.TypeShape<T> shape);
                 public native com.pulumi.core.Output<String> requireSecret(String key);
             }"""),
         Map.entry("core.Output", """
@@ -36,6 +45,11 @@ public final class Check {
                 public static native <T> Output<T> of(T value);
                 public static native Output<String> format(String format, Object... arguments);
                 @SafeVarargs public static native <T> Output<java.util.List<T>> all(Output<T>... outputs);
+            }"""),
+        Map.entry("core.TypeShape", """
+            <T> {
+                public static native <E> TypeShape<java.util.List<E>> list(Class<E> item);
+                public static native <K, V> TypeShape<java.util.Map<K, V>> map(Class<K> key, Class<V> value);
             }"""),
         Map.entry("core.Either", """
             <L, R> {

@@ -1,6 +1,6 @@
 """Checks each YAML snippet of a folder against a schema.json, and prints a line for each that fails.
 
-A string with a line feed must be exactly the text given as the third argument.
+A string with a line feed that starts like the third argument must be exactly that text.
 """
 
 import json
@@ -46,7 +46,8 @@ def fault(value: Any, spec: dict[str, Any]) -> str | None:
         items = spec.get("additionalProperties", {"type": "string"})
         fits = isinstance(value, dict) and not any(fault(item, items) for item in value.values())
     else:
-        fits = type(value) in SCALARS[spec["type"]] and ("\n" not in str(value) or value == awkward_text)
+        is_awkward = "\n" in str(value) and str(value).startswith(awkward_text[:2])
+        fits = type(value) in SCALARS[spec["type"]] and (not is_awkward or value == awkward_text)
     return None if fits else f"{value!r} does not fit"
 
 

@@ -29,12 +29,15 @@ class Declaration:
 class Program:
     def __init__(self, file: Path) -> None:
         sections = yaml.load(file.read_text(encoding="utf-8"), yaml.CSafeLoader)
-        self.config: dict[str, str] = {
-            key: (Secret if spec.get("secret") else str)(f"(config {key})")
-            for key, spec in sections.get("config", {}).items()
-        }
+        specs = sections.get("config", {})
+        # What the stack has to set.
+        self.config = {key: made_up(key, spec) for key, spec in specs.items() if "default" not in spec}
+        self.values = self.config | {key: spec["default"] for key, spec in specs.items() if "default" in spec}
         self.declarations: dict[str, Declaration] = {}
         for key, entry in sections.get("variables", {}).items():
+            if isinstance(entry, str):
+                self.values[key] = self.evaluated(entry)
+                continue
             call = entry["fn::invoke"]
             self.declarations[key] = Declaration(call["function"], None, call["arguments"])
         for key, entry in sections.get("resources", {}).items():
@@ -57,18 +60,25 @@ class Program:
             return value
         pieces = re.split(r"(\$\$|\$\{[^}]*\})", value)
         pieces[1::2] = ["$" if piece == "$$" else self.look_up(piece[2:-1]) for piece in pieces[1::2]]
-        return (Secret if any(isinstance(piece, Secret) for piece in pieces) else str)("".join(pieces))
+        if pieces[::2] == ["", ""]:
+            return pieces[1]
+        return (Secret if any(isinstance(piece, Secret) for piece in pieces) else str)("".join(map(str, pieces)))
 
-    def look_up(self, reference: str) -> str:
+    def look_up(self, reference: str) -> Any:
         """`keys.keys[0].value` gives `keys` the outputs `{"keys": [{"value": TEXT}]}`. TEXT is valid base64."""
-        if reference in self.config:
-            return self.config[reference]
+        if reference in self.values:
+            return self.values[reference]
         key, *steps = re.findall(r'[^.\[\]"]+', reference)
         declaration = self.declarations[key]
         self.references.append((declaration.token, steps))
         text = base64.b64encode(reference.encode()).decode()
         declaration.outputs = with_text(declaration.outputs, steps, text)
         return text
+
+
+def made_up(key: str, spec: dict[str, Any]) -> Any:
+    text = (Secret if spec.get("secret") else str)(f"(config {key})")
+    return {"string": text, "integer": 7, "boolean": True, "array": [text], "object": {"key": text}}[spec["type"]]
 
 
 def with_text(outputs: Any, steps: list[str], text: str) -> Any:

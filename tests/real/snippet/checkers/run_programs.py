@@ -6,6 +6,7 @@ PYTHONPATH is the wheel.
 
 import functools
 import gc
+import json
 import os
 import sys
 import zipfile
@@ -63,7 +64,8 @@ def check(file: Path) -> None:
     mocks = Mocks(expected)
     # Outside a preview, Pulumi takes inputs for missing outputs, whose types can differ.
     pulumi.runtime.set_mocks(mocks, project="project", preview=True)
-    pulumi.runtime.set_all_config({f"project:{key}": str(value) for key, value in expected.config.items()})
+    config = {key: str(value) if isinstance(value, str) else json.dumps(value) for key, value in expected.config.items()}
+    pulumi.runtime.set_all_config({f"project:{key}": value for key, value in config.items()})
     exported: list[Any] = []
 
     async def secret_value(output: pulumi.Output[Any]) -> None:

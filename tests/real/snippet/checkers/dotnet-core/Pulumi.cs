@@ -25,7 +25,16 @@ public class CustomResource
 
 public class Config
 {
+    public extern string? Get(string key);
+    public extern bool? GetBoolean(string key);
+    public extern int? GetInt32(string key);
+    public extern double? GetDouble(string key);
+    public extern T? GetObject<T>(string key);
     public extern string Require(string key);
+    public extern bool RequireBoolean(string key);
+    public extern int RequireInt32(string key);
+    public extern double RequireDouble(string key);
+    public extern T RequireObject<T>(string key);
     public extern Output<string> RequireSecret(string key);
 }
 
@@ -80,6 +89,7 @@ public abstract class InputList<T> : IEnumerable
 
 public abstract class InputMap<T> : IEnumerable
 {
+    public static extern implicit operator InputMap<T>(Dictionary<string, T> values);
     public abstract void Add(string key, Input<T> value);
     public abstract IEnumerator GetEnumerator();
 }
