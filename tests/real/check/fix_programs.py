@@ -55,12 +55,14 @@ def fix(azx: str, release: str, work: Path, number: int, folder: Path) -> Progra
     name = f"{number}-{folder.name}"
     before, after = work / "before" / name, work / "after" / name
     for copy in before, after:
-        shutil.copytree(folder, copy, ignore=shutil.ignore_patterns(".git", "node_modules"), copy_function=shutil.copyfile)
+        shutil.copytree(
+            folder, copy, ignore=shutil.ignore_patterns(".git", "node_modules"), copy_function=shutil.copyfile
+        )
     report = json.loads(run(azx, "check", "--fix", "--allow-dirty", "--to", release, "--json", cwd=after))
     language = "typescript" if (folder / "package.json").exists() else "python"
     findings = report["findings"] + report.get("unchecked", [])
     fails = any(finding.get("breaking", True) or "risk" in finding for finding in findings)
-    own = report["from"] if isinstance(report["from"], str) else report["from"][0]
+    own = min(report["projects"], key=lambda project: project["folder"] != ".")["from"]
     return Program(name, before, after, language, own, findings, fails)
 
 
@@ -84,7 +86,9 @@ def pyright(root: Path, names: list[str], release: str) -> list[Error]:
     checker = TOOLS / "node/node_modules/.bin/pyright"
     report = json.loads(run(checker, "--outputjson", "--pythonpath", TOOLS / "venv/bin/python", cwd=root))
     return [
-        Error(os.path.relpath(own["file"], root), own["range"]["start"]["line"] + 1, own.get("rule", ""), own["message"])
+        Error(
+            os.path.relpath(own["file"], root), own["range"]["start"]["line"] + 1, own.get("rule", ""), own["message"]
+        )
         for own in report["generalDiagnostics"]
         if own["severity"] == "error"
     ]
@@ -93,7 +97,9 @@ def pyright(root: Path, names: list[str], release: str) -> list[Error]:
 def tsc(root: Path, names: list[str], release: str) -> list[Error]:
     modules = TOOLS / f"node-{release}/node_modules"
     if not modules.exists():
-        run("npm", "install", "--ignore-scripts", "--prefix", modules.parent, f"@pulumi/azure-native@{release}")
+        packages = f"@pulumi/azure-native@{release}", "@pulumi/pulumi@3.248.0"
+        run("npm", "install", "--ignore-scripts", "--prefix", modules.parent, *packages)
+        assert modules.exists(), f"npm could not install {release}"
     options = {"strict": True, "noEmit": True, "skipLibCheck": True, "types": [], "esModuleInterop": True}
     options |= {"target": "es2022", "module": "commonjs", "moduleDetection": "force", "paths": {"*": [f"{modules}/*"]}}
     (root / "tsconfig.json").write_text(json.dumps({"compilerOptions": options, "include": names}))
@@ -117,7 +123,9 @@ def errors_of(programs: list[Program], side: str, release: str) -> dict[str, lis
 def statement_around(file: Path, line: int) -> range:
     text = file.read_text(encoding="utf-8-sig")
     if file.suffix == ".py":
-        statements = [node for node in ast.walk(ast.parse(text)) if isinstance(node, ast.stmt) and not hasattr(node, "body")]
+        statements = [
+            node for node in ast.walk(ast.parse(text)) if isinstance(node, ast.stmt) and not hasattr(node, "body")
+        ]
         spans = (range(node.lineno, node.end_lineno + 1) for node in statements)
         return next((span for span in spans if line in span), range(line, line + 1))
     lines = text.splitlines()
@@ -146,7 +154,9 @@ def is_listed(program: Program, error: Error) -> bool:
 
 
 def was_there(program: Program, error: Error, old_errors: list[Error]) -> bool:
-    old, new = ((side / error.file).read_text(encoding="utf-8-sig").splitlines() for side in (program.before, program.after))
+    old, new = (
+        (side / error.file).read_text(encoding="utf-8-sig").splitlines() for side in (program.before, program.after)
+    )
     for tag, start, end, new_start, new_end in difflib.SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
         if new_start < error.line <= new_end:
             lines = [error.line - new_start + start] if tag == "equal" else range(start + 1, end + 1)
@@ -166,7 +176,9 @@ def main() -> int:
     work = Path(work).resolve()
     for side in "before", "after":
         shutil.rmtree(work / side, ignore_errors=True)
-    programs = [fix(os.path.abspath(azx), release, work, number, Path(own).resolve()) for number, own in enumerate(folders)]
+    programs = [
+        fix(os.path.abspath(azx), release, work, number, Path(own).resolve()) for number, own in enumerate(folders)
+    ]
     for group in grouped(programs, lambda program: program.language):
         errors = errors_of(group, "after", release)
         for program in group:

@@ -23,7 +23,8 @@ fn unsaved(change: Change) -> Unsaved {
 fn a_file_keeps_its_encoding_and_line_ends() {
     let utf16 =
         |text: &str, bytes: fn(u16) -> [u8; 2]| format!("\u{feff}{text}").encode_utf16().flat_map(bytes).collect();
-    let forms: [&dyn Fn(&str) -> Vec<u8>; 4] = [
+    type Encoder<'e> = &'e dyn Fn(&str) -> Vec<u8>;
+    let forms: [Encoder; 4] = [
         &|text| format!("\u{feff}{text}").into(),
         &|text| utf16(text, u16::to_le_bytes),
         &|text| utf16(text, u16::to_be_bytes),
