@@ -173,6 +173,8 @@ pub enum Kind<'t> {
     },
     /// The type of an object, by its properties: the name, whether it is optional, and the type.
     Record(Vec<(Name<'t>, bool, Expr<'t>)>),
+    /// A generic type with its arguments. A generic alias is a function of types.
+    Generic(Box<Expr<'t>>, Vec<Expr<'t>>),
     /// The type of an object with the properties of all these types, or some of those.
     Intersection(Vec<Expr<'t>>, Option<Narrowing<'t>>),
     /// A text, number or boolean that is made of these parts.
@@ -184,6 +186,8 @@ pub enum Kind<'t> {
 #[derive(Debug)]
 pub enum Narrowing<'t> {
     Partial,
+    /// `{ [K in keyof T]: … }`, which keeps only the keys.
+    Mapped,
     Pick(Vec<Name<'t>>),
     Omit(Vec<Name<'t>>),
 }

@@ -15,6 +15,8 @@ use crate::source::syntax::{self, Argument, Expr, Function, Name, Parameter, Pat
 
 /// How often one function is walked. Later calls are not followed.
 const MOST_RUNS: usize = 256;
+/// How often it is walked inside itself. A base class's constructor is, where one component makes another.
+const MOST_OPEN_RUNS: usize = 4;
 
 pub struct Arguments<'p> {
     /// The whole call.
@@ -38,7 +40,10 @@ pub struct Frame<'p> {
 #[derive(Default)]
 struct History {
     runs: usize,
-    is_running: bool,
+    /// The runs that have not ended.
+    open_runs: usize,
+    /// It has been walked with unknown arguments.
+    was_assumed: bool,
     /// It has been called with arguments, rather than walked for want of a call.
     was_called: bool,
     /// A call of it was not followed, so what is known of its arguments is not all.
@@ -239,7 +244,6 @@ impl<'p> Evaluator<'p> {
     fn skip(&mut self, closure: &Closure<'p>) {
         let history = self.calls.histories.entry(closure.function.at).or_default();
         if !replace(&mut history.was_skipped, true) {
-            history.runs = 0;
             self.calls.uncalled.push(closure.clone());
         }
     }
@@ -247,19 +251,19 @@ impl<'p> Evaluator<'p> {
     fn call_closure(&mut self, closure: &Closure<'p>, arguments: &Arguments<'p>) -> Value<'p> {
         let history = self.calls.histories.entry(closure.function.at).or_default();
         let is_affordable = history.runs == 0 || (history.runs < MOST_RUNS && self.steps_left > 0);
-        if history.is_running || history.was_skipped || !is_affordable || self.depth >= MAX_DEPTH {
+        if history.open_runs >= MOST_OPEN_RUNS || !is_affordable || self.depth >= MAX_DEPTH {
             self.skip(closure);
             arguments.positional.items.iter().for_each(|argument| self.escape(argument, arguments.at));
             return Value::unknown(arguments.at);
         }
-        history.was_called = true;
+        history.was_called |= self.calls.assumed != Some(closure.function.at);
         self.run(closure, arguments)
     }
 
     fn run(&mut self, Closure { function, scope, owner }: &Closure<'p>, arguments: &Arguments<'p>) -> Value<'p> {
         let history = self.calls.histories.entry(function.at).or_default();
         history.runs += 1;
-        history.is_running = true;
+        history.open_runs += 1;
         let role = owner.clone().map_or(Role::Function, |(class, this)| Role::Method(class, this));
         let inner = self.memory.new_scope(Some(*scope), role);
         if let Some(receiver) = function.receiver {
@@ -276,7 +280,7 @@ impl<'p> Evaluator<'p> {
             early_exits.push(Changes::new());
             self.memory.merge(early_exits);
         }
-        self.calls.histories.entry(function.at).or_default().is_running = false;
+        self.calls.histories.entry(function.at).or_default().open_runs -= 1;
 
         returned.extend((flow == Flow::GoesOn).then(|| Kind::Null.at(function.at)));
         let result = Value::one_of(arguments.at, returned);
@@ -348,7 +352,8 @@ impl<'p> Evaluator<'p> {
 
     pub(super) fn run_if_uncalled(&mut self, closure: &Closure<'p>) {
         let at = closure.function.at;
-        if self.calls.histories.get(&at).is_none_or(|history| history.runs == 0) {
+        let history = self.calls.histories.entry(at).or_default();
+        if (history.runs == 0 || history.was_skipped) && !replace(&mut history.was_assumed, true) {
             self.calls.assumed = Some(at);
             self.perhaps(|this| {
                 this.run(closure, &Arguments::unknown(at));

@@ -15,7 +15,7 @@ impl<'p> Evaluator<'p> {
         let field = self.memory.whole_field(id, name.text);
         field.into_iter().for_each(|field| self.recorder.share_key(field.key));
         let own = field.map(|field| self.memory.get(field.cell).clone());
-        let own = own.unwrap_or(Kind::Absent.at(name.at));
+        let own = own.unwrap_or(Kind::Absent.at(self.memory[id].at));
         let object = &self.memory[id];
         let otherwise = match (object.class, object.gap) {
             _ if !own.choices().iter().any(Value::is_absent) => return own,

@@ -68,6 +68,11 @@ impl<'p> Record<'p> {
         let is_among = |names: &[Name], property: &Property| names.iter().any(|name| name.text == property.name.text);
         match narrowing {
             Narrowing::Partial => self.properties.iter_mut().for_each(|property| property.is_optional = true),
+            Narrowing::Mapped => {
+                for property in &mut self.properties {
+                    *property = Property { is_optional: true, ty: Value::unknown(property.name.at), ..*property };
+                }
+            }
             Narrowing::Omit(names) => self.properties.retain(|property| !is_among(names, property)),
             Narrowing::Pick(names) => {
                 self.properties.retain(|property| is_among(names, property));

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use itertools::Itertools;
 
 use super::Evaluator;
+use super::call::Arguments;
 use super::declared::{Property, Record};
 use super::memory::{ObjectId, Role, ScopeId};
 use super::value::{Kind, Value};
@@ -112,6 +113,11 @@ impl<'p> Evaluator<'p> {
                     ty: self.evaluate(ty, scope),
                 });
                 Record { properties: properties.collect(), is_open: false }.into_value(at)
+            }
+            syntax::Kind::Generic(name, arguments) => {
+                let generic = self.evaluate(name, scope);
+                let arguments = Arguments::of(at, arguments.iter().map(|ty| self.evaluate(ty, scope)).collect());
+                if matches!(generic.kind, Kind::Function(_)) { self.apply(&generic, &arguments) } else { generic }
             }
             syntax::Kind::Intersection(parts, narrowing) => {
                 let whole = Record::intersection(&parts.iter().map(|part| self.evaluate(part, scope)).collect_vec());

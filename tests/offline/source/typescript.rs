@@ -159,3 +159,34 @@ type Open = { a: number } & Imported;
     assert_eq!(reading.calls(), expected);
     assert!(reading.uses.shared_keys.iter().any(|&key| reading.text_at(key) == "groupName"));
 }
+
+#[test]
+fn generic_and_mapped_types_keep_their_keys() {
+    let reading = program(
+        r#"
+type AsInput<T> = { [K in keyof T]: pulumi.Input<T[K]> };
+type With<T, Extra = { tier: string }> = T & Extra;
+export const make = (group: With<AsInput<{ groupName: string }>>) => new storage.Blob("a", { ...group });
+"#,
+    );
+    assert_eq!(reading.calls(), [r#"storage:Blob "a" {groupName: ? | null, tier: _}"#]);
+}
+
+#[test]
+fn a_component_that_makes_another_keeps_its_arguments() {
+    let reading = program(
+        r#"
+class Base { constructor(protected args) { this.make(); } make() {} }
+class Inner extends Base { make() { new storage.Blob("a", this.args); } }
+class Outer extends Base { make() { new Inner({ ...this.args, b: 2 }); } }
+new Outer({ a: 1 });
+"#,
+    );
+    assert_eq!(reading.calls(), [r#"storage:Blob "a" {a: 1, b: 2}"#]);
+}
+
+#[test]
+fn a_field_that_one_caller_lacks_may_be_tested_for_first() {
+    let reading = program("const make = (own) => own.tier && new storage.Blob('a', { tier: own.tier });\nmake({});");
+    assert_eq!(reading.calls(), [r#"storage:Blob "a" {tier: null | ?}"#]);
+}

@@ -133,10 +133,7 @@ fn statement<'t>(node: Node<'_, 't>, out: &mut Block<'t>) {
             let object = Expr { at: node.at(), kind: Kind::Object(None, values.collect()) };
             out.extend(name.map(|name| declare(name, object)));
         }
-        "type_alias_declaration" | "interface_declaration" => {
-            out.extend(node.field("type_parameters").map(|types| Statement::Evaluate(ty(types))));
-            out.extend(name.map(|name| Statement::Alias(name, ty(node.field("value").unwrap_or(node)))));
-        }
+        "type_alias_declaration" | "interface_declaration" => out.extend(name.map(|name| types::alias(name, node))),
         "function_signature" | "ambient_declaration" => out.push(Statement::Evaluate(ty(node))),
         "import_alias" => {
             if let Some((name, value)) = node.children().collect_tuple() {

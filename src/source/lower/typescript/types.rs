@@ -3,8 +3,25 @@
 use itertools::Itertools;
 
 use super::expression;
-use crate::source::syntax::{Argument, Expr, Kind, Name, Narrowing, Statement};
+use crate::source::lower::lambda;
+use crate::source::syntax::{Argument, Expr, Function, Kind, Name, Narrowing, Parameter, Pattern, Statement, Takes};
 use crate::source::tree::Node;
+
+/// A `type` or an `interface`.
+pub fn alias<'t>(name: Name<'t>, node: Node<'_, 't>) -> Statement<'t> {
+    let value = ty(node.field("value").unwrap_or(node));
+    let Some(list) = node.field("type_parameters") else { return Statement::Alias(name, value) };
+    let parameters = list.children().filter_map(|parameter| {
+        let own = Pattern::Name(parameter.field("name")?.name());
+        let default = parameter.field("value").and_then(Node::first_child).map_or(Expr::unknown(parameter.at()), ty);
+        let constraint = parameter.field("constraint").map(ty);
+        Some(Parameter { pattern: Pattern::Or(Box::new(own), default), ty: constraint, takes: Takes::One })
+    });
+    Statement::Function(
+        name,
+        Function { parameters: parameters.collect(), ..lambda(vec![Statement::Return(value)], node.at()) },
+    )
+}
 
 pub fn ty<'t>(node: Node<'_, 't>) -> Expr<'t> {
     let at = node.at();
@@ -57,11 +74,22 @@ fn record<'t>(node: Node<'_, 't>) -> Kind<'t> {
                 properties.push((name.unquoted(), member.child("?").is_some(), ty(declared)));
             }
             // Such as `[key: string]: T`, which leaves the keys open.
-            None => others.push(ty(member)),
+            None => others.push(mapped(member).unwrap_or_else(|| ty(member))),
         }
     }
     others.push(Expr { at: node.at(), kind: Kind::Record(properties) });
     Kind::Intersection(others, None)
+}
+
+/// `[K in keyof T]: V`
+fn mapped<'t>(member: Node<'_, 't>) -> Option<Expr<'t>> {
+    let clause = member.child("mapped_type_clause").filter(|clause| clause.field("alias").is_none())?;
+    let whole = clause.child("index_type_query")?.first_child()?;
+    let keys = Expr { at: member.at(), kind: Kind::Intersection(vec![ty(whole)], Some(Narrowing::Mapped)) };
+    Some(Expr {
+        at: member.at(),
+        kind: Kind::Then(vec![Statement::Evaluate(ty(member.field("type")?))], Box::new(keys)),
+    })
 }
 
 fn generic<'t>(node: Node<'_, 't>) -> Kind<'t> {
@@ -78,7 +106,7 @@ fn generic<'t>(node: Node<'_, 't>) -> Kind<'t> {
         ("Partial", &[whole]) => narrowed(whole, Narrowing::Partial),
         ("Pick", &[whole, names]) if let Some(names) = keys(names) => narrowed(whole, Narrowing::Pick(names)),
         ("Omit", &[whole, names]) if let Some(names) = keys(names) => narrowed(whole, Narrowing::Omit(names)),
-        _ => Kind::Then(vec![Statement::Evaluate(ty(list))], Box::new(ty(name))),
+        _ => Kind::Generic(Box::new(ty(name)), inside(list)),
     }
 }
 
