@@ -30,7 +30,8 @@ const OWN_WORDS: &str = "all any append apply applyt applytwithcontext applyvalu
                          orelseget orelsethrow pop push reduce resources result select single size slice some sort \
                          stream then thenapply tostring value valueof values where";
 /// Every resource has these.
-const RESOURCE_WORDS: [&str; 2] = ["id", "urn"];
+const RESOURCE_WORDS: &str = "getresourcename getresourcetype id pulumichildresources pulumiresourcename \
+                              pulumiresourcetype urn";
 
 /// The last attribute of a chain, with the place that it is read from.
 struct Attribute<'r, 'a> {
@@ -89,7 +90,7 @@ impl<'p, 'a> Program<'p, 'a> {
         let is_at_top = attribute.spelling.is_empty() && ty.objects().iter().all(|object| object.name().is_empty());
         let is_of_resource = is_at_top && owner.sdk.member.kind() == Kind::Resource;
         let is_conversion = self.language() == Language::Go && word.starts_with("To") && word.contains("Output");
-        let own_words = OWN_WORDS.split(' ').chain(RESOURCE_WORDS.into_iter().filter(|_| is_of_resource));
+        let own_words = OWN_WORDS.split(' ').chain(RESOURCE_WORDS.split(' ').filter(|_| is_of_resource));
         if attribute.typed.side == Side::Input
             || !matches!(without_lists(ty).shape(), Shape::Object(_) | Shape::Union(_))
             || ty.has_leaf(|leaf| !matches!(leaf, Shape::Object(_)))

@@ -248,6 +248,7 @@ fn expression<'t>(node: Node<'_, 't>) -> Expr<'t> {
         "string" => {
             Kind::Computed(node.children().filter(|part| part.kind() == "interpolation").map(expression).collect())
         }
+        "unary_operator" if node.child("integer").or(node.child("float")).is_some() => number(node),
         "concatenated_string" | "comparison_operator" | "not_operator" | "unary_operator" => Kind::Computed(parts()),
         "parenthesized_expression" | "await" | "decorator" => {
             return node.first_child().map_or(Expr::unknown(at), expression);

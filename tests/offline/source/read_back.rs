@@ -1,6 +1,6 @@
 //! Reads a printed snippet as a program, and compares that with what was printed.
 
-use azx::check::program::{self, SourceFinding};
+use azx::check::program::{self};
 use azx::sdk::{Language, SdkNames, text_of};
 use azx::snippet::value::{Dynamic, Node, Record, Value as Printed};
 use azx::snippet::{Declaration, Program};
@@ -17,10 +17,7 @@ pub fn read_back(store: &Store, release: &Release, language: Language, snippet: 
     if let Some(unparsed) = uses.unparsed.first() {
         return Err(format!("{:?} at {:.80}", unparsed.cause, &code[unparsed.at.start..]));
     }
-    // The starters use a size of virtual machine that Azure has, but that the SDK's open enum does not list.
-    let is_newer_size =
-        |found: &SourceFinding| !found.finding.fails() && code[found.subject.at.range()] == *"Standard_B2s_v2";
-    if let Some(found) = report.findings.iter().find(|found| !is_newer_size(found)) {
+    if let Some(found) = report.findings.first() {
         return Err(format!("{:?} at {:.80}", found.finding.change.rule, &code[found.subject.at.range()]));
     }
     let coverage = report.coverage;
@@ -85,10 +82,6 @@ impl<'a> Comparison<'_, 'a> {
             (Printed::Dynamic(Dynamic::Constant(name)), _) => is_text(&self.snippet.constants[name], read),
             (&Printed::Integer(integer), &ValueKind::Number(read)) => integer as f64 == read,
             (Printed::Number(number), ValueKind::Number(read)) => number == read,
-            // Python and TypeScript read a minus sign as an operator.
-            (Printed::Integer(..0) | Printed::Number(..0.0), ValueKind::Computed) => {
-                matches!(language, Language::Python | Language::TypeScript)
-            }
             (Printed::Boolean(boolean), ValueKind::Boolean(read)) => boolean == read,
             (&Printed::Choice(enumeration, value), &ValueKind::Constant(reference)) => {
                 let constant = self.uses[reference].path.names.last().map(|word| &*word.text);

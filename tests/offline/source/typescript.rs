@@ -81,7 +81,10 @@ fn values_cross_files_and_classes() {
             "src/index.ts",
             "import make, { Logs } from './lib';\nconst logs = new Logs({ kind: 'a' });\nlogs.build();\nlogs.account.etag;\nmake({ b: 1 });",
         ),
-        ("src/lib/index.ts", "export * from './logs.js';\nexport { default } from '@/lib/logs';"),
+        (
+            "src/lib/index.ts",
+            "export type * from './types';\nexport * from './logs.js';\nexport { default } from '@/lib/logs';",
+        ),
         (
             "src/lib/logs.ts",
             r#"
@@ -103,6 +106,7 @@ export default (args) => new storage.Blob("b", args);
         [r#"storage:StorageAccount "a" {tier: "Hot", kind: "a"}"#, r#"storage:Blob "b" {b: 1}"#]
     );
     assert_eq!(reading.reads(), ["storage:StorageAccount.etag"]);
+    assert_eq!(reading.uses.unparsed, []);
 }
 
 #[test]

@@ -180,8 +180,10 @@ impl<'w, 'p, 'a> Walk<'w, 'p, 'a> {
             old.extend(gone.map(|bound| bound.meaning().name()));
             with_value.or(enums.first()).into_iter().for_each(|&own| self.place(*id, &old, Meaning::Enum(own)));
         }
-        let takes =
-            |ty: Type| ty.has_leaf(|leaf| if let Shape::Enum(own) = leaf { own.values().any(is_it) } else { true });
+        // Azure stopped adding to its lists of machine sizes years ago, so most sizes in use are in none.
+        let has_it =
+            |own: schema::Enum| own.values().any(is_it) || (own.is_open() && own.name().ends_with("SizeTypes"));
+        let takes = |ty: Type| ty.has_leaf(|leaf| if let Shape::Enum(own) = leaf { has_it(own) } else { true });
         if !types.iter().any(takes) {
             let Some(ty) = types.latest() else { return };
             let values = ty.enum_values().into_iter().map(|known| known.value()).collect_vec();

@@ -2,6 +2,8 @@
 
 mod types;
 
+use std::borrow::Cow;
+
 use itertools::Itertools;
 
 use super::{for_each, lambda, method, number, text};
@@ -18,7 +20,14 @@ pub fn grammar(path: &str) -> Grammar {
     } else {
         tree_sitter_typescript::LANGUAGE_TSX
     };
-    Grammar::new(language, |node| matches!(node.kind(), "string" | "template_string" | "regex"))
+    let is_string = |node: Node| matches!(node.kind(), "string" | "template_string" | "regex");
+    Grammar { prepare: without_type_in_exports, ..Grammar::new(language, is_string) }
+}
+
+/// The grammar lacks TypeScript 5's `export type *`, which means the same here without its `type`.
+fn without_type_in_exports(text: &str) -> Cow<'_, str> {
+    const WRITTEN: &str = "export type *";
+    if text.contains(WRITTEN) { text.replace(WRITTEN, "export      *").into() } else { text.into() }
 }
 
 pub fn lower<'t>(root: Node<'_, 't>) -> Unit<'t> {
@@ -353,6 +362,7 @@ fn expression<'t>(node: Node<'_, 't>) -> Expr<'t> {
         "unary_expression" if node.child("delete").is_some() => {
             Kind::Then(vec![Statement::Delete(field(node, "argument"))], Box::new(Expr::unknown(at)))
         }
+        "unary_expression" if node.child("-").and(node.child("number")).is_some() => number(node),
         "unary_expression" => Kind::Computed(parts()),
         "arrow_function" | "function_expression" | "generator_function" => Kind::Function(Box::new(function(node))),
         "class" => {
