@@ -1,6 +1,6 @@
 //! Measures azx beside the tools that a user would pick instead, and prints Markdown tables.
 //!
-//! `cargo bench` runs everything; `cargo bench -- rivals commands explorer scale` picks parts.
+//! `cargo bench` runs everything; `cargo bench -- rivals programs commands explorer scale` picks parts.
 
 mod commands;
 mod explorer;
@@ -9,14 +9,20 @@ mod fixtures;
 #[path = "../../tests/real/inputs.rs"]
 mod inputs;
 mod measure;
+mod programs;
 mod rivals;
 mod scale;
 #[path = "../../tests/support/mod.rs"]
 mod support;
 
 fn main() {
-    let parts: [(&str, fn()); 4] =
-        [("rivals", rivals::run), ("commands", commands::run), ("explorer", explorer::run), ("scale", scale::run)];
+    let parts: [(&str, fn()); 5] = [
+        ("rivals", rivals::run),
+        ("programs", programs::run),
+        ("commands", commands::run),
+        ("explorer", explorer::run),
+        ("scale", scale::run),
+    ];
     let chosen: Vec<String> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
     for (name, run) in parts {
         if chosen.is_empty() || chosen.iter().any(|choice| choice == name) {

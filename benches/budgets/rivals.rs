@@ -18,14 +18,11 @@ fn fzf(query: &str, list: PathBuf) -> Run {
     Run { stdin: Some(list), ..tool(inputs::folder().join("tools/bench/bin/fzf"), &["-f", query], &[]) }
 }
 
-fn compare(label: &str, mut ours: Run, rival_label: &str, mut rival: Run, [budget, aim]: [f64; 2]) {
+pub const COLUMNS: [&str; 9] = ["azx", "ms", "MB", "Beside", "ms", "MB", "Ratio", "Budget", "Within it"];
+
+pub fn compare(label: &str, mut ours: Run, rival_label: &str, mut rival: Run, budget: f64) {
     let [time, rival_time] = measure::medians([&mut ours, &mut rival]);
     let ratio = time / rival_time;
-    let verdict = match ratio {
-        _ if ratio <= aim => "aim met",
-        _ if ratio <= budget => "budget met",
-        _ => "MISSED",
-    };
     measure::row(&[
         format!("`{label}`"),
         figure(time),
@@ -34,31 +31,33 @@ fn compare(label: &str, mut ours: Run, rival_label: &str, mut rival: Run, [budge
         figure(rival_time),
         figure(rival.megabytes()),
         figure(ratio),
-        format!("{budget} / {aim}"),
-        verdict.to_owned(),
+        budget.to_string(),
+        if ratio <= budget { "yes" } else { "**no**" }.to_owned(),
     ]);
 }
 
 pub fn run() {
-    measure::table("Beside other tools", &["azx", "ms", "MB", "Beside", "ms", "MB", "Ratio", "Budget / aim", "Result"]);
+    measure::table("Beside other tools", &COLUMNS);
     let sandbox = Sandbox::new();
     let azx = |line: &str| Run::from(sandbox.command(&line.split(' ').collect::<Vec<_>>()));
 
     for query in ["storage account", "vnet", "virtual netwrok"] {
         let line = format!("search {query}");
-        compare(&line, azx(&line), "`fzf -f`, names", fzf(query, fixtures::names()), [0.75, 0.5]);
+        compare(&line, azx(&line), "`fzf -f`, names", fzf(query, fixtures::names()), 0.75);
     }
     for query in ["minimumtls", "aks oidc", "name"] {
         let line = format!("search --properties {query}");
-        compare(&line, azx(&line), "`fzf -f`, paths", fzf(query, fixtures::paths()), [0.5, 0.25]);
+        compare(&line, azx(&line), "`fzf -f`, paths", fzf(query, fixtures::paths()), 0.5);
     }
     let message = "error TS2353: 'vnetRouteAllEnabled' does not exist in type 'WebAppArgs'";
     for query in ["SiteConfigArgs", "AzureLinux3", message] {
         let search = Run::from(sandbox.command(&["search", query]));
-        compare(&format!("search {query}"), search, "`fzf -f`, paths", fzf(query, fixtures::paths()), [0.5, 0.25]);
+        compare(&format!("search {query}"), search, "`fzf -f`, paths", fzf(query, fixtures::paths()), 0.5);
     }
     let with_catalog = Sandbox::new();
     inputs::run(with_catalog.command(&["import"]).arg(inputs::data("arm-types.tar.xz")));
+    let template = r#"{"type": "Microsoft.Storage/storageAccounts", "name": "logs", "kind": "StorageV2", "sku": {"name": "Standard_LRS"}}"#;
+    with_catalog.write("account.json", template);
     for line in [
         "show storage:StorageAccount",
         "timeline storage:StorageAccount",
@@ -67,6 +66,7 @@ pub fn run() {
         "timeline web:WebApp",
         "timeline datafactory:Pipeline",
         "snippet storage:StorageAccount --lang python",
+        "convert account.json --lang python",
     ] {
         let jq =
             tool("jq", &[r#".resources["azure-native:storage:StorageAccount"]"#], &[fixtures::reference_schema(1)]);
@@ -75,18 +75,12 @@ pub fn run() {
             Run::from(with_catalog.command(&line.split(' ').collect::<Vec<_>>())),
             "`jq`, 34 MB",
             jq,
-            if line.starts_with("timeline") { [0.02, 0.01] } else { [0.01, 0.005] },
+            if line.starts_with("timeline") { 0.02 } else { 0.01 },
         );
     }
     for (old, new) in [("3.28.0", "3.29.0"), ("3.0.0", "3.29.0")] {
         let line = format!("diff {old} {new}");
-        compare(
-            &line,
-            azx(&line),
-            "`diff -ru`",
-            tool("diff", &["-ru"], &[old, new].map(fixtures::unpacked)),
-            [0.1, 0.05],
-        );
+        compare(&line, azx(&line), "`diff -ru`", tool("diff", &["-ru"], &[old, new].map(fixtures::unpacked)), 0.1);
     }
     let import = |path: &PathBuf, release: &str| {
         Run::from(sandbox.command(&["import", path.to_str().unwrap(), "--as", release]))
@@ -98,7 +92,7 @@ pub fn run() {
             import(&wheel, release),
             "`unzip -t`",
             tool("unzip", &["-tq"], &[wheel]),
-            [0.5, 0.35],
+            0.5,
         );
     }
     let schema = fixtures::whole_schema();
@@ -107,6 +101,6 @@ pub fn run() {
         import(&schema, "2.0.0"),
         "`jq`, 160 MB",
         tool("jq", &[".resources | length"], &[schema]),
-        [0.5, 0.25],
+        0.5,
     );
 }
