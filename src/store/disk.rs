@@ -71,7 +71,8 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
         let _ = partial.as_file().lock();
         partial.as_file_mut().write_all(bytes)?;
         partial.as_file().sync_all()?;
-        partial.persist(path).map(drop).map_err(|failure| failure.error)
+        // Unlike `persist`, this replaces a file that is open on Windows too.
+        fs::rename(partial.path(), path)
     };
     write().map_err(|error| write_error(path, error))
 }
