@@ -104,7 +104,8 @@ impl Language {
             Self::Bicep => "existing false for if import in module null output param resource targetScope true var",
             Self::AzApi => "data false for null resource true",
         };
-        keywords.split(' ').any(|keyword| keyword == word)
+        // A check asks this of every input, and the search rules nearly all out far faster than the split.
+        keywords.contains(word) && keywords.split(' ').any(|keyword| keyword == word)
     }
 }
 

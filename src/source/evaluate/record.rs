@@ -30,6 +30,8 @@ pub struct Recorder {
     assumptions: Vec<Option<Location>>,
     typed_objects: Vec<ObjectId>,
     typed_places: HashSet<Location>,
+    /// The typed objects that have been written out at the end, for those that hold them to share.
+    final_objects: HashMap<ObjectId, Arc<Object>>,
     /// How many more values may be written out, in all and for one call. Shared parts are written
     /// each time, so ten lists that each hold the last ten times would never end.
     values_left: usize,
@@ -47,6 +49,7 @@ impl Recorder {
             assumptions: Vec::new(),
             typed_objects: Vec::new(),
             typed_places: HashSet::default(),
+            final_objects: HashMap::default(),
             values_left: 500_000 + size * 2,
             most_per_call: 10_000 + size / 2,
         }
@@ -105,7 +108,9 @@ impl<'p> Evaluator<'p> {
         let path = self.recorder.path(callee);
         let is_python = self.language == Language::Python;
         if is_python && self.is_python_type(path, arguments) {
-            let object = self.keywords(arguments, 0);
+            let only_named =
+                arguments.named.clone().filter(|_| arguments.get(0).is_none() && arguments.positional.is_exact);
+            let object = only_named.unwrap_or_else(|| self.keywords(arguments, 0));
             self.give_type(&object, &Kind::Reference(callee).at(at));
             return object;
         }
@@ -261,7 +266,8 @@ impl<'p> Evaluator<'p> {
                 ValueKind::List(items.iter().map(|item| self.exported(item, depth + 1, left)).collect())
             }
             &Kind::Object(object) if self.memory[object].class.is_none() => {
-                ValueKind::Object(Arc::new(self.exported_object(object, depth + 1, left)))
+                let known = self.recorder.final_objects.get(&object).cloned();
+                ValueKind::Object(known.unwrap_or_else(|| Arc::new(self.exported_object(object, depth + 1, left))))
             }
             Kind::Record(_) => {
                 let object = self.merged(value.at, std::slice::from_ref(value));
@@ -293,6 +299,9 @@ impl<'p> Evaluator<'p> {
     pub(super) fn into_uses(mut self) -> Uses {
         for object in std::mem::take(&mut self.recorder.typed_objects) {
             let exported = self.export(&Kind::Object(object).at(self.memory[object].at));
+            if let ValueKind::Object(written) = &exported.kind {
+                self.recorder.final_objects.insert(object, Arc::clone(written));
+            }
             self.recorder.uses.typed_objects.push(exported);
         }
         let Recorder { mut uses, assumptions, .. } = self.recorder;
