@@ -111,7 +111,24 @@ impl<'s, 'p, 'a> Successors<'s, 'p, 'a> {
         if !elsewhere.is_empty() {
             return Ok(Some(found(elsewhere)));
         }
-        if in_program.users.is_empty() { self.in_module(site, bound).map(Some) } else { Ok(Some(in_program)) }
+        if !in_program.users.is_empty() {
+            return Ok(Some(in_program));
+        }
+        let twins = self.twins_in_program(bound);
+        if twins.is_empty() { self.in_module(site, bound).map(Some) } else { Ok(Some(found(twins))) }
+    }
+
+    /// What becomes of an enum of the program's resources that this one was mistaken for: it has all of its values,
+    /// and its name but for letter case. `IpAllocationMethod` is a DNS resolver's, and `IPAllocationMethod` an address's.
+    fn twins_in_program(&self, bound: &Bound<'a>) -> Vec<Successor<'a>> {
+        let (Meaning::Enum(own) | Meaning::Constant(own, _)) = bound.meaning() else { return Vec::new() };
+        let usages = self.in_program.get(&(Arc::as_ptr(&bound.module), Side::Input)).into_iter().flatten();
+        let namesakes = usages.filter(|((name, _), _)| name.eq_ignore_ascii_case(own.name()));
+        let has_values = |one: &&Successor| match one.meaning {
+            Meaning::Enum(twin) => own.values().all(|old| twin.values().any(|new| new.value() == old.value())),
+            _ => false,
+        };
+        namesakes.flat_map(|(_, usage)| &usage.successors).filter(has_values).cloned().collect()
     }
 
     /// For a site that names a member or an object type.
