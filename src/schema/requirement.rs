@@ -65,13 +65,16 @@ impl Requirement {
     }
 
     /// A requirement that starts at `to`, in the style of `text`: for 3.28.0, `>=2.0,<3` becomes `>=3.28,<4`
-    /// and `2.*` becomes `3.*`. `spelled` is `to` as the package manager writes it.
+    /// and `2.*` becomes `3.28.*`. It allows no earlier release, so a later check knows that the upgrade is done. One
+    /// with no version in it stays. `spelled` is `to` as the package manager writes it.
     pub fn raised(text: &str, missing: MissingNumber, to: Version, spelled: &str) -> Option<String> {
         Self::parse(text, missing)?;
         // Of `^1 || ^2` and of `[1,2),[2.1,3)`, only the last range is kept.
         let last_bracket = text.rfind([')', ']']).and_then(|end| text[..end].rfind(['[', '(']));
         let mut rest = text[last_bracket.unwrap_or(0)..].rsplit('|').next()?.trim();
         let (is_bracketed, mut raised) = (rest.starts_with(['[', '(', ']']), String::new());
+        let fewest_numbers = if to.patch > 0 { 3 } else { 1 + usize::from(to.minor > 0) };
+        let mut has_lower_end = false;
         while let Some(start) = rest.find(|c: char| c.is_ascii_digit()) {
             let length = rest[start..].find(|c: char| !c.is_ascii_alphanumeric() && !".-+*".contains(c));
             let (before, version) = (&rest[..start], &rest[start..length.map_or(rest.len(), |length| start + length)]);
@@ -92,15 +95,22 @@ impl Requirement {
                     before.replace(">=", ">").replace('>', ">=").replace("~>=", "~>")
                 };
                 let is_pin = !old.is_wildcard && (operator.is_empty() || operator.ends_with("=="));
-                let is_whole = !to.is_stable()
-                    || old.given == 3
-                    || (is_pin && Prefix::parse(&numbers(to, old.given), missing)?.lowest != to);
-                let wildcards = version.split('.').skip(old.given).map(|part| format!(".{part}")).collect::<String>();
-                raised += &format!(
-                    "{before}{}",
-                    if is_whole { spelled.to_owned() } else { numbers(to, old.given) + &wildcards }
-                );
+                let given = old.given.max(fewest_numbers);
+                let is_whole = !to.is_stable() || given == 3 || (is_pin && given > old.given);
+                let wildcards = version.split('.').skip(old.given).collect::<Vec<_>>();
+                let kept = &wildcards[wildcards.len().saturating_sub(3 - given)..];
+                let wildcards: String = kept.iter().map(|part| format!(".{part}")).collect();
+                raised +=
+                    &format!("{before}{}", if is_whole { spelled.to_owned() } else { numbers(to, given) + &wildcards });
+                has_lower_end = true;
             }
+        }
+        if !has_lower_end && !raised.is_empty() {
+            raised = match (raised.split_once(',').filter(|_| is_bracketed), missing) {
+                (Some((_, upper)), _) => format!("[{spelled},{upper}"),
+                (None, MissingNumber::Any) => format!(">={spelled} {raised}"),
+                (None, MissingNumber::Zero) => format!(">={spelled},{raised}"),
+            };
         }
         raised += rest;
         Self::parse(&raised, missing)?.allows(to).then_some(raised)

@@ -155,7 +155,8 @@ impl ProjectCheck {
         let Some(checked) = self.checked.clone() else { return };
         let from = self.from.as_ref().and_then(|id| cx.query.store().find(id));
         let earlier = self.written.clone();
-        self.fixing = cx.ask(Lane::Project, move |query| fix(query, &checked, which, from, &earlier));
+        let cache = cx.setup.locations.cache.clone();
+        self.fixing = cx.ask(Lane::Project, move |query| fix(query, &checked, which, from, &earlier, cache.as_deref()));
     }
 
     fn take_in(&mut self, plan: Plan, risks: Vec<Diagnostic>, cx: &mut Context) {
@@ -246,6 +247,7 @@ fn fix(
     which: Fixes,
     from: Option<&Release>,
     earlier: &[Change],
+    cache: Option<&Path>,
 ) -> Result<(Plan, Vec<Diagnostic>)> {
     let projects = checked.detections.iter().map(|detection| &detection.project);
     let programs = checked.checkup.programs.iter().zip(projects).collect_vec();
@@ -257,7 +259,7 @@ fn fix(
     if let (Fixes::AllSafe, Some(to)) = (which, &checked.checkup.to) {
         plan.raise_manifests(query, programs, from, query.store().get(to)?)?;
     }
-    rewrite::write_after(earlier, &plan.changes)?;
+    plan.backup = rewrite::write_undoably(&plan.changes, earlier, cache)?;
     let risks =
         programs.iter().zip(&plan.fixes).flat_map(|((checked, _), fixed)| diagnostic::risks(checked, &fixed.findings));
     let risks = risks.collect();
@@ -277,5 +279,6 @@ fn news(plan: &Plan) -> String {
         Upgrade::Raised(Some(refresh)) => Some(format!("To install the new release, run `{}`.", refresh.command)),
         Upgrade::Left(why) => Some(format!("Raise the SDK's version yourself: {why}.")),
     });
-    [fixed].into_iter().chain(next_steps.unique()).join(" ")
+    let backup = plan.backup.as_ref().map(|folder| format!("Copies of the old files are in {}", folder.display()));
+    [fixed].into_iter().chain(next_steps.unique()).chain(backup).join(" ")
 }

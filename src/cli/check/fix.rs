@@ -8,7 +8,7 @@ use itertools::Itertools;
 use super::Releases;
 use crate::cli::{Context, Output, output};
 use crate::host::project::{Detection, Refresh};
-use crate::host::rewrite::{self, Dirty, Plan, Refusal, Upgrade};
+use crate::host::rewrite::{self, Plan, Refusal, Upgrade};
 use crate::host::sources::shown_path;
 use crate::query::check::{CheckedProgram, Checkup, Choice, FileId, Safety};
 use crate::render::check::patch;
@@ -65,8 +65,16 @@ impl Args {
             remarks.push(summary(&plan, "Would fix", "change"));
             return Ok(remarks);
         }
-        rewrite::write(&plan.changes, if self.allow_dirty { Dirty::Allow } else { Dirty::Refuse }).map_err(explain)?;
+        let written = if self.allow_dirty {
+            rewrite::write(&plan.changes).map(|()| None)
+        } else {
+            rewrite::write_undoably(&plan.changes, &[], context.locations.cache.as_deref())
+        };
+        plan.backup = written.map_err(explain)?;
         output::note(&summary(&plan, "Fixed", "changed"));
+        if let Some(folder) = &plan.backup {
+            output::note(&format!("No git repository has the old files, so copies are in {}", folder.display()));
+        }
         for (checked, fixed) in std::mem::take(&mut checkup.programs).into_iter().zip(&plan.fixes) {
             let left = context.query().left_after(checked, fixed)?;
             let CheckedProgram { program, report, .. } = &left.checked;
@@ -109,6 +117,9 @@ fn explain(refusal: Refusal) -> anyhow::Error {
         Refusal::Unsaved(_) => {
             anyhow!("{refusal}\nCommit first, or add --allow-dirty to edit them anyway; --diff shows the edits.")
         }
+        Refusal::NoBackup(..) => anyhow!(
+            "{refusal}\nSet AZX_CACHE_DIR to a folder that you can write, or add --allow-dirty to edit them anyway."
+        ),
         _ => refusal.into(),
     }
 }

@@ -22,6 +22,8 @@ const MOST_TRIES: usize = 500;
 pub enum Unraised {
     #[error("it is not written as a version or a range in one piece")]
     NotLiteral,
+    #[error("the project names no release, so until you pin one a check cannot tell that it has been upgraded")]
+    Unpinned,
     #[error("other packages may take their version from `{0}` too")]
     SharedVariable(String),
     #[error("its requirement lists the hashes of the old release")]

@@ -3,6 +3,7 @@
 //! Nothing is written unless all of it can be: every file is first checked and written out under another
 //! name, and only then do the renames start.
 
+mod backup;
 mod encoding;
 mod git;
 mod plan;
@@ -20,6 +21,7 @@ pub use plan::{Plan, Upgrade};
 
 use super::sources::shown_path;
 use crate::store;
+use backup::Backup;
 
 /// One file's text as it was read, and as it is to be.
 #[derive(Clone, Debug, PartialEq)]
@@ -30,18 +32,13 @@ pub struct Change {
     pub after: String,
 }
 
-/// Whether to write files that git could not restore.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Dirty {
-    Refuse,
-    Allow,
-}
-
 /// Why the files were not written. Each path is as a report shows it.
 #[derive(Debug, thiserror::Error)]
 pub enum Refusal {
     #[error("nothing was changed, since git could not undo it:\n{}", .0.iter().map(|(path, why)| format!("  {path} {why}")).join("\n"))]
     Unsaved(Vec<(String, Unsaved)>),
+    #[error("nothing was changed, since the files are in no git repository, and cannot be copied to {0} first: {1}")]
+    NoBackup(String, io::Error),
     #[error("nothing was changed, since {0} has changed after it was read; try again")]
     Stale(String),
     #[error(
@@ -54,8 +51,8 @@ pub enum Refusal {
     DiskFull(String),
     #[error("nothing was changed, since {0} cannot be written: {1}")]
     Unwritable(String, io::Error),
-    #[error("{path} cannot be replaced: {cause}; it is as it was, and {written} other files are already fixed")]
-    Interrupted { path: String, cause: io::Error, written: usize },
+    #[error("{path} cannot be replaced: {cause}; it is as it was, and {written} other files are already fixed{}", .backup.iter().map(|folder| format!(", with copies in {}", folder.display())).join(""))]
+    Interrupted { path: String, cause: io::Error, written: usize, backup: Option<PathBuf> },
 }
 
 impl Change {
@@ -105,33 +102,47 @@ impl Change {
 }
 
 /// The files are replaced in this order, each in one step.
-pub fn write(changes: &[Change], dirty: Dirty) -> Result<(), Refusal> {
-    if dirty == Dirty::Refuse {
-        ensure_saved(changes)?;
-    }
+pub fn write(changes: &[Change]) -> Result<(), Refusal> {
     changes.iter().map(Change::folder).unique().for_each(store::sweep);
     let staged: Vec<_> = changes.iter().map(Change::stage).try_collect()?;
     // Syncing takes long enough for an editor to save.
     changes.iter().try_for_each(|change| change.current().map(drop))?;
     for (written, (change, partial)) in changes.iter().zip(staged).enumerate() {
-        let interrupted = |cause| Refusal::Interrupted { path: shown_path(&change.path), cause, written };
+        let interrupted = |cause| Refusal::Interrupted { path: shown_path(&change.path), cause, written, backup: None };
         partial.persist(&change.path).map_err(|failure| interrupted(failure.error))?;
     }
     Ok(())
 }
 
-/// As [`write`] where dirty files are refused, but for those that are just as an `earlier` change left them.
-pub fn write_after(earlier: &[Change], changes: &[Change]) -> Result<(), Refusal> {
-    let is_own_work = |change: &Change| earlier.iter().any(|own| own.path == change.path && own.after == change.before);
-    ensure_saved(&changes.iter().filter(|change| !is_own_work(change)).cloned().collect_vec())?;
-    write(changes, Dirty::Allow)
-}
-
-fn ensure_saved(changes: &[Change]) -> Result<(), Refusal> {
+/// As [`write`], if it can be undone. A file in a repository has to be committed, and any other is first copied to a
+/// new folder in `cache`, which is returned. One that is just as an `earlier` change left it needs neither.
+pub fn write_undoably(
+    changes: &[Change],
+    earlier: &[Change],
+    cache: Option<&Path>,
+) -> Result<Option<PathBuf>, Refusal> {
     changes.iter().try_for_each(|change| change.current().map(drop))?;
-    let unsaved = |change: &Change| Some((shown_path(&change.path), git::unsaved(&change.path, &change.before)?));
-    let unsaved: Vec<_> = changes.par_iter().filter_map(unsaved).collect();
-    if unsaved.is_empty() { Ok(()) } else { Err(Refusal::Unsaved(unsaved)) }
+    let is_own_work = |change: &Change| earlier.iter().any(|own| own.path == change.path && own.after == change.before);
+    let at_risk = changes.par_iter().filter(|change| !is_own_work(change));
+    let unsaved = at_risk.filter_map(|change| Some((&*change.path, git::unsaved(&change.path, &change.before)?)));
+    let (outside, in_repository): (Vec<_>, Vec<_>) = unsaved.partition(|(_, why)| *why == Unsaved::NoRepository);
+    let shown = |files: Vec<(&Path, _)>| files.into_iter().map(|(path, why)| (shown_path(path), why)).collect();
+    if !in_repository.is_empty() {
+        return Err(Refusal::Unsaved(shown(in_repository)));
+    }
+    if outside.is_empty() {
+        return write(changes).map(|()| None);
+    }
+    let Some(cache) = cache else { return Err(Refusal::Unsaved(shown(outside))) };
+    let files = outside.iter().map(|&(path, _)| path).collect_vec();
+    let backup = Backup::of(&files, cache).map_err(|cause| Refusal::NoBackup(shown_path(cache), cause))?;
+    match write(changes) {
+        Ok(()) => Ok(Some(backup.keep())),
+        Err(Refusal::Interrupted { path, cause, written, .. }) => {
+            Err(Refusal::Interrupted { path, cause, written, backup: Some(backup.keep()) })
+        }
+        Err(refusal) => Err(refusal),
+    }
 }
 
 /// In a container azx often runs as root, on another user's files. Anyone else may not give a file away.

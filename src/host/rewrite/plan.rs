@@ -10,12 +10,12 @@ use super::Change;
 use crate::host::project::{self, GoImports, Project, Refresh, Unraised};
 use crate::host::sources;
 use crate::query::Query;
-use crate::query::check::{CheckedProgram, Choice, Fixed, Safety};
+use crate::query::check::{CheckedProgram, Choice, Fixed, Safety, Start};
 use crate::schema::Version;
 use crate::sdk::Language;
 use crate::store::Release;
 
-/// Nothing of it is written yet.
+/// The edits of one fix, which this module only works out.
 #[derive(Default)]
 pub struct Plan {
     /// Source first: if the writing is cut short, the manifests still name the old release.
@@ -24,6 +24,8 @@ pub struct Plan {
     pub fixes: Vec<Fixed>,
     /// One for each program, once the manifests are [raised](Self::raise_manifests).
     pub upgrades: Vec<Upgrade>,
+    /// Once the changes are written, the folder with copies of the files that are in no repository.
+    pub backup: Option<PathBuf>,
 }
 
 /// What becomes of the version in one program's manifest.
@@ -90,7 +92,13 @@ impl Plan {
                     raised.extend(changes.iter().map(|change| change.path.clone()));
                     changes.into_iter().for_each(|change| self.add(change));
                     let is_raised = own.iter().any(|path| raised.contains(path));
-                    if is_raised { Upgrade::Raised(project::refresh(project)) } else { Upgrade::Unchanged }
+                    if is_raised {
+                        Upgrade::Raised(project::refresh(project))
+                    } else if checked.start == Start::ByNames {
+                        Upgrade::Left(Unraised::Unpinned)
+                    } else {
+                        Upgrade::Unchanged
+                    }
                 }
             };
             self.upgrades.push(upgrade);

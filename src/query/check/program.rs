@@ -5,11 +5,12 @@ use itertools::Itertools;
 use serde::Serialize;
 
 use super::NewerThanHeld;
-use crate::check::fix;
 use crate::check::program::{self, ProgramReport};
+use crate::check::{Advice, fix};
+use crate::diff::Rule;
 use crate::query::Query;
 use crate::query::release::Reason;
-use crate::schema::{Requirement, Token};
+use crate::schema::{ReleaseId, Requirement, Token, Version};
 use crate::sdk::{Language, members_named};
 use crate::source::{FileId, SourceFile};
 use crate::store::Release;
@@ -53,6 +54,9 @@ pub enum Start {
     OtherMajor,
     /// The project names none, so it is the newest stable one.
     Newest,
+    /// The project allows several major versions, and the program has names that only an earlier one has. This is the
+    /// last release with those names.
+    ByNames,
     /// The project may be on the release that it is upgraded to, or on an earlier one. It is checked
     /// against the new release, which shows what no longer compiles but not what gets replaced.
     Unknown,
@@ -119,13 +123,19 @@ impl<'a> Query<'a> {
         if let Some(requirement) = program.requirement.clone().filter(|own| self.is_newer_than_held(own)) {
             return Err(NewerThanHeld { requirement, evidence: program.evidence }.into());
         }
-        let (from, start) = match from {
+        let (from, mut start) = match from {
             Some(from) => (from, Start::Named),
             None => self.start_of(program.requirement.as_ref(), to)?,
         };
         // A diff of a release with itself is empty, whatever is wrong in the program.
         let to = to.filter(|to| to.id() != from.id());
         let mut report = program::run(self.store, program.language, &program.files, from, to)?;
+        if start == Start::Unknown
+            && let Some(earlier) = start_by_names(&report, program.requirement.as_ref())
+        {
+            report = program::run(self.store, program.language, &program.files, self.store.get(&earlier)?, Some(from))?;
+            start = Start::ByNames;
+        }
         let concerns_asked = |subject: &program::Subject| {
             [subject.at].into_iter().chain(subject.used_at).any(|place| program.is_asked(place.file))
         };
@@ -182,4 +192,17 @@ impl<'a> Query<'a> {
         };
         Ok((chosen.release, start))
     }
+}
+
+/// The last release with the names that a report misses, if it is of an earlier major version that the project allows.
+fn start_by_names(report: &ProgramReport, requirement: Option<&Requirement>) -> Option<ReleaseId> {
+    let target = report.from.version()?;
+    let findings = report.findings.iter().map(|found| &found.finding);
+    let missed = findings.filter(|finding| finding.change.rule == Rule::UndeclaredName && finding.change.breaking);
+    let last_releases = missed.flat_map(|finding| &finding.advice).filter_map(|advice| match advice {
+        Advice::LastIn(release) => release.version(),
+        _ => None,
+    });
+    let is_possible = |&last: &Version| last.major < target.major && requirement.is_none_or(|own| own.allows(last));
+    last_releases.filter(is_possible).min().map(ReleaseId::Provider)
 }

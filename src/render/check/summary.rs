@@ -71,6 +71,7 @@ pub fn stand_in(CheckedProgram { program, start, report }: &CheckedProgram) -> O
         Start::Nearest => format!("{uses}, which is not held, so {from} stands in, the nearest that is"),
         Start::OtherMajor => format!("{uses}, and no release of that major version is held, so {from} stands in"),
         Start::Newest => format!("{uses}, so {from} stands in, the newest held"),
+        Start::ByNames => format!("{uses}, so {from} stands in, the last release with names that the program uses"),
         Start::Unknown => {
             format!("{uses}, so what the upgrade changes or replaces is unknown; it is only checked against {from}")
         }

@@ -166,3 +166,50 @@ fn a_full_disk_leaves_every_file_as_it_was() {
     assert_eq!(["a.py", "b.py", "requirements.txt"].map(|path| text_of(&sandbox, path)), [PROGRAM, &long, PIN]);
     assert_eq!(entries(), before);
 }
+
+fn outside_git(requirement: &str) -> Sandbox {
+    let sandbox = Sandbox::holding(&[schema("3.90.0", OLD), schema(TO, NEW)]);
+    for (path, text) in [("Pulumi.yaml", PROJECT), ("requirements.txt", requirement), ("src/a.py", PROGRAM)] {
+        sandbox.write(path, text);
+    }
+    sandbox
+}
+
+#[test]
+fn outside_a_repository_the_files_are_copied_first() {
+    let sandbox = outside_git(PIN);
+    let ran = upgrade(&sandbox, &["--fix"]);
+    assert_eq!((ran.code, text_of(&sandbox, "src/a.py").as_str()), (0, FIXED), "{}", ran.stderr);
+    let folder = ran.stderr.lines().find_map(|line| Some(line.split_once("copies are in ")?.1)).unwrap();
+    #[cfg(unix)]
+    assert_eq!(std::os::unix::fs::MetadataExt::mode(&std::fs::metadata(folder).unwrap()) & 0o777, 0o700);
+    // The cache is inside this project.
+    assert_eq!(upgrade(&sandbox, &["--fix"]).stderr, "There is nothing that azx can fix.\n");
+    let copies = ["src/a.py", "requirements.txt"].map(|path| text_of(&sandbox, &format!("{folder}/{path}")));
+    assert_eq!(copies, [PROGRAM, PIN]);
+}
+
+#[test]
+fn without_copies_nothing_is_changed_outside_a_repository() {
+    let sandbox = outside_git(PIN);
+    sandbox.write("cache/backups", "");
+    let ran = upgrade(&sandbox, &["--fix"]);
+    assert!(ran.code == 2 && ran.stderr.contains("--allow-dirty"), "{}", ran.stderr);
+    assert_eq!(text_of(&sandbox, "src/a.py"), PROGRAM);
+}
+
+#[test]
+fn a_range_passes_once_it_is_fixed_and_old_names_tell_where_an_open_one_starts() {
+    let program = "from pulumi_azure_native import insights\ninsights.get_component(resource_group_name='g', resource_name='n')\n";
+    for (range, start) in [("==2.*", "newest-in-range"), (">=2.0.0", "by-names"), ("", "by-names")] {
+        let sandbox = Sandbox::new();
+        sandbox.write("requirements.txt", format!("pulumi-azure-native{range}\n"));
+        sandbox.write("a.py", program);
+        let ran = sandbox.run(&["check", "--to", "3.28.0", "--fix", "--json"]);
+        let project = &serde_json::from_str::<serde_json::Value>(&ran.stdout).unwrap()["projects"][0];
+        assert_eq!((ran.code, &project["from"], &project["start"]), (0, &"2.92.3".into(), &start.into()), "{range}");
+        assert_eq!(text_of(&sandbox, "a.py"), program.replace("insights", "applicationinsights"));
+        assert_eq!(ran.stderr.contains("until you pin one"), range.is_empty(), "{}", ran.stderr);
+        assert_eq!(sandbox.run(&["check", "--to", "3.28.0"]).code, i32::from(range.is_empty()), "{range}");
+    }
+}

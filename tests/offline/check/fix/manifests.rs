@@ -53,36 +53,39 @@ fn why_not(runtime: &str, files: Files) -> Unraised {
 #[test]
 fn a_range_keeps_its_style() {
     let elsewhere = [
-        ("==2.82.0", "==3.28.1"),
-        ("== 2.82", "== 3.28.1"),
-        (">=2.0.0, <3.0.0", ">=3.28.1, <4.0.0"),
-        (">2,<2.90,!=2.5.0", ">=3,<3.29,!=2.5.0"),
-        (">=3.0.0,<5", ">=3.28.1,<5"),
-        ("<=2.92.3", "<=3.28.1"),
-        ("~=2.82", "~=3.28"),
-        ("==2.*", "==3.*"),
-        ("2.*-*", "3.*-*"),
-        ("2.+", "3.+"),
-        ("2.90.0-alpha.17", "3.28.1"),
-        ("[2.0,3.0)", "[3.28,4.0)"),
-        ("(2.0,3.0]", "[3.28,4.0]"),
-        ("[2.82.0]", "[3.28.1]"),
-        ("(,3.0)", "(,4.0)"),
-        ("latest", "latest"),
-        ("", ""),
+        ("==2.82.0", "==3.28.0", "==3.28.1"),
+        ("== 2.82", "== 3.28", "== 3.28.1"),
+        (">=2.0.0, <3.0.0", ">=3.28.0, <4.0.0", ">=3.28.1, <4.0.0"),
+        (">2,<2.90,!=2.5.0", ">=3.28,<3.29,!=2.5.0", ">=3.28.1,<3.29,!=2.5.0"),
+        (">=3.0.0,<5", ">=3.28.0,<5", ">=3.28.1,<5"),
+        ("<=2.92.3", ">=3.28.0,<=3.28.0", ">=3.28.1,<=3.28.1"),
+        ("~=2.82", "~=3.28", "~=3.28.1"),
+        ("==2.*", "==3.28.*", "==3.28.1"),
+        ("2.*-*", "3.28.*-*", "3.28.1"),
+        ("2.+", "3.28.+", "3.28.1"),
+        ("2.90.0-alpha.17", "3.28.0", "3.28.1"),
+        ("[2.0,3.0)", "[3.28,4.0)", "[3.28.1,4.0)"),
+        ("(2.0,3.0]", "[3.28,4.0]", "[3.28.1,4.0]"),
+        ("[2.82.0]", "[3.28.0]", "[3.28.1]"),
+        ("(,3.0)", "[3.28.0,4.0)", "[3.28.1,4.0)"),
+        ("latest", "latest", "latest"),
+        ("", "", ""),
     ];
     let npm = [
-        ("^2.82.0", "^3.28.1"),
-        ("~2.1", "~3.28"),
-        ("^2", "^3"),
-        ("2.x", "3.x"),
-        ("^1.0.0 || ^2.0.0", "^3.28.1"),
-        ("*", "*"),
+        ("^2.82.0", "^3.28.0", "^3.28.1"),
+        ("~2.1", "~3.28", "~3.28.1"),
+        ("^2", "^3.28", "^3.28.1"),
+        ("2.x.x", "3.28.x", "3.28.1"),
+        ("<3", ">=3.28.0 <4", ">=3.28.1 <4"),
+        ("^1.0.0 || ^2.0.0", "^3.28.0", "^3.28.1"),
+        ("*", "*", "*"),
     ];
     for (missing, cases) in [(MissingNumber::Zero, &elsewhere[..]), (MissingNumber::Any, &npm)] {
-        for (old, new) in cases {
-            for text in [old, new] {
-                assert_eq!(Requirement::raised(text, missing, TO, "3.28.1").as_deref(), Some(*new), "{text}");
+        for &(old, at_minor, at_patch) in cases {
+            for (to, new) in [(Version::new(3, 28, 0), at_minor), (TO, at_patch)] {
+                for text in [old, new] {
+                    assert_eq!(Requirement::raised(text, missing, to, &to.to_string()).as_deref(), Some(new), "{text}");
+                }
             }
         }
     }
@@ -97,20 +100,23 @@ fn python_changes_only_the_sdk_wherever_it_is_required() {
         &[("app/requirements.txt", requirements), ("pins.txt", "pulumi-azure-native==«2.9.0|3.28.1»\n")],
     );
     let pyproject = "[project]\nversion = '2.1.0'\ndependencies = ['pulumi-azure-native==«2.1.0|3.28.1»']\n\
-                     [tool.poetry.dependencies]\nother = '^2.1'\npulumi-azure-native = { version = '^«2.1|3.28»' }\n";
+                     [tool.poetry.dependencies]\nother = '^2.1'\npulumi-azure-native = { version = '^«2.1|3.28.1»' }\n";
     assert_raised(
         "python",
         &[("app/pyproject.toml", pyproject), ("app/uv.lock", "name = 'pulumi-azure-native'\nversion = '2.1.0'\n")],
     );
-    assert_raised("python", &[("app/Pipfile", "[packages]\npulumi-azure-native = \"~=«2.1|3.28»\"\n")]);
-    assert_raised("python", &[("app/setup.py", "setup(install_requires=['pulumi-azure-native>=«2.1|3.28»'])\n")]);
-    assert_raised("python", &[("app/setup.cfg", "[options]\ninstall_requires =\n  pulumi-azure-native<«3|4»\n")]);
+    assert_raised("python", &[("app/Pipfile", "[packages]\npulumi-azure-native = \"~=«2.1|3.28.1»\"\n")]);
+    assert_raised("python", &[("app/setup.py", "setup(install_requires=['pulumi-azure-native>=«2.1|3.28.1»'])\n")]);
+    assert_raised(
+        "python",
+        &[("app/setup.cfg", "[options]\ninstall_requires =\n  pulumi-azure-native«<3|>=3.28.1,<4»\n")],
+    );
 }
 
 #[test]
 fn compiled_requirements_are_a_lock_file() {
     let compiled = ("app/requirements.txt", "pulumi-azure-native==2.9.0 \\\n  --hash=sha256:00\n");
-    assert_raised("python", &[("app/requirements.in", "pulumi-azure-native~=«2.9|3.28»\n"), compiled]);
+    assert_raised("python", &[("app/requirements.in", "pulumi-azure-native~=«2.9|3.28.1»\n"), compiled]);
     assert_eq!(why_not("python", &[compiled]), Unraised::Hashed);
 }
 
@@ -119,7 +125,7 @@ fn node_changes_each_section() {
     let package = r#"{
   "version": "2.1.0",
   "devDependencies": {"@pulumi/azure-native": "«2.1.0|3.28.1»", "@pulumi/random": "2.1.0"},
-  "peerDependencies": {"@pulumi/azure-native": "^«2|3»"}
+  "peerDependencies": {"@pulumi/azure-native": "^«2|3.28.1»"}
 }"#;
     assert_raised("nodejs", &[("app/package.json", package)]);
     assert_eq!(
@@ -132,7 +138,7 @@ fn node_changes_each_section() {
 fn dotnet_follows_central_versions_and_variables() {
     let project = |items: &str| format!("<Project>\n<ItemGroup>\n{items}\n</ItemGroup>\n</Project>");
     let own = project(
-        "<PackageReference Version=\"«2.*|3.*»\" Include=\"Pulumi.AzureNative\" />\n<PackageReference Include=\"A\" Version=\"2.*\" />",
+        "<PackageReference Version=\"«2.*|3.28.1»\" Include=\"Pulumi.AzureNative\" />\n<PackageReference Include=\"A\" Version=\"2.*\" />",
     );
     assert_raised("dotnet", &[("app/a.csproj", &own)]);
     let central = project("<PackageVersion Include=\"Pulumi.AzureNative\" Version=\"$(Cloud)\" />");
@@ -155,7 +161,7 @@ fn java_follows_properties_and_the_catalog() {
     assert_raised("java", &[("app/pom.xml", pom)]);
     assert_raised(
         "java",
-        &[("app/build.gradle", "implementation \"com.pulumi:azure-native:«(2.0,3.0]|[3.28,4.0]»\"\n")],
+        &[("app/build.gradle", "implementation \"com.pulumi:azure-native:«(2.0,3.0]|[3.28.1,4.0]»\"\n")],
     );
     let catalog = "[versions]\nsdk = '«2.1.0|3.28.1»'\n[libraries]\na = { module = 'com.pulumi:azure-native', version.ref = 'sdk' }\n";
     assert_raised("java", &[("gradle/libs.versions.toml", catalog)]);
