@@ -105,6 +105,10 @@ fn name_of(import: &Import) -> Option<&Word> {
 impl<'d> Namer<'_, 'd, '_> {
     fn named(&mut self, import: &'d Import, old: &Word, destinations: &[Destination<'d>]) -> Vec<Form> {
         let own_word = words(&import.path).position(|word| word.at == old.at);
+        // An alias that only repeats the namespace would mislead once that is another.
+        let repeats_namespace =
+            import.path.names.is_empty() && import.path.namespace.as_ref().is_some_and(|own| own.text == old.text);
+        let has_own_alias = own_word.is_none() && !repeats_namespace;
         let mut forms: Vec<Form> = Vec::new();
         let mut is_old_name_taken = false;
         for destination in destinations {
@@ -123,7 +127,7 @@ impl<'d> Namer<'_, 'd, '_> {
                 self.rename(import, destination, &name);
                 continue;
             }
-            let may_keep_name = !is_old_name_taken && (own_word.is_none() || *old.text == natural || must_keep_name);
+            let may_keep_name = !is_old_name_taken && (has_own_alias || *old.text == natural || must_keep_name);
             let name = if may_keep_name || is_dotted(import) {
                 old.text.to_string()
             } else if self.is_free(import, &natural) {

@@ -3,24 +3,31 @@
 use itertools::Itertools;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
-use super::diagnostic::{self, Diagnostic, Level, Place, fix_flags};
+use super::diagnostic::{self, Diagnostic, Level, Place, fix_flags, plain};
 use super::excerpt::Excerpt;
 use super::outline::Outputs;
 use super::wording::Sentence;
 use super::{stack, summary};
+use crate::diff::ChangeKind;
 use crate::query::check::{CheckedProgram, Checkup};
 use crate::render::{Line, Roles, Span, layout, style};
 use crate::schema::text::clean_line;
 
 /// A longer line of source is cut, even in a pipe.
 const MAX_SOURCE_WIDTH: usize = 140;
+/// A major upgrade changes the API version of nearly every resource, which would bury all else.
+const FEWEST_LISTED_VERSIONS: usize = 3;
 const GUTTER: Roles = style::ACCENT;
 
 /// Wrapped to `width`, if there is one.
 pub fn text(checkup: &Checkup, width: Option<usize>, outputs: Outputs) -> Vec<Line> {
     let mut paragraphs = Vec::new();
     for checked in &checkup.programs {
-        let entries = diagnostic::folded(diagnostic::of_program(checked));
+        let mut entries = diagnostic::folded(diagnostic::of_program(checked));
+        if entries.iter().filter(|entry| is_only_a_version(&entry[0])).count() >= FEWEST_LISTED_VERSIONS {
+            let versions = entries.extract_if(.., |entry| is_only_a_version(&entry[0])).flatten().collect_vec();
+            paragraphs.push(version_lines(&versions, width));
+        }
         paragraphs.extend(entries.iter().map(|entry| entry_lines(entry, width)));
     }
     paragraphs.extend(checkup.unread.iter().map(|unread| entry_lines(&[diagnostic::of_unread(unread)], width)));
@@ -58,6 +65,25 @@ pub fn level_roles(level: Level) -> Roles {
         Level::Error => style::ERROR,
         Level::Warning => style::WARNING,
     }
+}
+
+fn is_only_a_version(diagnostic: &Diagnostic) -> bool {
+    diagnostic.level == Level::Warning
+        && diagnostic.help.is_empty()
+        && diagnostic.kind == ChangeKind::ApiVersionChanged.to_string()
+}
+
+/// One entry for all changes of API version that ask nothing of the program, with a line for each kind of resource.
+fn version_lines(changes: &[Diagnostic], width: Option<usize>) -> Vec<Line> {
+    let Some(first) = changes.first() else { return Vec::new() };
+    let message = vec![Span::raw("these get another default API version")];
+    let heading = Diagnostic { message, file: None, place: None, used_at: None, ..first.clone() };
+    let rows = changes.iter().unique_by(|change| plain(&change.message)).flat_map(|change| {
+        let place =
+            change.place.as_ref().map(|place| Span::styled(format!("  {}", clean_line(&place.to_string())), GUTTER));
+        layout::wrap_if(Line::from(layout::blank(2)).and(change.message.iter().cloned()).and(place), width, 6)
+    });
+    Frame::around(&heading, width).finding(&heading).into_iter().chain(rows).collect()
 }
 
 /// One finding, or the findings of one move: the first in full, and the places of the others.

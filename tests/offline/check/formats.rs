@@ -28,6 +28,22 @@ fn text_and_markdown_show_each_line_and_fold_a_move() {
 }
 
 #[test]
+fn text_lists_many_changes_of_api_version_in_one_entry() {
+    let sandbox = Sandbox::new();
+    project(&sandbox, "", "==2.92.3", &format!("{PROGRAM}network.RouteTable(\"t\", resource_group_name=\"g\")\n"));
+    let text = output(&sandbox, "text");
+    let rows = text.split("\n\n").next().unwrap().lines().collect::<Vec<_>>();
+    assert_eq!(
+        rows[..2],
+        [
+            "warning[api-version-changed]: these get another default API version",
+            "  resources.ResourceGroup: API version 2022-09-01 → 2024-03-01  __main__.py:4:1"
+        ]
+    );
+    assert_eq!((rows.len(), text.matches("api-version-changed").count()), (4, 1));
+}
+
+#[test]
 fn json_has_each_place_of_a_move() {
     let sandbox = Sandbox::new();
     project(&sandbox, "infra/", "==2.92.3", PROGRAM);

@@ -41,9 +41,10 @@ garden.Bed("a"), porch.Bench("b")
         "a.py",
         r#"
 -import pulumi_azure_native.shed as shed
-+import pulumi_azure_native.garage as shed
++import pulumi_azure_native.garage as garage
 +import pulumi_azure_native.studio as studio
-shed.Mower("a")
+-shed.Mower("a")
++garage.Mower("a")
 -shed.Kiln("b")
 +studio.Kiln("b")
 "#,
