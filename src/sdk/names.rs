@@ -15,7 +15,7 @@ const PYTHON_PARAMETERS: [&str; 2] = ["opts", "resource_name"];
 /// Every Go resource has methods by these names.
 const GO_METHODS: [&str; 4] = ["ElementType", "GetProvider", "ID", "URN"];
 /// What Go adds to a type's name. It declares the pointer, array and map forms where they are used.
-const GO_TYPE_SUFFIXES: [&str; 16] = [
+const GO_TYPE_SUFFIXES: [&str; 24] = [
     "",
     "Input",
     "Output",
@@ -29,9 +29,17 @@ const GO_TYPE_SUFFIXES: [&str; 16] = [
     "MapInput",
     "MapOutput",
     "ArrayArray",
+    "ArrayArrayInput",
+    "ArrayArrayOutput",
     "ArrayMap",
+    "ArrayMapInput",
+    "ArrayMapOutput",
     "MapArray",
+    "MapArrayInput",
+    "MapArrayOutput",
     "MapMap",
+    "MapMapInput",
+    "MapMapOutput",
 ];
 /// Every Java builder has methods by these names.
 const JAVA_METHODS: [&str; 10] =
