@@ -296,6 +296,10 @@ impl<'p, 'a> Walk<'_, 'p, 'a> {
         let found = SourceFinding { new_spelling: slip, ..self.found(field.key.at, finding, key) };
         let mut doubt = Doubt::new(found.fixed(Some(Safety::Unsafe), corrections), owner);
         doubt.is_refused = is_refused;
+        // What only picks a resource out is often given all that the program knows of it, and loses nothing by that.
+        let is_lookup = owner.sdk.is_function() || object.properties().map(Property::name).eq(["id"]);
+        // An instance of a class that is spread brings its private fields along.
+        doubt.needs_evidence = !is_refused && (is_lookup || key.starts_with('_'));
         doubt.may_break = owner.is_sure && !holder.is_of_another_type;
         self.notes.doubts.push(doubt);
     }

@@ -228,7 +228,9 @@ impl<'w, 'p, 'a> Walk<'w, 'p, 'a> {
         let known = values.iter().map(|&known| text_of(known)).collect_vec();
         // Azure takes a value in any letter case, and some open enums are flags, as in `Logging, Metrics`.
         let is_known = |flag: &str| known.iter().any(|known| known.eq_ignore_ascii_case(flag.trim()));
-        if is_open && text.split(',').all(is_known) {
+        // An empty text from elsewhere stands for no value, which the program is likely to test for.
+        let is_fallback = text.is_empty() && self.call.is_none_or(|call| !call.at.contains(value.at));
+        if is_fallback || (is_open && text.split(',').all(is_known)) {
             return;
         }
         // Any other text may be a secret, and even what it is close to would tell of it.

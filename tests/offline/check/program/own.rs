@@ -184,3 +184,26 @@ fn coverage_counts_what_was_not_followed() {
     let coverage = own(TypeScript, code).report.coverage;
     assert_eq!([coverage.calls, coverage.calls_understood, coverage.inputs, coverage.inputs_understood], [2, 1, 3, 1]);
 }
+
+#[test]
+fn a_wider_object_for_a_lookup_and_an_empty_fallback_are_no_findings() {
+    let store = fixture::store(&[(
+        "1.0.0",
+        "resource shed:Rake\n in hook: Ref\n in size: Size\nfunction shed:getRake\n in rakeName: string\nobject Ref\n id: string\nenum Size Small",
+    )]);
+    let code = "const known = { id: 'a', colour: 'b' }, wanted = { rakeName: 'a', colour: 'b' };
+        function size(text) { if (text) { return text; } return ''; }
+        const own = { _cached: true };
+        new az.shed.Rake('a', { ...own, hook: known, size: size(process.env.SIZE) });
+        new az.shed.Rake('b', { hook: { id: 'a', weight: 1 }, size: '' });
+        az.shed.getRake(wanted);";
+    let checked = check_in(&store, TypeScript, &with_import(TypeScript, code), "1.0.0", None);
+    assert_eq!(checked.briefs(), ["! unknown-input weight", "! unknown-value "]);
+}
+
+#[test]
+fn go_has_the_input_and_output_forms_of_nested_collections() {
+    let code = "package main\nimport \"github.com/pulumi/pulumi-azure-native-sdk/kitchen/v2\"
+        var a kitchen.LidMapMapInput\nvar b kitchen.LidArrayMapOutput\n";
+    assert!(own(Go, code).briefs().is_empty());
+}
