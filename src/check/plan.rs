@@ -60,6 +60,11 @@ impl<'a> Planner<'a> {
         Ok(plan)
     }
 
+    /// What a member of the new release was in the old one, unless it is new or may have been several.
+    pub fn predecessor(&self, member: Member) -> Result<Option<Member<'a>>> {
+        Ok(Moves::between(self.store, self.to, self.from).counterparts(member)?.into_iter().exactly_one().ok())
+    }
+
     /// `storage/latest:StorageAccount`, of the first previews, is still a storage account.
     fn unknown_name(&self, resource: &Resource) -> Result<Finding> {
         let parts = resource.type_token.split(':').collect_tuple();
@@ -200,6 +205,12 @@ impl<'a> Planner<'a> {
 }
 
 impl Plan<'_> {
+    /// Settles a move that is open, for a program that has made it.
+    pub fn narrow_to(&mut self, new: Member) {
+        self.routes.retain(|route| route.new == new);
+        self.findings.retain(|finding| finding.to.as_ref().is_none_or(|to| *to == new.token()));
+    }
+
     /// What the plan says of one resource, before its inputs are looked at.
     pub fn findings_for(&self, resource: &Resource) -> Vec<Finding> {
         let for_resource = |finding: &Finding| match finding.change.rule {

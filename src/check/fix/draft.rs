@@ -20,6 +20,8 @@ pub struct Draft<'d> {
     pub declined: HashSet<&'d Correction>,
     edits: Vec<Edit>,
     removals: Vec<(Location, Part)>,
+    /// The references that have given way to something else.
+    displaced: HashSet<Location>,
 }
 
 /// What kind of thing is removed, which tells what goes with it.
@@ -48,6 +50,7 @@ impl<'d> Draft<'d> {
             declined: HashSet::default(),
             edits: Vec::new(),
             removals: Vec::new(),
+            displaced: HashSet::default(),
         }
     }
 
@@ -89,8 +92,14 @@ impl<'d> Draft<'d> {
         self.removals.push((at, part));
     }
 
+    /// As [`Self::replace`], for a whole reference, which then no longer uses its import.
+    pub fn displace(&mut self, reference: Location, text: String) {
+        self.edits.push(Edit { at: reference, text });
+        self.displaced.insert(reference);
+    }
+
     pub fn is_removed(&self, at: Location) -> bool {
-        self.removals.iter().any(|(removed, _)| removed.contains(at))
+        self.displaced.contains(&at) || self.removals.iter().any(|(removed, _)| removed.contains(at))
     }
 
     /// In order, and without those inside something that is removed.

@@ -8,6 +8,7 @@ mod alias;
 mod draft;
 mod entries;
 mod imports;
+mod literals;
 mod page;
 mod references;
 mod statements;
@@ -115,6 +116,7 @@ fn settle(
         let found = findings.iter().map(|&position| &report.findings[position]).collect_vec();
         let mut draft = Draft::new(report, files, found.iter().copied().flat_map(corrections));
         entries::write(&mut draft, &found);
+        literals::write(&mut draft);
         references::write(&mut draft, release);
         alias::write(&mut draft);
         if draft.declined.is_empty() {
@@ -132,6 +134,7 @@ fn files_of(report: &ProgramReport, found: &SourceFinding) -> Vec<FileId> {
         Correction::Reference(id, _) => {
             references::words(&uses[id].path).map(|word| word.at.file).chain([uses[id].at.file]).collect()
         }
+        Correction::Literal(id, _) => vec![uses[id].at.file],
         Correction::UnusedImport(id, _) => vec![uses[id].statement.file],
         Correction::Respell(at, _) | Correction::RemoveEntry(at) => vec![at.file],
         Correction::AddAlias(call, _) => vec![uses.calls[call].at.file],

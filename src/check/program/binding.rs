@@ -93,6 +93,11 @@ impl<'a> Sdks<'a> {
         Self { store, language, from, to: to.filter(|&to| to != from), major_ends, modules: Mutex::default() }
     }
 
+    /// The project's release and the one that it is upgraded to.
+    pub fn upgrade(&self) -> Option<(&'a Release, &'a Release)> {
+        Some((self.from, self.to?))
+    }
+
     /// The namespace may be in any letter case.
     pub fn module(
         &self,

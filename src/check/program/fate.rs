@@ -15,7 +15,7 @@ use crate::check::value::RedactedValue;
 use crate::check::{Advice, Finding, Resource, Risk};
 use crate::diff::Rule;
 use crate::lineage::{self, Origin};
-use crate::schema::{ApiVersion, Member, PACKAGE, ReleaseId, Token};
+use crate::schema::{ApiVersion, Kind, Member, PACKAGE, ReleaseId, Token};
 use crate::sdk::{ModuleNames, Role, SdkNames};
 use crate::source::{Options, Word};
 use crate::store::Release;
@@ -30,10 +30,12 @@ pub struct Owner<'a> {
 }
 
 pub struct Fate<'a> {
-    /// The member's token as the program names it, without any added package.
+    /// The member's token before the upgrade, without any added package. If that is unknown, as the program names it.
     pub token: Token,
     pub package: Option<ApiVersion>,
-    /// `None` if the program has been upgraded here already, or if no release has the shape of an added package.
+    /// Whether the program names the member of the new release already.
+    pub is_upgraded: bool,
+    /// `None` if such a member has no one predecessor, or if no release has the shape of an added package.
     pub old: Option<Owner<'a>>,
     /// One for each of the plan's routes or, without a plan, the member that the program has been upgraded to.
     pub new: Vec<Owner<'a>>,
@@ -60,7 +62,7 @@ pub struct Fates<'a> {
 impl<'a> Fates<'a> {
     pub fn of(program: &Program<'_, 'a>) -> Result<Self> {
         let upgrades = program.sites.iter().filter_map(|site| Some((site.home, site.target?)));
-        let upgrades = upgrades.unique_by(|(home, _)| home.id());
+        let upgrades = upgrades.chain(program.sdks.upgrade()).unique_by(|(home, _)| home.id());
         let planners = upgrades.map(|(home, to)| (home.id(), Planner::new(program.sdks.store, home, to))).collect();
         let mut fates = Self { planners, by_site: vec![None; program.sites.len()] };
         let keyed = program.sites.iter().filter_map(|site| {
@@ -98,8 +100,10 @@ impl<'a> Fates<'a> {
             let fate = Arc::new(fate);
             Ok(sites.iter().map(|site| (site.id, Arc::clone(&fate))).collect())
         };
-        if first.old.bound().is_none() {
-            return everywhere(Fate::upgraded(program, first, member)?);
+        // A Go import names its major version, so one that has been raised has the new release for its own.
+        let is_raised = program.sdks.upgrade().is_some_and(|(_, to)| first.home == to);
+        if first.old.bound().is_none() || is_raised {
+            return everywhere(self.look_back(program, first, member)?);
         }
         let constructors = sites.iter().filter(|site| site.whole_role() == Some(Role::Callee));
         let calls = constructors.flat_map(|site| program.calls_at(site)).map(|(_, call)| call).collect_vec();
@@ -110,7 +114,7 @@ impl<'a> Fates<'a> {
         let Some(namesake) = namesake.filter(is_reused) else { return everywhere(fate) };
 
         // The token means another resource in the new release. Only its inputs tell which one a call means.
-        let upgraded = Arc::new(Fate::upgraded(program, first, namesake)?);
+        let upgraded = Arc::new(self.look_back(program, first, namesake)?);
         let fits = calls.iter().map(|call| {
             let misfit = |owner: Option<&Owner>| owner.map(|owner| values::misfit(&call.inputs, &owner.sdk));
             (call.callee.0, misfit(upgraded.new.first()).cmp(&misfit(fate.old.as_ref())))
@@ -128,6 +132,24 @@ impl<'a> Fates<'a> {
         Ok(sites.iter().map(at_site).collect())
     }
 
+    /// The fate of a member of the new release. What is deployed is still its predecessor, so a program that has gone
+    /// from `cache.Redis` to `redis.Redis` has its inputs judged across that move all the same.
+    fn look_back(&self, program: &Program<'_, 'a>, site: &Site<'_, 'a>, member: Member<'a>) -> Result<Fate<'a>> {
+        let mut fate = Fate::upgraded(program, site, member)?;
+        let is_deployed = member.kind() == Kind::Resource && fate.package.is_none();
+        let Some((own, _)) = program.sdks.upgrade().filter(|_| is_deployed) else { return Ok(fate) };
+        let from = if site.target.is_some() { site.home } else { own };
+        let planner = &self.planners[from.id()];
+        let Some(predecessor) = planner.predecessor(member)? else { return Ok(fate) };
+        let named = std::mem::replace(&mut fate.token, predecessor.token());
+        let mut plan = planner.plan(&fate.resource(&Options::default()))?;
+        plan.narrow_to(member);
+        if plan.routes.is_empty() {
+            return Ok(Fate { token: named, ..fate });
+        }
+        Ok(Fate { old: Some(program.owner(from, predecessor)?), plan: Some(plan), ..fate })
+    }
+
     /// The fate of a member of the site's release. `options` are those of each of its constructor calls.
     pub fn foresee(
         &self,
@@ -140,7 +162,8 @@ impl<'a> Fates<'a> {
         let old = program.owner_in_package(site.home, member, package)?;
         let old = old.map(|old| Owner { is_sure: old.is_sure && site.is_home_sure, ..old });
         let safety = Some(Safety::Safe);
-        let mut fate = Fate { token: member.token(), package, old, new: Vec::new(), plan: None, safety };
+        let mut fate =
+            Fate { token: member.token(), package, is_upgraded: false, old, new: Vec::new(), plan: None, safety };
         let Some(target) = site.target else { return Ok(fate) };
         let plan = self.planners[site.home.id()].plan(&fate.resource(&Options::default()))?;
         fate.new = plan.routes.iter().map(|route| program.owner(target, route.new)).try_collect()?;
@@ -176,10 +199,19 @@ impl<'a> Program<'_, 'a> {
 }
 
 impl<'a> Fate<'a> {
+    /// A member of the new release, with no regard to what it was.
     pub fn upgraded(program: &Program<'_, 'a>, site: &Site<'_, 'a>, member: Member<'a>) -> Result<Self> {
         let package = site.path.added_package;
         let new = Vec::from_iter(program.owner_in_package(site.target.unwrap_or(site.home), member, package)?);
-        Ok(Self { token: member.token(), package, old: None, new, plan: None, safety: Some(Safety::Safe) })
+        Ok(Self {
+            token: member.token(),
+            package,
+            is_upgraded: true,
+            old: None,
+            new,
+            plan: None,
+            safety: Some(Safety::Safe),
+        })
     }
 
     pub fn namespace(&self) -> &str {

@@ -17,12 +17,12 @@ use crate::check::{Advice, Finding, Unchecked};
 use crate::diff::{Detail, Rule};
 use crate::schema::{Enum, EnumValue, Kind, Token};
 use crate::sdk::{Language, Meaning, Role};
-use crate::source::{Location, Options, Word};
+use crate::source::{Call, Location, Options, Word};
 
 impl<'p, 'a> Program<'p, 'a> {
     /// What the plan says of the member at a site.
     pub fn member_findings(&self, site: &Site<'p, 'a>, fate: &Fate<'a>, notes: &mut Notes<'a>) -> Vec<SourceFinding> {
-        let (Some(plan), Some((member, role))) = (&fate.plan, site.old.bound().and_then(Bound::member)) else {
+        let (Some(plan), Some((member, role))) = (&fate.plan, site.bound().and_then(Bound::member)) else {
             return Vec::new();
         };
         let calls = self.calls_at(site).filter(|_| site.whole_role() == Some(Role::Callee));
@@ -36,6 +36,10 @@ impl<'p, 'a> Program<'p, 'a> {
         let gap = plan.gap.filter(|_| worst.is_some());
         notes.unchecked.extend(gap.map(|why| (subject.clone(), Unchecked { path: String::new(), why })));
         let mut findings = fate.findings(worst.map_or(&Options::default(), |(_, call)| &call.options));
+        if fate.is_upgraded {
+            let found = findings.into_iter().filter_map(|finding| after_move(&subject, fate, finding, worst?));
+            return found.collect();
+        }
         if !is_constructor {
             // Nothing is deployed here, so nothing is at risk.
             findings.retain(|finding| finding.change.breaking);
@@ -151,7 +155,15 @@ impl<'p, 'a> Program<'p, 'a> {
             let finding = about_name(Rule::TypeRemoved)
                 .advising(constant.map(|own| Advice::WriteValue(Detail::literal(own.value()))));
             let is_gone = site.new_bound().is_none();
-            return Vec::from_iter(is_gone.then(|| self.gone(site, subject(usage.users.first()), finding)));
+            let found = self.gone(site, subject(usage.users.first()), finding);
+            let is_whole = bound.declared.words == site.path.names.len();
+            let found = match (site.place, constant.and_then(|own| own.value().as_str())) {
+                (Place::Reference(id), Some(text)) if is_whole => {
+                    found.fixed(Some(Safety::Safe), vec![Correction::Literal(id, text.into_owned())])
+                }
+                _ => found,
+            };
+            return Vec::from_iter(is_gone.then_some(found));
         }
         let distinct = usage.successors.iter().unique_by(|one| one.identity()).collect_vec();
         let mut safety =
@@ -295,6 +307,26 @@ impl<'p, 'a> Program<'p, 'a> {
             site.new_bound().is_none()
         });
     }
+}
+
+/// What is left of a finding about a resource whose constructor has its new name already.
+fn after_move(
+    subject: &Subject,
+    fate: &Fate,
+    mut finding: Finding,
+    (position, call): (usize, &Call),
+) -> Option<SourceFinding> {
+    // A call with some other alias may have come from an explicit version.
+    let is_settled = finding.risk.is_none() || (finding.alias.is_some() && !call.options.aliases.is_empty());
+    if finding.change.rule == Rule::ResourceMoved && is_settled {
+        return None;
+    }
+    finding.change.breaking &= finding.change.rule != Rule::ResourceMoved;
+    finding.advice.retain(|advice| *advice != Advice::CodeOnly);
+    let alias = Vec::from_iter(finding.alias.clone().map(|alias| Correction::AddAlias(position, alias)));
+    let new_spelling = finding.to.as_ref().map(Token::short);
+    let found = SourceFinding { new_spelling, ..SourceFinding::new(subject.clone(), finding, fate.token.short()) };
+    Some(found.fixed(Some(Safety::Unsafe), alias))
 }
 
 fn without_risk(finding: Finding) -> Finding {

@@ -65,6 +65,8 @@ pub enum Safety {
 pub enum Correction {
     /// The reference has to lead here.
     Reference(ReferenceId, Target),
+    /// The reference, a constant, has to give way to a string with this text.
+    Literal(ReferenceId, String),
     /// No reference uses this import, which has to lead here. Without a target it has to go.
     UnusedImport(ImportId, Option<Target>),
     /// A key, an attribute or the inside of a string has to read so.

@@ -89,7 +89,7 @@ impl Args {
             }
             if let Some(to) = report.to.as_ref().filter(|_| left.lost > 0) {
                 remarks.push(format!(
-                    "Now that names have moved, no later check of the source will show {} from above. \
+                    "After these edits, no later check of the source will show {} from above. \
                      `pulumi stack export | azx check - --to {to}` shows what is at risk until you deploy.",
                     count(left.lost, "error")
                 ));

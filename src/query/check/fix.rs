@@ -12,7 +12,7 @@ pub struct Left {
     pub checked: CheckedProgram,
     /// How many of its findings only a check from the old release can see, such as a replacement, or can fix.
     pub of_the_upgrade: usize,
-    /// How many of its errors not even that can see, since a moved name no longer tells where it was.
+    /// How many of its errors not even that can see, since an edit has taken away the input or the API version at fault.
     pub lost: usize,
 }
 

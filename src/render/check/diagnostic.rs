@@ -155,6 +155,7 @@ fn fix_action(fix: &Fix, rule: Rule) -> Vec<Span<'static>> {
         }
         Correction::UnusedImport(_, None) => vec![Span::raw("removes the import")],
         Correction::Respell(_, text) => vec![Span::raw("writes "), code(text.clone())],
+        Correction::Literal(..) => vec![Span::raw("writes its value")],
         Correction::RemoveEntry(_) => vec![Span::raw("removes it")],
         Correction::AddAlias(..) => vec![Span::raw("adds the alias")],
     });

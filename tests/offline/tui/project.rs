@@ -88,15 +88,21 @@ fn one_fix_does_not_block_the_next() {
     select(explorer.press("kettle<enter>3!"), "moved to").press("f").shows("Fixed 1 finding");
     assert_eq!(read(&sandbox, "__main__.py").matches("kitchen.Kettle").count(), 1);
     assert_eq!(read(&sandbox, "requirements.txt"), "pulumi-azure-native==3.1.0\n");
-    explorer
-        .press("ag")
-        .shows("4 risks from before")
-        .hides("moved to")
-        .shows("Still at risk")
-        .shows("now defaults to Steel");
+    explorer.press("ag").shows("4 findings may replace").hides("moved to").shows("now defaults to Steel");
     select(&mut explorer, "whistle");
     assert_eq!(read(&sandbox, "__main__.py").matches("kitchen.Kettle").count(), 2);
     assert_eq!(read(&sandbox, "requirements.txt"), "pulumi-azure-native==3.2.0\n");
+}
+
+#[test]
+fn a_risk_that_the_fixed_source_cannot_show_stays_listed() {
+    let old = "resource shed:Pot api=2024-01-01\nresource shed:Pan api=2024-01-01";
+    let merged = "resource shed:Urn api=2024-01-01 aliases=shed:Pot,shed:Pan\n in lid: string = \"on\"";
+    let store = Box::leak(Box::new(fixture::store(&[("3.1.0", old), ("3.2.0", merged)])));
+    let sandbox = committed(shop("3.1.0", "from pulumi_azure_native import shed\nshed.Pot('a')\n"));
+    let mut explorer = Explorer::with(store, 120, 24, |setup| setup.detection = project::detect(sandbox.path(), None));
+    explorer.press("<ctrl-s>o<enter>").shows("3.1.0 → 3.2.0");
+    explorer.press("ag").shows("1 risk from before").shows("Still at risk").hides("moved to");
 }
 
 #[test]

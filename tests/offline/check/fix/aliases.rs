@@ -129,3 +129,13 @@ fn yaml() {
 "#,
     );
 }
+
+#[test]
+fn a_move_that_was_made_by_hand_still_needs_its_alias() {
+    let go = "package main\nimport \"github.com/pulumi/pulumi-azure-native-sdk/patio/v3\"\nfunc run() { patio.NewHeater(ctx, \"a\", nil) }\n";
+    for file in [("a.py", "from pulumi_azure_native import patio\npatio.Heater('a')\n"), ("a.go", go)] {
+        let report = super::check(super::sources(&[file]), super::FROM).report;
+        let aliases: Vec<_> = report.findings.iter().filter_map(|found| found.finding.alias.as_deref()).collect();
+        assert!(report.fails() && aliases == ["azure-native:porch:Heater"], "{:#?}", report.findings);
+    }
+}

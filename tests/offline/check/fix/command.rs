@@ -64,13 +64,14 @@ fn what_is_left_has_its_new_line_and_is_not_lost() {
 }
 
 #[test]
-fn a_risk_on_a_moved_resource_is_repeated_or_said_not_to_be() {
+fn a_risk_on_a_moved_resource_outlasts_the_fix() {
     let program = "from pulumi_azure_native import garden\ngarden.Pond('a', opts=ResourceOptions(replace_on_changes=['depth']))\n";
     let sandbox = project(program);
     let ran = upgrade(&sandbox, &["--fix"]);
     assert!(ran.code == 1 && ran.stdout.contains("water.Pool("), "{}", ran.stdout);
-    let is_repeated = upgrade(&sandbox, &["--from", "3.90.0"]).code == 1;
-    assert_eq!(ran.stderr.contains("no later check of the source will show 1 error"), !is_repeated, "{}", ran.stderr);
+    assert!(ran.stderr.contains("--from 3.90.0") && !ran.stderr.contains("no later check"), "{}", ran.stderr);
+    let again = upgrade(&sandbox, &["--from", "3.90.0"]);
+    assert!(again.code == 1 && again.stdout.contains("depth"), "{}", again.stdout);
 }
 
 #[test]

@@ -4,6 +4,7 @@ mod aliases;
 mod command;
 mod entries;
 mod imports;
+mod literals;
 mod manifests;
 mod properties;
 mod writing;
@@ -27,6 +28,7 @@ resource garden:Bed api=2024-01-01
   in name: string
   in soilPh: number
   in mulch: string
+  in crop: string | Crop
   in edge: Edge
   out soilPh: number
 resource garden/v20240101:Bed aliases=garden:Bed
@@ -62,11 +64,13 @@ object Roof
 object Label
   text: string
 enum Breed Buckfast Carniolan
+enum Crop Beans Leeks
 ";
 const NEW: &str = "
 resource garden:Bed api=2024-01-01 aliases=garden/v20240101:Bed
   in name: string
   in soilPH: number
+  in crop: string
   in edge: Edge
   out soilPH: number
 resource apiary:Hive api=2024-01-01 aliases=garden:Hive

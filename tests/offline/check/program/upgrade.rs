@@ -191,8 +191,7 @@ fn a_borrowed_enum_becomes_that_of_the_programs_own_resources() {
     for value in [constant.to_owned(), format!("chosen({constant})")] {
         let code =
             format!("az.network.PublicIPAddress('a', resource_group_name='g', public_ip_allocation_method={value})");
-        let checked =
-            check_in(&store, Language::Python, &with_import(Language::Python, &code), "2.92.3", Some("3.28.0"));
+        let checked = check_in(&store, Python, &with_import(Python, &code), "2.92.3", Some("3.28.0"));
         let renamed = checked.report.findings.iter().filter_map(|found| found.new_spelling.as_deref());
         assert_eq!(renamed.collect_vec(), ["network.IPAllocationMethod.STATIC"], "{value}");
     }
