@@ -88,7 +88,7 @@ fn read_standard_input() -> Result<String> {
 /// What the hits do not show, with the next step.
 fn notes(answer: &SearchAnswer, request: &SearchRequest, context: &Context) -> Vec<String> {
     let (release, results) = (request.release, &answer.results);
-    let place = if release.is_catalog() { "Azure's catalog".to_owned() } else { format!("release {release}") };
+    let place = release.id().title();
     let mut notes = Vec::from_iter(results.subject.as_ref().map(render::subject));
     if let Some(Subject::UnknownArmType { is_in_catalog: None, .. }) = results.subject {
         notes.push("After `azx fetch arm`, azx can tell.".to_owned());

@@ -4,7 +4,7 @@ use anyhow::Result;
 use itertools::Itertools;
 
 use super::Moves;
-use super::upgrade::{major, may_be_another, names, offers, owners};
+use super::upgrade::{may_be_another, names, offers, owners};
 use crate::schema::{ApiVersion, Kind, Member};
 use crate::store::{Release, Store};
 
@@ -130,7 +130,7 @@ impl<'a> Sighting<'a> {
     }
 
     fn may_be_other_than(self, other: Self) -> bool {
-        if major(self.release) == major(other.release) {
+        if self.release.major() == other.release.major() {
             return false;
         }
         let [Ok(Some(own)), Ok(Some(others))] = [self, other].map(Self::resource) else { return false };

@@ -7,7 +7,7 @@ use anyhow::Result;
 use foldhash::HashSet;
 use itertools::Itertools;
 
-use super::upgrade::{Upgrade, major, names, resources_followed};
+use super::upgrade::{Upgrade, names, resources_followed};
 use crate::schema::{Member, Token};
 use crate::store::{Name, Release, Store};
 
@@ -37,7 +37,7 @@ impl<'a> Moves<'a> {
 
     pub(super) fn through(from: &'a Release, onward: impl IntoIterator<Item = &'a Release>) -> Self {
         let releases = iter::once(from).chain(onward).collect_vec();
-        let majors = releases.chunk_by(|a, b| major(a) == major(b));
+        let majors = releases.chunk_by(|a, b| a.major() == b.major());
         let major_starts = majors.filter_map(|same| same.iter().copied().min_by_key(|release| release.id().version()));
         Self { major_starts: major_starts.collect(), releases, passing_names: OnceLock::new() }
     }
@@ -108,7 +108,7 @@ impl<'a> Moves<'a> {
     }
 
     fn upgrade(&self, old: &'a Release, new: &'a Release) -> Upgrade<'a> {
-        let is_skipped = |start: &&Release| major(old) < major(start) && major(start) < major(new);
+        let is_skipped = |start: &&Release| old.major() < start.major() && start.major() < new.major();
         Upgrade { old, new, skipped: self.major_starts.iter().copied().find(is_skipped) }
     }
 

@@ -205,15 +205,11 @@ impl<'a> Upgrade<'a> {
 /// Where it is one resource, the new one still offers the old API version or has an alias for it.
 pub fn may_be_another((from, old): (&Release, Member), (to, new): (&Release, Member)) -> bool {
     let version = old.api_version();
-    major(from) < major(to)
+    from.major() < to.major()
         && old.kind() == Kind::Resource
         && version.and(new.api_version()).is_some()
         && !offers(new, version)
         && new.aliases().iter().all(|alias| alias.version != version)
-}
-
-pub(super) fn major(release: &Release) -> Option<u32> {
-    release.id().version().map(|version| version.major)
 }
 
 /// A function has no aliases. It follows the resource that it is named after, as `listPanLids`

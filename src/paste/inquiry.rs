@@ -92,9 +92,9 @@ pub(super) fn has_member(release: &Release, token: &Token) -> bool {
     matches!(release.member(token), Ok(Some(_)))
 }
 
-/// A namespace in any letter case, as the release spells it.
+/// As [`Release::find_namespace`]. A damaged release has none.
 pub(super) fn namespace_in<'r>(release: &'r Release, typed: &str) -> Option<&'r str> {
-    release.namespaces().ok()?.into_iter().find(|namespace| namespace.eq_ignore_ascii_case(typed))
+    release.find_namespace(typed).ok()?
 }
 
 /// Sorts the commonest members first.

@@ -32,8 +32,7 @@ impl<'a> Inquiry<'a> {
             let mut findings = vec![self.present_module(reference, namespace)?];
             // Only a major release regroups a namespace that stays.
             let (earlier, _) = self.around();
-            let major = |release: &Release| release.id().version().map(|version| version.major);
-            if let Some(last) = earlier.iter().rposition(|other| major(other) != major(self.release)) {
+            if let Some(last) = earlier.iter().rposition(|other| other.major() != self.release.major()) {
                 let first = earlier.get(last + 1).unwrap_or(self.release);
                 findings.extend(self.split(namespace, &earlier[last], first)?);
             }

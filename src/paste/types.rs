@@ -172,8 +172,7 @@ impl<'a> Inquiry<'a> {
     /// The other releases in which the name's namespace differs. The last of each major version is first,
     /// since most names that fail are from there. Without a namespace, a look into each would take seconds.
     fn releases_to_try(self, namespace: &str) -> Vec<&'a Release> {
-        let major = |release: &Release| release.id().version().map(|version| version.major);
-        let majors = self.store.releases().chunk_by(|a, b| major(a) == major(b)).rev().filter_map(<[_]>::last);
+        let majors = self.store.releases().chunk_by(|a, b| a.major() == b.major()).rev().filter_map(<[_]>::last);
         let (earlier, later) = self.around();
         let all = [self.release].into_iter().chain(majors).chain(later).chain(earlier.iter().rev());
         let distinct = all.unique_by(|release| release.members(namespace).unwrap_or_default()).skip(1);

@@ -127,6 +127,11 @@ impl ReleaseId {
         is_label.then_some(Self::Supplement(Version::parse(version)?, label.to_ascii_lowercase()))
     }
 
+    /// As a sentence has it: `release 3.29.0`, or `Azure's catalog`.
+    pub fn title(&self) -> String {
+        if *self == Self::Arm { "Azure's catalog".to_owned() } else { format!("release {self}") }
+    }
+
     /// Whose names its members have.
     pub fn dialect(&self) -> Dialect {
         if *self == Self::Arm { Dialect::Arm } else { Dialect::Pulumi }

@@ -159,8 +159,7 @@ fn find_property<'a>(
     let mut queries = HashMap::default();
     let mut scan = Scan::new(searcher.store);
     first_answer(searcher, |other| {
-        let major = other.id().version().map(|version| version.major);
-        let query = match queries.entry(major) {
+        let query = match queries.entry(other.major()) {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(new) => new.insert(parse(other, text)?),
         };

@@ -39,7 +39,7 @@ pub(super) fn successors(release: &Release, namespace: &str) -> Result<Vec<Strin
 
 /// The namespace, present or former, that has this name in any letter case.
 pub(super) fn named(release: &Release, typed: &str) -> Result<Option<Subject>> {
-    let present = release.namespaces()?.into_iter().find(|own| own.eq_ignore_ascii_case(typed));
+    let present = release.find_namespace(typed)?;
     let name = present.map_or_else(|| typed.to_ascii_lowercase(), str::to_owned);
     let moved_to = successors(release, &name)?;
     if present.is_none() && moved_to.is_empty() {

@@ -220,7 +220,7 @@ pub(super) fn newest_holder<'a>(searcher: Searcher<'a>, spelling: &MemberName) -
     let mut lacking: Option<&Release> = None;
     let mut has_name = |other: &'a Release| -> Result<bool> {
         if let Some(namespace) = &spelling.namespace
-            && !other.namespaces()?.iter().any(|held| held.eq_ignore_ascii_case(namespace))
+            && other.find_namespace(namespace)?.is_none()
         {
             return Ok(false);
         }

@@ -74,6 +74,11 @@ impl Release {
         &self.id
     }
 
+    /// The provider's major version, which the catalog lacks.
+    pub fn major(&self) -> Option<u32> {
+        self.id.version().map(|version| version.major)
+    }
+
     /// Whether this is Azure's type catalog rather than a release of the provider.
     pub fn is_catalog(&self) -> bool {
         self.id == ReleaseId::Arm
@@ -132,6 +137,11 @@ impl Release {
     /// Sorted without regard to letter case. It decodes nothing.
     pub fn namespaces(&self) -> Result<Vec<&str>> {
         Ok(self.packed()?.namespaces().collect())
+    }
+
+    /// A namespace in any letter case, as this release spells it.
+    pub fn find_namespace(&self, typed: &str) -> Result<Option<&str>> {
+        Ok(self.packed()?.namespaces().find(|own| own.eq_ignore_ascii_case(typed)))
     }
 
     /// Every name, by namespace and then name. It decodes one small block and no shapes.

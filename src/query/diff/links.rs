@@ -5,22 +5,21 @@ use anyhow::{Context, Result, bail, ensure};
 use crate::query::Query;
 use crate::query::member::Description;
 use crate::schema::{ApiVersion, Kind, ReleaseId};
-use crate::store::{NotHeld, Release};
+use crate::store::NotHeld;
 use crate::{arm, sdk};
 
 impl<'a> Query<'a> {
     /// The registry documents only the last release of each major version.
     pub fn registry_link(self, at: &Description<'a>) -> Result<String> {
-        let major_of = |release: &Release| release.id().version().map(|version| version.major);
-        let major = major_of(at.release).context("Azure's catalog has no pages in Pulumi's registry")?;
+        let major = at.release.major().context("Azure's catalog has no pages in Pulumi's registry")?;
         let token = at.member.token().unversioned();
-        let last = self.store.releases().iter().rfind(|release| major_of(release) == Some(major)).unwrap_or(at.release);
+        let last = self.store.releases().iter().rfind(|release| release.major() == Some(major)).unwrap_or(at.release);
         ensure!(
             last.member(&token)?.is_some(),
             "Pulumi's registry has no page for {}, which is not in {last}",
             token.short()
         );
-        let is_earlier = Some(major) < major_of(self.store.newest()?);
+        let is_earlier = Some(major) < self.store.newest()?.major();
         sdk::registry_page(&token, is_earlier.then_some(major))
             .with_context(|| format!("no address is known for the pages of {major}.x in Pulumi's registry"))
     }

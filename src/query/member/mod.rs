@@ -191,8 +191,7 @@ impl<'a> Query<'a> {
         let own = self.describe_token(release, &hit.token, None)?;
         let Some(other) = hit.other_version() else { return Ok(own) };
         let source = self.store.get(&other.source)?;
-        let origin = if source.is_catalog() { "Azure's catalog".to_owned() } else { format!("release {source}") };
-        let shape_note = Some(format!("Not in the default API version. Shape from {origin}."));
+        let shape_note = Some(format!("Not in the default API version. Shape from {}.", source.id().title()));
         Ok(Description { release, member: own.member, shape_note, ..self.describe_token(source, &other.token, None)? })
     }
 

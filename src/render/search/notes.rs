@@ -3,7 +3,6 @@
 use itertools::Itertools;
 
 use crate::render::layout::count;
-use crate::schema::ReleaseId;
 use crate::search::{Elsewhere, Reason, Subject};
 
 /// `release 3.11.0 has containerservice:AgentPool osSKU (value AzureLinux3)`
@@ -11,8 +10,7 @@ pub fn elsewhere(Elsewhere { release, hit, .. }: &Elsewhere) -> String {
     let path = hit.property.as_ref().map(|property| format!(" {}", property.path)).unwrap_or_default();
     let what = hit.reason.as_ref().filter(|reason| reason.is_about_property() || **reason == Reason::NamedLikeArmType);
     let what = what.map(|reason| format!(" ({reason})")).unwrap_or_default();
-    let place = if *release == ReleaseId::Arm { "Azure's catalog".to_owned() } else { format!("release {release}") };
-    format!("{place} has {}{path}{what}", hit.token.short())
+    format!("{} has {}{path}{what}", release.title(), hit.token.short())
 }
 
 /// A sentence on a namespace or an ARM type that the query names.
