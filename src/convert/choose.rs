@@ -196,15 +196,7 @@ impl Target<'_> {
         }
         let Some(name) = names.last().and_then(Text::usual) else { return false };
         let properties = self.catalog.iter().flat_map(|shape| shape.inputs().find("name"));
-        let listed = |own: Property| {
-            own.ty()
-                .enum_values()
-                .into_iter()
-                .map(|listed| listed.value())
-                .chain(own.constant())
-                .map(text_of)
-                .collect_vec()
-        };
+        let listed = |own: Property| own.listed_values().map(text_of).collect_vec();
         match &properties.flat_map(listed).collect_vec()[..] {
             [only] => only.eq_ignore_ascii_case(&name),
             _ => is_singleton_name(&name) || arm::is_named_for(self.member, &name),

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use crate::arm;
 use crate::lineage::{self, Access, Known, Shapes};
 use crate::schema::text::is_same_name;
-use crate::schema::{ApiVersion, Dialect, Flags, Member, PathSearch, Spelling, Type};
+use crate::schema::{ApiVersion, Dialect, Member, PathSearch, Spelling, Type};
 use crate::store::{Release, Store};
 
 /// Azure or its CLI adds these to objects of any type.
@@ -133,7 +133,7 @@ impl LostKey<'_> {
         };
         let find = |side: Type| {
             let found = paths.iter().find_map(|path| PathSearch::new(&[side], path, Spelling::Any).found());
-            found.map(|found| found.properties.iter().all(|property| property.flags().contains(Flags::READ_ONLY)))
+            found.map(|found| found.properties.iter().all(|property| property.is_read_only()))
         };
         match (find(shape.inputs()), find(shape.outputs())) {
             (Some(false), _) => Presence::Writable,

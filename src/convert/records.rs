@@ -131,8 +131,7 @@ impl<'a> Writer<'_, 'a> {
         let is_flattened = pairing.is_some_and(|pairing| pairing.pulumi.is_none() && pairing.basis == Basis::Flattened);
         let paired =
             pairing.filter(|pairing| pairing.basis.is_definite()).and_then(|pairing| object.property(pairing.pulumi?));
-        let by_name =
-            || object.property(name).or_else(|| object.properties().find(|own| is_same_name(own.name(), name)));
+        let by_name = || object.property_like(name);
         let renamed = || {
             RENAMES.iter().filter(|(arm, _)| arm.eq_ignore_ascii_case(name)).find_map(|(_, own)| object.property(own))
         };

@@ -25,7 +25,7 @@ fn add(selection: &mut Selection, names: &[String], node: &Node, at: &str) {
     let setting = match &node.value {
         Value::Record(record) => {
             let variants = node.declared.variants();
-            let own = variants.iter().find(|variant| variant.object.ty().key() == record.object.ty().key());
+            let own = variants.iter().find(|variant| variant.object == record.object);
             if let Some(variant) = own.filter(|_| matches!(node.declared.shape(), Shape::Union(_))) {
                 selection.choose_variant(at, &variant.label());
             }

@@ -14,7 +14,7 @@ use super::records::Place;
 use super::secrets::{has_secret_label, is_reference};
 use super::writer::Writer;
 use super::{NoteKind, Use};
-use crate::schema::{Flags, Object, Property, Shape, Type, join_path};
+use crate::schema::{Flags, Object, Shape, Type, join_path};
 use crate::sdk::Language;
 use crate::snippet::secret::{is_secret_name, is_value_name};
 use crate::snippet::value::{Dynamic, Node, Part, Value};
@@ -121,8 +121,7 @@ impl<'a> Writer<'_, 'a> {
             // Where Pulumi takes any value, the catalog may still know its keys.
             let objects = place.arm_objects.iter().flatten().filter(|_| matches!(ty.shape(), Shape::Any));
             let known = objects.flat_map(|object| object.properties()).filter(|own| key.is(own.name())).collect_vec();
-            let has_flag = |flag| move |own: &Property| own.flags().contains(flag);
-            if !known.is_empty() && known.iter().all(has_flag(Flags::READ_ONLY)) {
+            if !known.is_empty() && known.iter().all(|own| own.is_read_only()) {
                 continue;
             }
             let inner_objects = known.iter().flat_map(|own| own.ty().objects()).collect();
@@ -134,7 +133,7 @@ impl<'a> Writer<'_, 'a> {
                 shown: join_path(&place.shown, &name),
                 is_secret: (place.is_secret && !is_harmless)
                     || is_secret_name(&name)
-                    || known.iter().any(has_flag(Flags::SECRET))
+                    || known.iter().any(|own| own.flags().contains(Flags::SECRET))
                     || (is_value && has_secret_label(data)),
                 label: if is_value { setting.unwrap_or_else(|| place.label.clone()) } else { name.clone() },
                 arm_objects: if known.is_empty() { place.arm_objects.clone() } else { Some(inner_objects) },

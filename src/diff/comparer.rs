@@ -6,7 +6,6 @@ use foldhash::HashMap;
 
 use super::Change;
 use super::pair::{CompareRules, ShallowDiff, Step};
-use super::types::core;
 use crate::schema::{Type, TypeKey};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -49,7 +48,7 @@ impl<'a> Comparer<'a> {
     pub fn compare(&mut self, old: Type<'a>, new: Type<'a>, rules: CompareRules) -> Option<PairId> {
         let first_new = self.pairs.len();
         let mut pending = Vec::new();
-        let root = self.intern(core(old), core(new), rules, &mut pending)?;
+        let root = self.intern(old.innermost(), new.innermost(), rules, &mut pending)?;
         // No recursion, since a chain of types can be any length.
         while let Some((id, old, new)) = pending.pop() {
             let ShallowDiff { changes, deeper, variant_count, .. } = ShallowDiff::compare(old, new, rules);

@@ -3,7 +3,7 @@
 
 use itertools::{EitherOrBoth, Itertools};
 
-use super::types::{core, pair_variants, type_change};
+use super::types::{pair_variants, type_change};
 use super::{Change, Detail, Options, Rule};
 use crate::arm::{API_VERSION_OUTPUT, Dialect};
 use crate::schema::{Enum, EnumValue, Flags, Kind, Member, Object, Property, Shape, Side, Type, Value, Variant};
@@ -206,7 +206,7 @@ impl<'a> ShallowDiff<'a> {
             }
         }
         self.descriptions([old, new], Property::description);
-        self.inside(core(old.ty()), core(new.ty()));
+        self.inside(old.ty().innermost(), new.ty().innermost());
     }
 
     fn inside(&mut self, old: Type<'a>, new: Type<'a>) {

@@ -39,7 +39,9 @@ impl<'a> DeclaredType<'a> {
         }
         match (self.ty.shape(), other.ty.shape()) {
             // Any object accepts any other here, and the largest unions have a hundred of them.
-            (Shape::Union(_), Shape::Union(_)) if is_union_of_objects(self.ty) && is_union_of_objects(other.ty) => true,
+            (Shape::Union(_), Shape::Union(_)) if self.ty.is_union_of_objects() && other.ty.is_union_of_objects() => {
+                true
+            }
             (_, Shape::Union(union)) => union.choices().all(|choice| self.accepts(other.inner(choice), strictly)),
             (Shape::Union(union), _) => union.choices().any(|choice| self.inner(choice).accepts(other, strictly)),
             (Shape::Array(item), Shape::Array(others)) | (Shape::Map(item), Shape::Map(others)) => {
@@ -52,11 +54,6 @@ impl<'a> DeclaredType<'a> {
             _ => false,
         }
     }
-}
-
-fn is_union_of_objects(ty: Type) -> bool {
-    let Shape::Union(union) = ty.shape() else { return false };
-    union.choices().all(|choice| matches!(choice.shape(), Shape::Object(_)))
 }
 
 /// How a property's type changed, if it did.
@@ -77,14 +74,6 @@ pub(super) fn type_change(old: Property, new: Property) -> Option<Rule> {
         (false, true) => Rule::TypeNarrowed,
         (false, false) => Rule::TypeReplaced,
     })
-}
-
-/// The type inside any arrays and maps.
-pub(super) fn core(mut ty: Type) -> Type {
-    while let Shape::Array(item) | Shape::Map(item) = ty.shape() {
-        ty = item;
-    }
-    ty
 }
 
 pub(crate) type VariantPair<'a> = (Option<Variant<'a>>, Option<Variant<'a>>);

@@ -241,7 +241,7 @@ pub(super) fn places_of_type<'r>(release: &'r Release, reference: &Reference) ->
     let uses = uses.unique_by(|(member, _)| member.namespace());
     let place = |(member, shape): (Member<'r>, Shape<'r>)| {
         let is_wanted = |leaf| match (leaf, shape) {
-            (Shape::Object(a), Shape::Object(b)) => a.ty().key() == b.ty().key(),
+            (Shape::Object(a), Shape::Object(b)) => a == b,
             (Shape::Enum(a), Shape::Enum(b)) => a.name() == b.name(),
             _ => false,
         };

@@ -98,9 +98,7 @@ pub fn brief_type(ty: Type) -> String {
     match ty.shape() {
         Shape::Enum(enumeration) if enumeration.is_open() => "open enum".to_owned(),
         Shape::Enum(_) => "enum".to_owned(),
-        Shape::Union(union) if union.choices().all(|choice| matches!(choice.shape(), Shape::Object(_))) => {
-            format!("one of {}", union.choices().len())
-        }
+        Shape::Union(union) if ty.is_union_of_objects() => format!("one of {}", union.choices().len()),
         Shape::Union(union) => union.choices().map(brief_type).unique().join(" | "),
         Shape::Array(item) if matches!(item.shape(), Shape::Union(_)) => format!("({})[]", brief_type(item)),
         Shape::Array(item) => format!("{}[]", brief_type(item)),

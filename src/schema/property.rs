@@ -54,6 +54,10 @@ impl<'a> Property<'a> {
         Flags::from_bits_truncate(self.record().flags)
     }
 
+    pub fn is_read_only(self) -> bool {
+        self.flags().contains(Flags::READ_ONLY)
+    }
+
     pub fn is_required(self) -> bool {
         self.flags().contains(Flags::REQUIRED)
     }
@@ -92,6 +96,11 @@ impl<'a> Property<'a> {
 
     pub fn constant(self) -> Option<Value<'a>> {
         self.flags().contains(Flags::CONSTANT).then(|| self.value())?
+    }
+
+    /// The values of its enums, and its constant.
+    pub fn listed_values(self) -> impl Iterator<Item = Value<'a>> {
+        self.ty().enum_values().into_iter().map(|listed| listed.value()).chain(self.constant())
     }
 
     pub fn description(self) -> Option<&'a str> {

@@ -58,8 +58,7 @@ impl<'a> ResolvedPath<'a> {
     pub fn trail(&self) -> Vec<Node<'a>> {
         let nodes = self.steps.iter().flat_map(|step| {
             let variants = Some(step.holder.variants()).filter(|variants| variants.len() > 1);
-            let taken =
-                variants.into_iter().flatten().find(|variant| variant.object.ty().key() == step.object.ty().key());
+            let taken = variants.into_iter().flatten().find(|variant| variant.object == step.object);
             taken.map(Node::Variant).into_iter().chain([Node::Property(step.property)])
         });
         nodes.collect()

@@ -6,6 +6,7 @@ use std::fmt;
 use itertools::Itertools;
 
 use super::tables::{EnumValueRecord, NamedRecord, TypeRecord};
+use super::text::is_same_name;
 use super::{Family, Graph, PathError, PathSearch, Property, ResolvedPath, Spelling, TypeId, Value};
 
 /// Types with equal keys are alike all the way down. Types of different packs can be alike without that.
@@ -92,6 +93,19 @@ impl<'a> Type<'a> {
                 visit(object);
             }
         });
+    }
+
+    /// The type inside any arrays and maps.
+    pub fn innermost(mut self) -> Self {
+        while let Shape::Array(item) | Shape::Map(item) = self.shape() {
+            self = item;
+        }
+        self
+    }
+
+    pub fn is_union_of_objects(self) -> bool {
+        let Shape::Union(union) = self.shape() else { return false };
+        union.choices().all(|choice| matches!(choice.shape(), Shape::Object(_)))
     }
 
     /// The objects that [`Self::for_each_object`] visits.
@@ -210,6 +224,12 @@ pub struct Object<'a> {
     record: &'a NamedRecord,
 }
 
+impl PartialEq for Object<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        self.ty.key() == other.ty.key()
+    }
+}
+
 impl<'a> Object<'a> {
     pub fn ty(self) -> Type<'a> {
         self.ty
@@ -250,6 +270,11 @@ impl<'a> Object<'a> {
         let (ids, graph) = (self.ids(), self.ty.graph);
         let position = ids.binary_search_by_key(&name, |&id| Property { graph, id }.name()).ok()?;
         Some(Property { graph, id: ids[position] })
+    }
+
+    /// As [`Self::property`], or else in any letter case and with any punctuation.
+    pub fn property_like(self, name: &str) -> Option<Property<'a>> {
+        self.property(name).or_else(|| self.properties().find(|own| is_same_name(own.name(), name)))
     }
 }
 

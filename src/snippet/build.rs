@@ -14,7 +14,7 @@ use super::template::{OutputName, Owner, Piece, Template};
 use super::value::{Dynamic, Field, Node, Part, Record, Reference, Value};
 use super::{Selection, Setting, Subject, secret, variable};
 use crate::schema::tree::{MAX_DEPTH, OpenObjects};
-use crate::schema::{Flags, Object, PathSearch, Property, Shape, Spelling, Type, Variant};
+use crate::schema::{Object, PathSearch, Property, Shape, Spelling, Type, Variant};
 use crate::sdk::case::identifier;
 
 /// How many path segments "all" goes down.
@@ -132,12 +132,12 @@ impl<'a> Builder<'_, 'a> {
         if path.is_empty() || is_set || self.selection.is_all() || object.properties().any(Property::is_required) {
             return None;
         }
-        let is_writable = |property: &Property| !property.flags().contains(Flags::READ_ONLY);
+        let is_writable = |property: &Property| !property.is_read_only();
         ["id", "enabled"].into_iter().filter_map(|name| object.property(name)).find(is_writable)
     }
 
     fn wants(&mut self, property: Property, path: &str) -> bool {
-        if property.flags().contains(Flags::READ_ONLY) {
+        if property.is_read_only() {
             return false;
         }
         // An optional constant is still what tells a variant from the others.

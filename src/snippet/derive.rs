@@ -160,7 +160,7 @@ enum Fate<'a> {
 
 fn writable<'a>(objects: &[Object<'a>]) -> Vec<Property<'a>> {
     let properties = objects.iter().flat_map(|object| object.properties());
-    properties.filter(|property| !property.flags().contains(Flags::READ_ONLY)).unique_by(|own| own.name()).collect()
+    properties.filter(|property| !property.is_read_only()).unique_by(|own| own.name()).collect()
 }
 
 fn has_only_outputs(ty: Type) -> bool {

@@ -10,7 +10,7 @@ use crate::arm::{Basis, Dialect, PropertyMap};
 use crate::schema::text::is_same_name;
 use crate::schema::tree::{MAX_DEPTH, Node};
 use crate::schema::{
-    Flags, PathError, PathSearch, Property, PropertyPath, ResolvedPath, Shape, Side, Spelling, Type, check_length,
+    PathError, PathSearch, Property, PropertyPath, ResolvedPath, Shape, Side, Spelling, Type, check_length,
     did_you_mean, join_path,
 };
 
@@ -190,7 +190,7 @@ impl<'a> Subject<'a> {
 
 /// The catalog uses one type for a request and its response, and marks what only the response has.
 fn writable(mut found: ResolvedPath) -> Option<ResolvedPath> {
-    let is_read_only = |property: &Property| property.flags().contains(Flags::READ_ONLY);
+    let is_read_only = |property: &Property| property.is_read_only();
     let mut parents = found.trail().into_iter().rev().skip(1);
     found.properties.retain(|property| !is_read_only(property));
     let is_blocked = parents.any(|node| matches!(node, Node::Property(parent) if is_read_only(&parent)));

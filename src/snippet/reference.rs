@@ -23,8 +23,7 @@ pub fn accesses<'a>(member: Member<'a>, typed: &str) -> Result<Vec<Access<'a>>> 
             (Step::Key(key), Shape::Map(item)) => (Access::Key(key), item),
             (Step::Name(key), Shape::Map(item)) => (Access::Key(key.to_owned()), item),
             (Step::Name(wanted), Shape::Object(object)) => {
-                let in_any_spelling = || object.properties().find(|own| text::is_same_name(own.name(), wanted));
-                let Some(property) = object.property(wanted).or_else(in_any_spelling) else {
+                let Some(property) = object.property_like(wanted) else {
                     let nearest = text::nearest(wanted, object.properties().map(|own| own.name()), |name| name);
                     bail!("{name} has no output {typed}{}", crate::schema::did_you_mean(&nearest));
                 };

@@ -173,14 +173,9 @@ impl<'a> Node<'a> {
 
     /// Whether a record at or below it is one choice of a union.
     pub(super) fn has_union(&self) -> bool {
-        fn is_union(ty: Type) -> bool {
-            match ty.shape() {
-                Shape::Array(item) | Shape::Map(item) => is_union(item),
-                shape => matches!(shape, Shape::Union(_)),
-            }
-        }
+        let is_union = matches!(self.declared.innermost().shape(), Shape::Union(_));
         let has_union_inside = |record: &Record| record.fields.iter().any(|field| field.node.has_union());
-        self.records().into_iter().any(|record| is_union(self.declared) || has_union_inside(record))
+        self.records().into_iter().any(|record| is_union || has_union_inside(record))
     }
 
     /// Itself, and every node below it.

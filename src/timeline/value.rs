@@ -24,9 +24,7 @@ pub enum TraceError {
 /// variants. An SDK types most outputs as plain strings, so an input speaks for both sides.
 pub(super) fn listed(sides: &[AtPath; 2]) -> Vec<String> {
     let properties = sides.iter().find_map(AtPath::resolved).into_iter().flat_map(|found| &found.properties);
-    let values = properties.flat_map(|property| {
-        property.ty().enum_values().into_iter().map(|value| value.value()).chain(property.constant())
-    });
+    let values = properties.flat_map(|property| property.listed_values());
     values.map(text_of).unique().collect()
 }
 

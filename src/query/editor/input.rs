@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::Sheet;
 use super::sheet::is_placeholder;
 use super::work::Edit;
-use crate::schema::{Flags, Property, Shape, Type, Variant, tree};
+use crate::schema::{Property, Shape, Type, Variant, tree};
 use crate::snippet::value::{Node, Value};
 use crate::snippet::{Declaration, Record, Request, Selection, Setting, path};
 
@@ -138,7 +138,7 @@ impl<'e, 'a> Input<'e, 'a> {
             }
             (None, tree::Node::Variant(variant), _) => {
                 let reach = self.choosing(variant);
-                let record = self.record.filter(|record| record.object.ty().key() == variant.object.ty().key());
+                let record = self.record.filter(|record| record.object == variant.object);
                 let turn = Some(turn.clone());
                 return Self { is_included: record.is_some(), value: None, record, reach, turn, ..self };
             }
@@ -165,7 +165,7 @@ impl<'e, 'a> Input<'e, 'a> {
 
     /// What only the former variant has is removed, or a list would keep it in a second item.
     fn choosing(&self, variant: Variant) -> Vec<Edit> {
-        let former = self.record.filter(|record| record.object.ty().key() != variant.object.ty().key());
+        let former = self.record.filter(|record| record.object != variant.object);
         let lost = former
             .into_iter()
             .flat_map(|record| &record.fields)
@@ -191,7 +191,7 @@ impl<'e, 'a> Input<'e, 'a> {
 
     fn check_is_free(&self) -> Result<()> {
         let Some(property) = self.property() else { return Ok(()) };
-        ensure!(!property.flags().contains(Flags::READ_ONLY), "{} is read-only", property.name());
+        ensure!(!property.is_read_only(), "{} is read-only", property.name());
         match property.constant() {
             Some(constant) if self.is_included => bail!("{} is always {constant} here", property.name()),
             _ => Ok(()),
@@ -242,8 +242,7 @@ impl<'e, 'a> Input<'e, 'a> {
             Offer { name, description: value.description(), edits }
         });
         let variants = self.ty.variants();
-        let is_chosen =
-            |variant: &&Variant| self.record.is_some_and(|own| own.object.ty().key() == variant.object.ty().key());
+        let is_chosen = |variant: &&Variant| self.record.is_some_and(|own| own.object == variant.object);
         let chosen = variants.iter().find(is_chosen).map_or_else(|| self.text(), Variant::label);
         let variants = variants.into_iter().map(|variant| Offer {
             name: variant.label(),

@@ -201,9 +201,7 @@ impl<'a> Place<'_, 'a> {
             if uses.iter().map(|(_, property, _)| (property.ty().key(), property.constant())).all_equal() {
                 return shared;
             }
-            let values = uses.iter().flat_map(|(_, property, _)| {
-                property.ty().enum_values().into_iter().map(|value| value.value()).chain(property.constant())
-            });
+            let values = uses.iter().flat_map(|(_, property, _)| property.listed_values());
             let variants =
                 uses.iter().flat_map(|(variant, property, below)| match self.inside(*property).contents(below) {
                     inner if inner.properties.is_empty() => inner.variants,

@@ -286,7 +286,7 @@ fn is_plain(shape: Shape) -> bool {
 
 fn is_of(value: &Value, shape: Shape) -> bool {
     match (value, shape) {
-        (Value::Record(record), Shape::Object(object)) => record.object.ty().key() == object.ty().key(),
+        (Value::Record(record), Shape::Object(object)) => record.object == object,
         (Value::Text(_) | Value::Dynamic(_) | Value::Template(_), Shape::String)
         | (Value::Integer(_), Shape::Integer)
         | (Value::Number(_), Shape::Number)
