@@ -6,7 +6,7 @@ use super::TextKind;
 use super::forms::{FORMS, Form};
 use super::reference::{Origin, Reference};
 use super::words::{self, Captures};
-use crate::schema::ApiVersion;
+use crate::schema::{ApiVersion, without_subscripts};
 use crate::sdk::Language;
 use crate::sdk::case::is_identifier;
 
@@ -175,8 +175,7 @@ fn as_path(word: &str) -> Option<String> {
 
 /// `rules[0].name` is the path `rules.name`, and `kind(String)` the method `kind`.
 fn property_path(word: &str) -> String {
-    let before_call = word.split('(').next().unwrap_or(word);
-    before_call.split('.').filter_map(|name| name.split('[').next()).join(".")
+    without_subscripts(word.split('(').next().unwrap_or(word))
 }
 
 fn mention(word: &str) -> Option<Reference> {

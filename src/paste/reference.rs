@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::schema::{ApiVersion, Token};
+use crate::schema::{ApiVersion, Token, arm_type_in};
 use crate::sdk::Language;
 
 /// How each SDK names the package, in lower case. Then come the names that programs import it as, and those
@@ -129,10 +129,8 @@ impl Reference {
         if word.starts_with("azurerm_") {
             return Some(template(word.split('.').next()?.to_owned(), None));
         }
-        if let Some((_, below)) = word.rsplit_once("/providers/") {
-            let (provider, path) = below.split('?').next()?.split_once('/')?;
-            let token = Token::parse(&format!("{provider}/{}", path.split_terminator('/').step_by(2).join("/")))?;
-            return Some(template(token.to_string(), None));
+        if word.contains("/providers/") {
+            return Some(template(Token::parse(&arm_type_in(word)?)?.to_string(), None));
         }
         let token = Token::parse(word.rsplit('=').next()?).filter(Token::is_arm)?;
         // Azure's messages end in a user agent such as `Microsoft.Azure.Documents.Common/2.14.0`.

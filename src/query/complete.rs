@@ -4,7 +4,9 @@ use anyhow::Result;
 use itertools::Itertools;
 
 use super::Query;
-use crate::schema::{ApiVersion, Member, PACKAGE, PathSearch, Property, Shape, Spelling, Type, join_path};
+use crate::schema::{
+    ApiVersion, Member, PACKAGE, PathSearch, Property, Shape, Spelling, Type, join_path, without_subscripts,
+};
 use crate::sdk::text_of;
 use crate::store::Release;
 
@@ -85,8 +87,7 @@ fn types_at<'a>(roots: &[Type<'a>], path: &str) -> Vec<Type<'a>> {
     if path.is_empty() {
         return roots.to_vec();
     }
-    let plain = path.split('.').filter_map(|name| name.split('[').next()).join(".");
-    let found = PathSearch::new(roots, &plain, Spelling::Any).found();
+    let found = PathSearch::new(roots, &without_subscripts(path), Spelling::Any).found();
     found.into_iter().flat_map(|found| found.properties).map(Property::ty).collect()
 }
 

@@ -27,7 +27,7 @@ pub use extras::{Constraints, MemberExtras, PropertyExtras, Scope};
 pub use graph::Graph;
 pub(crate) use graph::{Family, MemberList, Prose, prose};
 pub use member::{Kind, Member, Side};
-pub use path::{ENVELOPE, PropertyPath, flatten_path, join_path, path_below};
+pub use path::{ENVELOPE, PropertyPath, flatten_path, join_path, path_below, without_subscripts};
 pub use property::{Flags, Property};
 pub use release::{ReleaseId, ReleaseInfo, Source, Version};
 pub use requirement::{MissingNumber, Requirement};
@@ -36,7 +36,7 @@ pub use resolve::{
 };
 pub use tables::{PropertyId, TypeId};
 pub(crate) use token::is_token_part;
-pub use token::{Dialect, PACKAGE, Token, added_package_version, without_microsoft};
+pub use token::{Dialect, PACKAGE, Token, added_package_version, arm_type_in, without_microsoft};
 pub use types::{Enum, EnumValue, Object, Shape, Type, TypeKey, Variant};
 pub use value::Value;
 

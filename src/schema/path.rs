@@ -110,3 +110,8 @@ impl PartialOrd for PropertyPath {
         Some(self.cmp(other))
     }
 }
+
+/// A dotted path without its indexes and keys: `rules[0].name` is `rules.name`.
+pub fn without_subscripts(path: &str) -> String {
+    path.split('.').filter_map(|name| name.split('[').next()).join(".")
+}

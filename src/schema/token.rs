@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use itertools::Itertools;
+
 use super::text::is_same_name;
 use super::{ApiVersion, Member};
 
@@ -134,6 +136,13 @@ impl serde::Serialize for Token {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_str(self)
     }
+}
+
+/// The `Microsoft.Web/sites` of an ID or a URL that ends in `/providers/Microsoft.Web/sites/shop`.
+pub fn arm_type_in(id: &str) -> Option<String> {
+    let (_scope, resource) = id.rsplit_once("/providers/")?;
+    let (provider, path) = resource.split('?').next()?.split_once('/')?;
+    Some(format!("{provider}/{}", path.split_terminator('/').step_by(2).join("/")))
 }
 
 #[cfg(test)]

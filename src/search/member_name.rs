@@ -1,9 +1,7 @@
 //! The ways in which people and SDKs write a member's name.
 
-use itertools::Itertools;
-
 use crate::schema::text::is_same_name;
-use crate::schema::{ApiVersion, Dialect, Token, added_package_version};
+use crate::schema::{ApiVersion, Dialect, Token, added_package_version, arm_type_in};
 
 /// What may stand before the namespace, without punctuation.
 const PACKAGE_PARTS: [&str; 6] = ["com", "pulumi", "azurenative", "pulumiazurenative", "azure", "native"];
@@ -27,7 +25,7 @@ impl MemberName {
 
     /// Reads a token, a short form, an SDK's qualified name, an ARM type, a resource ID or a bare name.
     pub fn parse(text: &str) -> Option<Self> {
-        let type_of_id = type_of_resource_id(text.trim());
+        let type_of_id = arm_type_in(text.trim()).filter(|_| text.trim().starts_with('/'));
         let text = type_of_id.as_deref().unwrap_or(text.trim());
         if let Some(token) = Token::parse(text).filter(|token| token.is_arm() && !text.contains(':')) {
             return Some(token.into());
@@ -94,11 +92,4 @@ impl From<Token> for MemberName {
 pub(super) fn terraform_name(text: &str) -> Option<String> {
     let lower = text.to_ascii_lowercase();
     lower.split_once("azurerm_")?.1.split(['.', '"']).next().map(str::to_owned)
-}
-
-/// The `Microsoft.Web/sites` of `/subscriptions/…/providers/Microsoft.Web/sites/shop`.
-fn type_of_resource_id(id: &str) -> Option<String> {
-    let (_scope, resource) = id.rsplit_once("/providers/").filter(|_| id.starts_with('/'))?;
-    let (provider, path) = resource.split_once('/')?;
-    Some(format!("{provider}/{}", path.split_terminator('/').step_by(2).join("/")))
 }
