@@ -23,6 +23,7 @@ use crate::store::{Release, Store};
 pub use id_parts::{IdPart, id_parts, is_named_for};
 pub use infer::TypeLinker;
 pub use map::{Basis, Mapping, PropertyMap};
+pub(crate) use pairing::MAX_FLATTENED;
 pub use pairing::{API_VERSION_OUTPUT, Pairing};
 pub use reference::reference_page;
 pub use replacement::Replacement;

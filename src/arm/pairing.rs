@@ -20,7 +20,7 @@ use crate::schema::{ENVELOPE, Flags, Member, Object, Property, PropertyPath, Sha
 /// The output that the provider adds to every resource.
 pub const API_VERSION_OUTPUT: &str = "azureApiVersion";
 /// How many flattened objects may lie inside each other.
-const MAX_FLATTENED: usize = 4;
+pub const MAX_FLATTENED: usize = 4;
 /// The share of their children, values or words that two properties need in common.
 const ALIKE_FOR_RENAME: f32 = 0.8;
 const ALIKE_FOR_GUESS: f32 = 0.4;

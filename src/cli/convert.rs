@@ -40,7 +40,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, context: &Context, output: &mut Output) -> Result<Outcome> {
-    let languages = Language::ALL.into_iter().filter(|language| language.is_pulumi()).join(", ");
+    let languages = Language::PULUMI.into_iter().join(", ");
     let language = args.lang.or_else(|| context.language()).filter(|language| language.is_pulumi());
     let language = language.with_context(|| format!("choose a language with --lang: {languages}"))?;
     let release = context.release()?;

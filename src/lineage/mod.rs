@@ -11,3 +11,4 @@ pub use moves::Moves;
 pub(crate) use shapes::Shapes;
 pub use shapes::{Known, Origin, ShapeAt, ShapePair, ShapeUnknown, Unknown, shape_at, shape_pair};
 pub use upgrade::may_be_another;
+pub(crate) use upgrade::prefer;

@@ -289,7 +289,7 @@ pub(super) fn offers(member: Member, version: Option<ApiVersion>) -> bool {
 }
 
 /// Keeps those that pass the test, unless none does.
-fn prefer<T>(items: &mut Vec<T>, test: impl Fn(&T) -> bool) {
+pub(crate) fn prefer<T>(items: &mut Vec<T>, test: impl Fn(&T) -> bool) {
     if items.len() > 1 && items.iter().any(&test) {
         items.retain(test);
     }

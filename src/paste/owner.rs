@@ -5,10 +5,10 @@ use itertools::Itertools;
 
 use super::forms::Form;
 use super::inquiry::{Inquiry, rarity};
-use super::part::narrow;
 use super::reference::Reference;
 use super::types::{Place, places_of_type};
 use super::{Finding, Subject, Verdict};
+use crate::lineage::prefer;
 use crate::schema::text::{self, fold_name};
 use crate::schema::{ENVELOPE, Member, Shape, Side, Token};
 use crate::search::{self, Hit, Mode, Searcher};
@@ -28,8 +28,8 @@ impl<'a> Inquiry<'a> {
             places.extend(places_of_type(self.release, owner)?);
         }
         let name = owner.name.as_deref().unwrap_or_default();
-        narrow(&mut places, |place| self.is_hinted_at(place.member.namespace(), name));
-        narrow(&mut places, |place| self.is_built(place.member));
+        prefer(&mut places, |place| self.is_hinted_at(place.member.namespace(), name));
+        prefer(&mut places, |place| self.is_built(place.member));
         places.sort_by_cached_key(|place| rarity(self.release, place.member));
         Ok(places)
     }
@@ -67,16 +67,16 @@ impl<'a> Inquiry<'a> {
         let mut hits = searcher.search(&wanted.join(" "), Mode::Properties, MOST_SEARCHED)?.hits;
         hits.retain(|hit| names_of(hit).ends_with(&wanted));
         if typed.contains('.') {
-            narrow(&mut hits, |hit| names_of(hit) == wanted);
+            prefer(&mut hits, |hit| names_of(hit) == wanted);
         }
         if form != Form::NoPart {
-            narrow(&mut hits, |hit| hit.property.as_ref().is_some_and(|own| own.side == Side::Input));
+            prefer(&mut hits, |hit| hit.property.as_ref().is_some_and(|own| own.side == Side::Input));
         }
         if form == Form::MissingInput {
-            narrow(&mut hits, |hit| self.is_required_input(hit));
+            prefer(&mut hits, |hit| self.is_required_input(hit));
         }
-        narrow(&mut hits, |hit| self.is_hinted_at(&hit.token.namespace, &hit.token.name));
-        narrow(&mut hits, |hit| self.has_type_in_text(hit));
+        prefer(&mut hits, |hit| self.is_hinted_at(&hit.token.namespace, &hit.token.name));
+        prefer(&mut hits, |hit| self.has_type_in_text(hit));
         hits.sort_by_cached_key(|hit| search::rarity(self.release, hit));
         let candidates = hits.iter().map(|hit| &hit.token).unique().count();
         Ok(Finding { hits, ..Finding::new(Subject::Package, Verdict::NoOwner { candidates }) })

@@ -10,6 +10,7 @@ use super::reference::Reference;
 use super::types::Place;
 use super::{Finding, Subject, Verdict};
 use crate::diff::{Change, ChangeKind, likely_successor};
+use crate::lineage::prefer;
 use crate::schema::{
     self, Member, PathSearch, PropertyPath, ReleaseId, ResolvedPath, Shape, Side, Spelling, Type, join_path, text,
 };
@@ -33,9 +34,9 @@ impl<'a> Inquiry<'a> {
         }
         match form {
             Form::MissingInput => {
-                narrow(&mut places, |place| self.find(place, typed).is_some_and(|found| is_required(&found)))
+                prefer(&mut places, |place| self.find(place, typed).is_some_and(|found| is_required(&found)))
             }
-            Form::NoValue => narrow(&mut places, |place| matches!(place.shape, Some(Shape::Enum(_)))),
+            Form::NoValue => prefer(&mut places, |place| matches!(place.shape, Some(Shape::Enum(_)))),
             _ => {}
         }
         let answer = |place: &Place<'a>| match place.shape {
@@ -46,10 +47,10 @@ impl<'a> Inquiry<'a> {
         };
         let mut answers: Vec<_> = places.iter().take(MOST_TRACED).map(answer).try_collect()?;
         // Of several owners, those that explain the error are likelier than those where all is well.
-        narrow(&mut answers, |found| {
+        prefer(&mut answers, |found| {
             !matches!(found[0].verdict, Verdict::Unknown { .. } | Verdict::UnknownValue { .. })
         });
-        narrow(&mut answers, |found| !matches!(found[0].verdict, Verdict::Exists { .. }));
+        prefer(&mut answers, |found| !matches!(found[0].verdict, Verdict::Exists { .. }));
         // An owner that merely lacks the property as well adds nothing to the likeliest.
         let lacks = |found: &Vec<Finding>| matches!(found[0].verdict, Verdict::Unknown { .. });
         answers.truncate(if answers.iter().all(lacks) { 1 } else { MOST_CANDIDATES });
@@ -239,11 +240,4 @@ fn is_on(state: &PropertyState, side: Side) -> bool {
 fn is_in(timeline: &Timeline, trace: &Trace, side: Side, release: &Release) -> bool {
     let position = timeline.releases.iter().position(|point| point.release == release);
     position.is_some_and(|at| is_on(&trace.releases[at], side))
-}
-
-/// Keeps the items that pass a test, unless none does.
-pub(super) fn narrow<T>(items: &mut Vec<T>, test: impl Fn(&T) -> bool) {
-    if items.iter().any(&test) {
-        items.retain(test);
-    }
 }

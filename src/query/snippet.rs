@@ -53,7 +53,7 @@ impl<'a> Query<'a> {
 
 /// The preferred language, or else the first. A type of the catalog is at home in Bicep.
 pub fn language_for(release: &Release, preferred: Option<Language>) -> Language {
-    preferred.unwrap_or(if release.is_catalog() { Language::Bicep } else { Language::ALL[0] })
+    preferred.unwrap_or(if release.is_catalog() { Language::Bicep } else { Language::Python })
 }
 
 /// The next language, or the first again.

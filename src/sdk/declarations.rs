@@ -24,7 +24,7 @@ impl<'a> Declarations<'a> {
     fn sdks(&self) -> &[SdkNames<'a>] {
         self.sdks.get_or_init(|| {
             let Some(&first) = self.members.first() else { return Vec::new() };
-            let languages = Language::ALL.into_iter().filter(|language| language.is_pulumi());
+            let languages = Language::PULUMI.into_iter();
             languages.map(|language| SdkNames::new(language, self.release, first, None, self.members.clone())).collect()
         })
     }

@@ -30,6 +30,8 @@ struct Labels {
 impl Language {
     pub const ALL: [Self; 8] =
         [Self::Python, Self::TypeScript, Self::Go, Self::CSharp, Self::Java, Self::Yaml, Self::Bicep, Self::AzApi];
+    /// Those that Pulumi has an SDK or a runtime for.
+    pub const PULUMI: [Self; 6] = [Self::Python, Self::TypeScript, Self::Go, Self::CSharp, Self::Java, Self::Yaml];
 
     fn labels(self) -> Labels {
         let labels = |name, title, extension, other_names| Labels { name, title, extension, other_names };
@@ -57,7 +59,7 @@ impl Language {
 
     /// Whether it is written from Pulumi's shapes rather than from Azure's catalog.
     pub fn is_pulumi(self) -> bool {
-        !matches!(self, Self::Bicep | Self::AzApi)
+        Self::PULUMI.contains(&self)
     }
 
     /// What starts a comment that runs to the end of the line.

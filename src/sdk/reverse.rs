@@ -38,7 +38,7 @@ pub fn members_named(release: &Release, text: &str) -> Result<Vec<Token>> {
         let siblings = Module::members_beside(release, member)?;
         let is_spelled_so =
             |language| SdkNames::new(language, number, member, version, siblings.clone()).is_member(&typed);
-        if Language::ALL.into_iter().filter(|language| language.is_pulumi()).any(is_spelled_so) {
+        if Language::PULUMI.into_iter().any(is_spelled_so) {
             tokens.push(Token { version, ..name.token() });
         }
     }

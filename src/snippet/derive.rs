@@ -13,7 +13,7 @@ use foldhash::{HashMap, HashSet};
 use itertools::Itertools;
 
 use super::value::{Record, Value};
-use crate::arm::{Basis, PropertyMap};
+use crate::arm::{Basis, MAX_FLATTENED, PropertyMap};
 use crate::lineage::{Known, Shapes};
 use crate::schema::text::is_same_name;
 use crate::schema::{
@@ -27,8 +27,6 @@ use crate::store::Store;
 
 /// How many guesses a comment names.
 const MOST_NAMED: usize = 8;
-/// How many flattened objects may lie inside each other.
-const MAX_FLATTENED: usize = 4;
 
 /// A shape in Pulumi's spelling that was worked out from the catalog's.
 pub struct Derived<'a> {

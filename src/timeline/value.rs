@@ -94,7 +94,6 @@ fn value_of_constant(Known { member, origin }: Known, property: Property, typed:
         });
         named.exactly_one().ok()
     };
-    let value =
-        Language::ALL.into_iter().filter(|language| language.is_pulumi()).find_map(in_language).or_else(by_letters)?;
+    let value = Language::PULUMI.into_iter().find_map(in_language).or_else(by_letters)?;
     Some(text_of(value.value()))
 }

@@ -9,9 +9,10 @@ use itertools::Itertools;
 use super::Required;
 use super::files::Files;
 use crate::schema::{MissingNumber, Version};
+use crate::sdk::GO_REPOSITORY;
 
 /// Each namespace is a module of its own below the first; 1.x was one module, the second.
-const MODULES: [&str; 2] = ["github.com/pulumi/pulumi-azure-native-sdk", "github.com/pulumi/pulumi-azure-native/sdk"];
+const MODULES: [&str; 2] = [GO_REPOSITORY, "github.com/pulumi/pulumi-azure-native/sdk"];
 
 pub fn declared(files: &Files, folders: &[&Path]) -> Option<Required> {
     let file = folders.iter().map(|folder| folder.join("go.mod")).find(|file| file.is_file())?;

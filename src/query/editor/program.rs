@@ -161,7 +161,7 @@ impl<'a> Editor<'a> {
             // Its own release has it, and can be written in one of these.
             let home = query.store().find(&item.release).unwrap_or(release);
             let is_whole = |language: Language| language.is_pulumi() || !item.is_in_program();
-            let languages = [language, Language::ALL[0], Language::Bicep].into_iter().filter(|&own| is_whole(own));
+            let languages = [language, Language::Python, Language::Bicep].into_iter().filter(|&own| is_whole(own));
             let sheet = languages.cartesian_product([release, home]).find_map(|(language, release)| {
                 Self::new(query, release, language, self.work.clone()).write(item.id, Needs::Placeholders).ok()
             });

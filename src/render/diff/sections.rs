@@ -8,6 +8,7 @@ use super::wording::{Spans, faint, list};
 use crate::diff::{Change, ChangeKind, Detail, Diff, Effect, Entry, Fate, ModuleDiff, NamespaceDiff, Rule};
 use crate::render::Span;
 use crate::render::layout::count;
+use crate::sdk::words::resource_read_by;
 
 /// Whether each member lists the API versions that it newly offers.
 #[derive(Clone, Copy, PartialEq)]
@@ -118,7 +119,7 @@ pub fn listed<'d>(entry: &'d Entry) -> Vec<Cow<'d, Change>> {
 pub fn remarks(entry: &Entry, offers: Offers) -> Vec<Spans> {
     let mut lines = Vec::new();
     if entry.echoes_resource {
-        let resource = entry.token.name.trim_start_matches("get");
+        let resource = resource_read_by(&entry.token.name).unwrap_or(&entry.token.name);
         lines.push(vec![faint(format!("its result changes as the outputs of {resource} do"))]);
     }
     for (rule, lead) in [(Rule::ApiVersionAdded, "now offers "), (Rule::ApiVersionRemoved, "no longer offers ")] {
