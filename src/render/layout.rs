@@ -2,7 +2,7 @@
 
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
-use super::{Line, Roles, Span, style};
+use super::{Line, Roles, Span};
 
 /// The longest start of `text` that takes at most `width` columns.
 fn prefix(text: &str, width: usize) -> &str {
@@ -28,7 +28,7 @@ pub fn truncate(mut line: Line, width: usize) -> Line {
     line.spans.truncate(whole + 1);
     let last = &mut line.spans[whole];
     last.content = prefix(&last.content, left).to_owned().into();
-    line.spans.extend((width > 0).then(|| Span::styled("…", style::FAINT)));
+    line.spans.extend((width > 0).then(|| Span::faint("…")));
     line
 }
 
@@ -45,7 +45,7 @@ pub fn blank(width: usize) -> Span<'static> {
 
 /// The spans on one line, with dots between them.
 pub fn separated(spans: impl IntoIterator<Item = Span<'static>>) -> Line {
-    spans.into_iter().flat_map(|span| [Span::styled(" · ", style::FAINT), span]).skip(1).collect()
+    spans.into_iter().flat_map(|span| [Span::faint(" · "), span]).skip(1).collect()
 }
 
 /// Wraps a line at spaces, indenting every line but the first by `hanging_indent`. A word that is

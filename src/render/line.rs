@@ -5,7 +5,7 @@ use std::fmt;
 
 use unicode_width::UnicodeWidthStr;
 
-use super::style::{PLAIN, Roles};
+use super::style::{FAINT, PLAIN, Roles, TYPE, VALUE};
 
 /// A run of text that has the same roles throughout.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -28,6 +28,15 @@ impl<'a> Span<'a> {
 
     pub fn styled(content: impl Into<Cow<'a, str>>, roles: Roles) -> Self {
         Self { content: content.into(), roles }
+    }
+
+    pub fn faint(content: impl Into<Cow<'a, str>>) -> Self {
+        Self::styled(content, FAINT)
+    }
+
+    /// Whether it is a type or a value, which plain text and Markdown put in backticks.
+    pub fn is_code(&self) -> bool {
+        self.roles.has_any(TYPE | VALUE)
     }
 
     /// With these roles too.

@@ -21,7 +21,7 @@ pub fn overview(member: Member, link: Option<&Link>, width: usize) -> Vec<Line> 
     const LABEL_WIDTH: usize = "API versions  ".len();
     let mut lines = member.description().map(|description| markdown::lines(description, width)).unwrap_or_default();
     let mut fact = |label: &str, value: Line| {
-        let label = Span::styled(format!("{label:LABEL_WIDTH$}"), style::FAINT);
+        let label = Span::faint(format!("{label:LABEL_WIDTH$}"));
         lines.extend(layout::wrap(&value.after(label), width, LABEL_WIDTH));
     };
     let extras = member.extras();
@@ -34,7 +34,7 @@ pub fn overview(member: Member, link: Option<&Link>, width: usize) -> Vec<Line> 
     }
     if let Some(link) = link.filter(|_| !member.token().is_arm()) {
         let how = if link.is_inferred { " (matched by its names)" } else { "" };
-        fact("ARM type", vec![Span::raw(link.arm_type.clone()), Span::styled(how, style::FAINT)].into());
+        fact("ARM type", vec![Span::raw(link.arm_type.clone()), Span::faint(how)].into());
     }
     let other_names = member.other_names().map(|(namespace, name)| format!("{namespace}:{name}")).join(", ");
     if !other_names.is_empty() {

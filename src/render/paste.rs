@@ -1,11 +1,10 @@
 //! The answer to a pasted line: a sentence per finding, and below it the code to write.
 
-use itertools::Itertools;
-
 use super::layout::count;
 use super::{Line, style};
 use crate::paste::{Diagnosis, Finding, Subject, Successor, TextKind, Verdict, Way};
 use crate::schema::Side;
+use crate::schema::text::some_of;
 
 /// How many of a module's resources are named.
 const MOST_RESOURCES: usize = 4;
@@ -184,10 +183,4 @@ fn way_to(way: &Way) -> String {
         Way::Package { .. } => "comes as a package of its own:".into(),
         Way::NotOffered { .. } => "this release does not offer.".into(),
     }
-}
-
-/// `a, b and 3 more`
-fn some_of(names: &[String], most: usize) -> String {
-    let listed = names.iter().take(most).join(", ");
-    if names.len() > most { format!("{listed} and {} more", names.len() - most) } else { listed }
 }

@@ -28,7 +28,7 @@ pub fn name(node: &Node, roles: Roles) -> Vec<Span<'static>> {
     match node {
         Node::Property(property) if property.is_required() => vec![name, Span::styled(" *", style::REQUIRED)],
         Node::Property(_) => vec![name],
-        Node::Variant(_) => vec![Span::styled("◇ ", style::FAINT), name.also(style::KEYWORD)],
+        Node::Variant(_) => vec![Span::faint("◇ "), name.also(style::KEYWORD)],
     }
 }
 
@@ -60,7 +60,7 @@ pub fn row(mut name: Line, row: Marked, column: usize, width: Option<usize>) -> 
     };
     let line = name.and(cell.spans);
     let gap = layout::blank(start.saturating_sub(line.width()).max(2));
-    layout::truncate(line.and([gap, Span::styled(markdown::first_line(description), style::FAINT)]), limit)
+    layout::truncate(line.and([gap, Span::faint(markdown::first_line(description))]), limit)
 }
 
 /// The type, default and marks, in `width` columns: an enum lists as many values as fit.
@@ -72,21 +72,20 @@ pub fn summary(Marked { node, replaces }: Marked, width: usize) -> Line {
     };
     let replaces = (replaces == Replaces::Yes).then(|| Span::styled("  replaces", style::CHANGED));
     if let Some(constant) = property.constant() {
-        let constant = [Span::styled("always ", style::FAINT), Span::styled(constant.to_string(), style::VALUE)];
+        let constant = [Span::faint("always "), Span::styled(constant.to_string(), style::VALUE)];
         return layout::truncate(constant.into_iter().chain(replaces).collect(), width);
     }
     let mut tail = Line::default();
     if let Some(default) = property.default() {
-        tail.spans.extend([Span::styled("  = ", style::FAINT), Span::styled(default.to_string(), style::VALUE)]);
+        tail.spans.extend([Span::faint("  = "), Span::styled(default.to_string(), style::VALUE)]);
     }
     tail.spans.extend(replaces);
     tail.spans.extend(marks(property).map(|mark| Span::styled(format!("  {mark}"), style::CHANGED)));
     let mut line = Line::from(Span::styled(brief_type(property.ty()), style::TYPE));
     let values = property.ty().enum_values();
     if !values.is_empty() {
-        let values = values.iter().flat_map(|value| {
-            [Span::styled(" | ", style::FAINT), Span::styled(value.value().to_string(), style::VALUE)]
-        });
+        let values =
+            values.iter().flat_map(|value| [Span::faint(" | "), Span::styled(value.value().to_string(), style::VALUE)]);
         line.spans.extend([Span::raw("  ")].into_iter().chain(values.skip(1)));
     }
     let line = layout::truncate(line, width.saturating_sub(tail.width()).max(width / 2));
@@ -161,7 +160,7 @@ pub fn explanation(node: &Node, width: usize) -> Vec<Line> {
     }
     let values = node.ty().enum_values();
     let is_open = node.ty().enums().iter().any(|enumeration| enumeration.is_open());
-    let other = is_open.then(|| Span::styled("or any other string", style::FAINT));
+    let other = is_open.then(|| Span::faint("or any other string"));
     if values.iter().any(|value| value.description().is_some()) {
         for value in values {
             let meaning = value.description().map(|text| Span::raw(format!("  {}", markdown::first_line(text))));

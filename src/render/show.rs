@@ -87,7 +87,7 @@ impl<'d, 'a> Printout<'d, 'a> {
                 Below::Cut => " ▸",
             };
             let mut name = Line::from(layout::blank(2 * (depth + 1)));
-            name.spans.extend(property::name(node, style::PLAIN).into_iter().chain([Span::styled(more, style::FAINT)]));
+            name.spans.extend(property::name(node, style::PLAIN).into_iter().chain([Span::faint(more)]));
             rows.push((name, self.mark(side, &trail, *node)));
             pending.extend(below.branches().iter().rev().map(|branch| (depth + 1, branch)));
         }

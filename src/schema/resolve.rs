@@ -35,11 +35,7 @@ pub enum PathError {
 
 /// The end of a message about something that was not found: `; did you mean a or b?`, or nothing.
 pub fn did_you_mean(nearest: &[impl std::fmt::Display]) -> String {
-    match nearest {
-        [] => String::new(),
-        [only] => format!("; did you mean {only}?"),
-        [others @ .., last] => format!("; did you mean {} or {last}?", others.iter().join(", ")),
-    }
+    if nearest.is_empty() { String::new() } else { format!("; did you mean {}?", text::series(nearest, "or")) }
 }
 
 /// What a path names.

@@ -1,7 +1,7 @@
 //! Text from a schema or a user: matching it, and keeping it from acting on a terminal.
 
 use std::borrow::Cow;
-use std::fmt::Write;
+use std::fmt::{Display, Write};
 
 use itertools::Itertools;
 
@@ -71,6 +71,20 @@ pub fn nearest<T>(typed: &str, candidates: impl IntoIterator<Item = T>, name_of:
     rated.sorted_by_key(|(rating, _)| *rating).take(MOST_SUGGESTED).map(|(_, candidate)| candidate).collect()
 }
 
+/// `a, b or c`, with this word before the last.
+pub fn series(names: &[impl Display], conjunction: &str) -> String {
+    match names {
+        [others @ .., last] if !others.is_empty() => format!("{} {conjunction} {last}", others.iter().join(", ")),
+        _ => names.iter().join(""),
+    }
+}
+
+/// `a, b and 3 more`
+pub fn some_of(names: &[String], most: usize) -> String {
+    let listed = names.iter().take(most).join(", ");
+    if names.len() > most { format!("{listed} and {} more", names.len() - most) } else { listed }
+}
+
 /// Orders two names as their ASCII lower case would be ordered.
 pub fn compare_caseless(a: &str, b: &str) -> std::cmp::Ordering {
     a.bytes().map(|byte| byte.to_ascii_lowercase()).cmp(b.bytes().map(|byte| byte.to_ascii_lowercase()))
@@ -99,6 +113,11 @@ pub fn is_clean(text: &str, allow_line_feeds: bool) -> bool {
         rest = after;
     }
     true
+}
+
+/// Text whose line ends, of any style, are line feeds.
+pub fn with_line_feeds(text: &str) -> String {
+    text.replace("\r\n", "\n").replace('\r', "\n")
 }
 
 /// Text fit for one line: white space becomes a blank, and anything else unsafe becomes U+FFFD.

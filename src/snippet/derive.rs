@@ -15,7 +15,7 @@ use itertools::Itertools;
 use super::value::{Record, Value};
 use crate::arm::{Basis, MAX_FLATTENED, PropertyMap};
 use crate::lineage::{Known, Shapes};
-use crate::schema::text::is_same_name;
+use crate::schema::text::{is_same_name, some_of};
 use crate::schema::{
     ApiVersion, Dialect, ENVELOPE, Enum, EnumValueSpec, Flags, Graph, GraphBuilder, Member, MemberSpec, Naming, Object,
     Property, PropertyExtras, PropertyId, PropertySpec, Shape, Side, Type, TypeId, TypeKey, join_path, path_below,
@@ -84,9 +84,7 @@ impl<'a> Derived<'a> {
         }
         let remark = |what: &str, names: Vec<String>| {
             let names = names.into_iter().unique().collect_vec();
-            let more = names.len().saturating_sub(MOST_NAMED);
-            let rest = if more > 0 { format!(" and {more} more") } else { String::new() };
-            (!names.is_empty()).then(|| format!("Guessed {what}: {}{rest}.", names.iter().take(MOST_NAMED).join(", ")))
+            (!names.is_empty()).then(|| format!("Guessed {what}: {}.", some_of(&names, MOST_NAMED)))
         };
         remark("from ARM's names", paths).into_iter().chain(remark("type names", types)).collect()
     }

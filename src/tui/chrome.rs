@@ -31,7 +31,7 @@ pub fn header(cx: &Context) -> Line {
     let spelled = |name: &'static str, noun: &'static str| {
         let release = Span::styled(cx.release.to_string(), style::STRONG);
         let mut line = Line::from(vec![Span::styled(name, style::HEADING), Span::raw(noun), release]);
-        line.spans.extend(remark.iter().map(|remark| Span::styled(format!(" · {remark}"), style::FAINT)));
+        line.spans.extend(remark.iter().map(|remark| Span::faint(format!(" · {remark}"))));
         line
     };
     let fitting = [spelled(" azx  ", "release "), spelled(" azx ", "")].into_iter().find(|line| line.width() <= room);

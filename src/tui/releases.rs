@@ -131,5 +131,5 @@ fn describe(release: &Release, cx: &Context) -> Line {
         (version.is_some_and(|version| Part::Flags.is_held(Target::Release(version), cx.query.store())), "flags"),
     ];
     let marks = marks.iter().filter(|(applies, _)| *applies).map(|(_, mark)| mark).join(", ");
-    vec![Span::styled(facts, style::FAINT), layout::blank(2), Span::styled(marks, style::VALUE)].into()
+    vec![Span::faint(facts), layout::blank(2), Span::styled(marks, style::VALUE)].into()
 }

@@ -92,8 +92,7 @@ impl Diagnostic {
 
     /// The item's first sentence is the message, and the others help.
     fn of_item(item: &Item, kind: impl ToString) -> Self {
-        let first = item.sentences.iter().take(1);
-        let message = first.flat_map(|first| first.words.iter().chain(&first.code)).cloned().collect();
+        let message = item.sentences.first().map(Sentence::spans).unwrap_or_default();
         let help = item.sentences.iter().skip(1).cloned().collect();
         Self { help, ..Self::new(Level::of_failure(item.is_breaking), kind, message, None) }
     }
@@ -101,6 +100,11 @@ impl Diagnostic {
     fn helping(mut self, words: impl Into<String>) -> Self {
         self.help.push(Sentence { words: vec![Span::raw(words.into())], code: None });
         self
+    }
+
+    /// Its place as `file:line:column`, or else its file.
+    pub fn location(&self) -> Option<String> {
+        self.place.as_ref().map(ToString::to_string).or_else(|| self.file.clone())
     }
 
     pub fn safety(&self) -> Option<Safety> {
@@ -115,7 +119,7 @@ impl Diagnostic {
 
     /// The help as plain text, with code in backticks.
     pub fn advice(&self) -> String {
-        self.help.iter().map(|sentence| plain(&sentence.words) + &plain(sentence.code.as_slice())).join("; ")
+        self.help.iter().map(|sentence| plain(&sentence.spans())).join("; ")
     }
 
     /// The message with its help, as plain text.
@@ -129,10 +133,9 @@ impl Diagnostic {
 
 /// Spans as plain text, with code in backticks.
 pub fn plain(spans: &[Span]) -> String {
-    let is_code = |span: &Span| span.roles.has_any(style::VALUE | style::TYPE);
     spans
         .iter()
-        .map(|span| if is_code(span) { format!("`{}`", span.content) } else { span.content.to_string() })
+        .map(|span| if span.is_code() { format!("`{}`", span.content) } else { span.content.to_string() })
         .collect()
 }
 

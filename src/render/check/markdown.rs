@@ -52,14 +52,14 @@ pub fn markdown(checkup: &Checkup, outputs: Outputs) -> String {
 
 fn item(entry: &[Diagnostic]) -> String {
     let first = &entry[0];
-    let place = first.place.as_ref().map_or_else(|| first.file.clone().unwrap_or_default(), ToString::to_string);
+    let place = first.location().unwrap_or_default();
     let mut item = format!("- {}: {} ({})\n", code(&place), inline(&first.message), first.kind);
     let mut detail = |words: String| _ = writeln!(item, "  - {words}");
     if let Some(excerpt) = first.place.as_ref().and_then(|place| place.excerpt.as_ref()) {
         detail(code([&excerpt.before, &excerpt.marked, &excerpt.after].into_iter().join("").trim()));
     }
     first.used_at.iter().for_each(|place| detail(format!("used at {}", code(&place.to_string()))));
-    first.help.iter().for_each(|sentence| detail(inline(&sentence.words) + &inline(sentence.code.as_slice())));
+    first.help.iter().for_each(|sentence| detail(inline(&sentence.spans())));
     first.fix.iter().for_each(|(safety, action)| detail(format!("`{}` {}", fix_flags(*safety), inline(action))));
     if entry.len() > 1 {
         let places = entry[1..].iter().filter_map(|other| Some(code(&other.place.as_ref()?.to_string())));

@@ -77,7 +77,7 @@ pub fn markdown(report: &Report, outputs: Outputs) -> String {
     if let Some(sentence) = all_clear(report) {
         return sentence + "\n";
     }
-    let write_out = |sentence: Sentence| inline(&sentence.words) + &inline(sentence.code.as_slice());
+    let write_out = |sentence: Sentence| inline(&sentence.spans());
     let mut page = format!("## {PACKAGE} {}\n\n**{}**\n", title(report), verdict(report));
     for (title, _, groups) in sections(report, outputs, fetch_command) {
         _ = write!(page, "\n### {title}\n\n");

@@ -7,6 +7,7 @@ use crate::check::program::Safety;
 use crate::query::check::{CheckedProgram, Checkup, Start};
 use crate::render::layout::{count, thousands};
 use crate::schema::PACKAGE;
+use crate::sdk::case::capitalized;
 
 /// `infra (Python), 2.92.3 → 3.29.0`
 pub fn title(checked: &CheckedProgram) -> String {
@@ -55,7 +56,7 @@ pub fn remarks(checked @ CheckedProgram { program, report, .. }: &CheckedProgram
     remarks.extend((report.silenced > 0).then(|| format!("Comments silence {}.", count(report.silenced, "finding"))));
     // An unreliable start has a diagnostic of its own.
     let stand_in = stand_in(checked).filter(|_| !checked.start.is_unreliable());
-    remarks.extend(stand_in.map(|words| format!("T{}.", &words[1..])));
+    remarks.extend(stand_in.map(|words| capitalized(&words) + "."));
     remarks
 }
 

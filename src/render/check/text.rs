@@ -119,7 +119,7 @@ impl Frame {
         let heading = Line::from(Span::styled(format!("{}[{}]", diagnostic.level, diagnostic.kind), roles));
         let message = [Span::raw(": ")].into_iter().chain(diagnostic.message.iter().cloned());
         let mut lines = layout::wrap_if(heading.and(message.map(|span| span.also(style::STRONG))), self.width, 2);
-        let place = diagnostic.place.as_ref().map(ToString::to_string).or(diagnostic.file.clone());
+        let place = diagnostic.location();
         lines.extend(place.map(|place| self.arrow(&place)));
         lines.extend(diagnostic.place.iter().filter(|place| place.excerpt.is_some()).map(|_| self.gutter("")));
         lines.extend(self.brief(diagnostic));

@@ -35,6 +35,13 @@ pub struct Sentence {
     pub code: Option<Span<'static>>,
 }
 
+impl Sentence {
+    /// Its words and then its code.
+    pub fn spans(&self) -> Vec<Span<'static>> {
+        self.words.iter().chain(&self.code).cloned().collect()
+    }
+}
+
 fn say(text: impl Into<String>) -> Sentence {
     Sentence { words: vec![Span::raw(text.into())], code: None }
 }
@@ -205,14 +212,7 @@ pub fn source_unchecked(subject: &Subject, Unchecked { path, why }: &Unchecked) 
         }
     };
     let words = [lead.words, vec![owner(subject), Span::raw(rest)]].concat();
-    Item {
-        is_breaking: true,
-        effect: Effect::Informational,
-        path: path.clone(),
-        sentences: vec![Sentence { words, code: None }],
-        side: (!path.is_empty()).then_some(Side::Input),
-        in_new: subject.token.clone(),
-    }
+    unchecked_item(path, Sentence { words, code: None }, subject.token.clone())
 }
 
 pub fn unchecked(
@@ -231,13 +231,18 @@ pub fn unchecked(
             Sentence { code: Some(way_to_fetch(own)), ..say(misfit + "; check from its own release, after ") }
         }
     };
+    unchecked_item(path, sentence, resource.token.clone())
+}
+
+fn unchecked_item(path: &str, sentence: Sentence, in_new: Option<Token>) -> Item {
+    let side = (!path.is_empty()).then_some(Side::Input);
     Item {
         is_breaking: true,
         effect: Effect::Informational,
-        path: path.clone(),
+        path: path.to_owned(),
         sentences: vec![sentence],
-        side: (!path.is_empty()).then_some(Side::Input),
-        in_new: resource.token.clone(),
+        side,
+        in_new,
     }
 }
 

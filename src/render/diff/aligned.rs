@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::folding::FoldedTrees;
-use super::wording::{self, Column, Spans, alarm, faint, mark};
+use super::wording::{self, Column, Spans, alarm, mark};
 use crate::diff::{Effect, PairedRow, Status};
 use crate::render::layout::{self, count};
 use crate::render::member::side_title;
@@ -68,7 +68,7 @@ impl FoldedTrees<'_> {
 
 fn one_line([old, new]: [Line; 2], width: usize) -> Line {
     let (left, right) = cell_widths(width);
-    let spans = [layout::fit(old, left).spans, vec![faint(DIVIDER)], layout::fit(new, right).spans];
+    let spans = [layout::fit(old, left).spans, vec![Span::faint(DIVIDER)], layout::fit(new, right).spans];
     layout::truncate(spans.concat().into(), width)
 }
 
@@ -84,7 +84,7 @@ pub(super) fn zip_cells<const N: usize>(cells: [(Line, usize, usize); N]) -> Vec
             let cell = layout::fit(lines.next().unwrap_or_default(), *width);
             cell.spans.into_iter().map(|span| span.also(cell.roles)).collect_vec()
         });
-        Itertools::intersperse(cells, vec![faint(DIVIDER)]).flatten().collect()
+        Itertools::intersperse(cells, vec![Span::faint(DIVIDER)]).flatten().collect()
     };
     (0..height).map(next_line).collect()
 }
@@ -99,13 +99,13 @@ fn fold_cell(rows: &[&PairedRow], width: usize) -> Spans {
         0 => format!("⋯ {} unchanged", rows.len()),
         repeats => format!("⋯ {}, {repeats} changed alike", count(rows.len(), "variant")),
     };
-    vec![layout::blank(indent(rows[0], width)), faint(text)]
+    vec![layout::blank(indent(rows[0], width)), Span::faint(text)]
 }
 
-fn cell(row: &PairedRow, column: Column, arrow: &str, width: usize) -> Spans {
+fn cell(row: &PairedRow, column: Column, arrow: &'static str, width: usize) -> Spans {
     let indent = layout::blank(indent(row, width));
     if let Some(side) = row.heading {
-        return vec![indent, faint(arrow), Span::styled(side_title(Kind::Resource, side), style::STRONG)];
+        return vec![indent, Span::faint(arrow), Span::styled(side_title(Kind::Resource, side), style::STRONG)];
     }
     let Some(node) = [row.old, row.new][column as usize] else {
         let guess = row.changes.iter().flat_map(wording::successor_cell);
@@ -117,7 +117,7 @@ fn cell(row: &PairedRow, column: Column, arrow: &str, width: usize) -> Spans {
         Status::Changed => style::CHANGED,
         Status::ChangedInside | Status::Unchanged => style::PLAIN,
     };
-    let mut spans = vec![indent, faint(if node.has_children() { arrow } else { "  " })];
+    let mut spans = vec![indent, Span::faint(if node.has_children() { arrow } else { "  " })];
     spans.extend(property::name(&node, style::PLAIN).into_iter().map(|span| span.also(role)));
     spans.push(Span::raw("  "));
     spans.extend(facts(row, node, column, width.saturating_sub(spans.iter().map(Span::width).sum())));
@@ -129,7 +129,7 @@ fn facts(row: &PairedRow, node: Node, column: Column, width: usize) -> Spans {
     let room_to_wrap = width.max(20) * ENUM_LINES;
     let changes = row.changes.iter().filter(|_| row.old.is_some() && row.new.is_some());
     let parts = changes.map(|change| wording::cell(change, column));
-    let mut spans = parts.filter(|part| !part.is_empty()).collect_vec().join(&faint(", "));
+    let mut spans = parts.filter(|part| !part.is_empty()).collect_vec().join(&Span::faint(", "));
     if spans.is_empty() {
         spans = property::summary(Marked::alone(node), if row.changes.is_empty() { width } else { room_to_wrap }).spans;
     }

@@ -11,7 +11,7 @@ use super::wording::{description_lead, phrase, whereabouts};
 use super::words;
 use crate::arm::Dialect;
 use crate::diff::{Change, Diff, Entry, Rule};
-use crate::render::{Span, style};
+use crate::render::Span;
 use crate::schema::{PACKAGE, text};
 
 /// GitHub refuses a longer comment or description.
@@ -46,8 +46,7 @@ pub fn code(raw: &str) -> String {
 
 /// Types and values become code spans, and the rest plain text.
 pub fn inline(spans: &[Span]) -> String {
-    let is_code = |span: &Span| span.roles.has_any(style::TYPE | style::VALUE);
-    spans.iter().map(|span| if is_code(span) { code(&span.content) } else { escape(&span.content) }).collect()
+    spans.iter().map(|span| if span.is_code() { code(&span.content) } else { escape(&span.content) }).collect()
 }
 
 /// The summary, then every member, those with breaking changes first. `note` goes below the summary.

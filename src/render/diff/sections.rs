@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use itertools::Itertools;
 
-use super::wording::{Spans, faint, list};
+use super::wording::{Spans, list};
 use crate::diff::{Change, ChangeKind, Detail, Diff, Effect, Entry, Fate, ModuleDiff, NamespaceDiff, Rule};
 use crate::render::Span;
 use crate::render::layout::count;
@@ -46,7 +46,7 @@ pub fn folded_offers<'d>(diff: &'d Diff, offers: Offers) -> Vec<(&'d str, Spans)
         let offering = namespace.entries.iter().filter(|entry| hidden(entry).next().is_some());
         let kinds = offering.map(Entry::kind).sorted().dedup_with_count();
         let members = kinds.map(|(number, kind)| count(number, &kind.to_string())).join(" and ");
-        let words = [list(versions.iter(), usize::MAX), vec![faint(format!(", for {members}"))]].concat();
+        let words = [list(versions.iter(), usize::MAX), vec![Span::faint(format!(", for {members}"))]].concat();
         (!versions.is_empty()).then_some((namespace.name.as_str(), words))
     };
     diff.namespaces.iter().sorted_by_key(|namespace| &namespace.name).filter_map(line).collect()
@@ -120,7 +120,7 @@ pub fn remarks(entry: &Entry, offers: Offers) -> Vec<Spans> {
     let mut lines = Vec::new();
     if entry.echoes_resource {
         let resource = resource_read_by(&entry.token.name).unwrap_or(&entry.token.name);
-        lines.push(vec![faint(format!("its result changes as the outputs of {resource} do"))]);
+        lines.push(vec![Span::faint(format!("its result changes as the outputs of {resource} do"))]);
     }
     for (rule, lead) in [(Rule::ApiVersionAdded, "now offers "), (Rule::ApiVersionRemoved, "no longer offers ")] {
         let changes = entry.changes.iter().filter(|change| change.rule == rule && !offers.hides(change));

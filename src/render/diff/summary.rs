@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::wording::{Spans, alarm, faint, mark, phrase};
+use super::wording::{Spans, alarm, mark, phrase};
 use crate::arm::Dialect;
 use crate::diff::{Counts, Diff, Effect, Entry, Fate, ModuleDiff, NamespaceDiff, Rule};
 use crate::render::layout::{count, thousands};
@@ -19,7 +19,7 @@ fn counts_in_words(counts: Counts) -> Spans {
     ];
     let spans = parts.into_iter().filter(|&(number, ..)| number > 0);
     let spans = spans.map(|(number, what, roles)| Span::styled(format!("{} {what}", thousands(number)), roles));
-    Itertools::intersperse(spans, faint(", ")).collect()
+    Itertools::intersperse(spans, Span::faint(", ")).collect()
 }
 
 fn enumerate<const N: usize>(parts: [(usize, &str); N]) -> String {
@@ -93,7 +93,8 @@ pub fn summary(diff: &Diff) -> Vec<Line> {
     let verdict = Span::styled(verdict, if warns { style::BREAKING } else { style::PLAIN });
     let rows = breakdown(diff);
     let width = rows.iter().map(|(label, _)| label.len()).max().unwrap_or(0);
-    let rows = rows.into_iter().map(|(label, numbers)| vec![faint(format!("  {label:width$}  ")), Span::raw(numbers)]);
+    let rows =
+        rows.into_iter().map(|(label, numbers)| vec![Span::faint(format!("  {label:width$}  ")), Span::raw(numbers)]);
     [vec![verdict]].into_iter().chain(rows).map(Line::from).collect()
 }
 
@@ -165,11 +166,11 @@ pub fn namespace_title(namespace: &NamespaceDiff, name_width: usize) -> Line {
     let mut parts = vec![vec![Span::raw(format!("{:name_width$}", namespace.name))]];
     match counts_in_words(totals) {
         numbers if !numbers.is_empty() => parts.push(numbers),
-        _ if totals.informational > 0 => parts.push(vec![faint("type names or API versions only")]),
+        _ if totals.informational > 0 => parts.push(vec![Span::faint("type names or API versions only")]),
         _ => {}
     }
     if !namespace.modules.is_empty() {
-        parts.push(vec![faint(count(namespace.modules.len(), "explicit version"))]);
+        parts.push(vec![Span::faint(count(namespace.modules.len(), "explicit version"))]);
     }
     Line::from(parts.join(&Span::raw("  "))).after(alarm(totals.breaking + totals.breaking_names > 0))
 }

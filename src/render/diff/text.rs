@@ -6,7 +6,7 @@ use super::aligned::{column_heads, zip_cells};
 use super::folding::FoldedTrees;
 use super::sections::{OFFERS_TITLE, Offers, folded_offers, listed, remarks, sections};
 use super::summary::{entry_title, module_title, summary};
-use super::wording::{self, Column, faint, gutter, mark, phrase};
+use super::wording::{self, Column, gutter, mark, phrase};
 use crate::diff::{Change, Diff, Effect, Entry, align};
 use crate::render::{Line, Span, layout, style};
 
@@ -54,7 +54,7 @@ pub fn text(diff: &Diff, note: Option<&str>, layout: Layout, offers: Offers) -> 
     let mut opening = summary(diff);
     let heading = Span::styled(format!("{} → {}", diff.old, diff.new), style::HEADING);
     opening[0].spans.splice(..0, [heading, Span::raw("  ")]);
-    let opening = opening.into_iter().chain(note.map(|note| faint(note).into()));
+    let opening = opening.into_iter().chain(note.map(|note| Span::faint(note.to_owned()).into()));
     let mut lines: Vec<_> = opening.flat_map(|line| layout.wrap(line, 4)).collect();
     for section in sections(diff, offers) {
         lines.push(Line::default());
@@ -121,7 +121,7 @@ fn lead(change: &Change, path_width: usize) -> Line {
         // A span for each segment, so that a long path wraps at its dots.
         let segments = change.path.split_inclusive('.').map(|segment| Span::styled(segment.to_owned(), path_style));
         let padding = layout::blank(path_width.saturating_sub(change.path.len()));
-        line.spans.extend([faint(format!("{side:6} "))].into_iter().chain(segments).chain([padding]));
+        line.spans.extend([Span::faint(format!("{side:6} "))].into_iter().chain(segments).chain([padding]));
     }
     line
 }

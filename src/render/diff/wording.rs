@@ -14,10 +14,6 @@ pub(super) type Spans = Vec<Span<'static>>;
 /// Longer lists of values or variants end with a count.
 const MAX_LISTED: usize = 6;
 
-pub(super) fn faint(text: impl Into<String>) -> Span<'static> {
-    Span::styled(text.into(), style::FAINT)
-}
-
 pub fn sign(effect: Effect) -> (char, Roles) {
     match effect {
         Effect::Added => ('+', style::ADDED),
@@ -120,7 +116,7 @@ pub fn phrase(change: &Change) -> Vec<Span<'static>> {
 /// `probably now network.subnetId (a guess)`
 fn successor(change: &Change) -> Spans {
     let Some(path) = &change.likely_successor else { return Vec::new() };
-    vec![Span::raw("probably now "), Span::styled(path.to_string(), style::VALUE), faint(" (a guess)")]
+    vec![Span::raw("probably now "), Span::styled(path.to_string(), style::VALUE), Span::faint(" (a guess)")]
 }
 
 /// As [`successor`], for a narrow column: the path has a span for each name, so that it wraps at its dots.
@@ -172,7 +168,7 @@ pub(super) fn whereabouts(change: &Change) -> Spans {
         let places = count(usize::try_from(change.other_places).unwrap_or(usize::MAX), "other place");
         remarks.push(format!("also in {}{places}", if change.recursive { "at least " } else { "" }));
     }
-    Vec::from_iter((!remarks.is_empty()).then(|| faint(format!(" ({})", remarks.join("; ")))))
+    Vec::from_iter((!remarks.is_empty()).then(|| Span::faint(format!(" ({})", remarks.join("; ")))))
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -188,7 +184,7 @@ pub(super) fn cell(change: &Change, column: Column) -> Spans {
     let stressed = |text: &str| Span::styled(text.to_owned(), role | style::DIFFERENCE);
     let value = stressed(&detail(change, own).content);
     let labelled = |label: &'static str| match own {
-        Some(_) => vec![faint(label), value.clone()],
+        Some(_) => vec![Span::faint(label), value.clone()],
         None => vec![stressed(&format!("no {}", label.trim_end()))],
     };
     match change.kind {
@@ -211,11 +207,11 @@ pub(super) fn cell(change: &Change, column: Column) -> Spans {
         ChangeKind::EnumValueAdded | ChangeKind::EnumValueRemoved => {
             let values = if change.values.is_empty() { own.as_slice() } else { &change.values };
             let signed = |value| stressed(&format!("{}{value}", if is_new { '+' } else { '-' }));
-            Itertools::intersperse(values.iter().map(signed), faint(", ")).collect()
+            Itertools::intersperse(values.iter().map(signed), Span::faint(", ")).collect()
         }
         ChangeKind::VariantAdded | ChangeKind::VariantRemoved => labelled("variant "),
-        ChangeKind::EnumConstantRenamed => vec![faint("constant "), faint(value.content)],
-        ChangeKind::TypeRenamed => vec![faint(value.content)],
+        ChangeKind::EnumConstantRenamed => vec![Span::faint("constant "), Span::faint(value.content)],
+        ChangeKind::TypeRenamed => vec![Span::faint(value.content)],
         ChangeKind::TypeChanged if is_new => [vec![value], enum_values(change)].concat(),
         _ if change.rule == Rule::RequiredAdded => vec![value, Span::styled(" required", style::REQUIRED)],
         _ => vec![value],

@@ -1,8 +1,7 @@
 //! What there is to say about a search besides its rows.
 
-use itertools::Itertools;
-
 use crate::render::layout::count;
+use crate::schema::text::series;
 use crate::search::{Elsewhere, Reason, Subject};
 
 /// `release 3.11.0 has containerservice:AgentPool osSKU (value AzureLinux3)`
@@ -17,13 +16,16 @@ pub fn elsewhere(Elsewhere { release, hit, .. }: &Elsewhere) -> String {
 pub fn subject(subject: &Subject) -> String {
     match subject {
         Subject::Namespace { name, resources: Some(resources), moved_to } => {
-            let moved =
-                if moved_to.is_empty() { String::new() } else { format!(" Others moved to {}.", list(moved_to)) };
+            let moved = if moved_to.is_empty() {
+                String::new()
+            } else {
+                format!(" Others moved to {}.", series(moved_to, "and"))
+            };
             format!("{name} is a namespace of {}.{moved}", count(*resources, "resource"))
         }
         Subject::Namespace { name, resources: None, moved_to } => {
             let verb = if moved_to.len() == 1 { "moved to" } else { "was split into" };
-            format!("The namespace {name} {verb} {}.", list(moved_to))
+            format!("The namespace {name} {verb} {}.", series(moved_to, "and"))
         }
         Subject::UnknownArmType { name, is_in_catalog } => match is_in_catalog {
             Some(true) => format!(
@@ -34,13 +36,5 @@ pub fn subject(subject: &Subject) -> String {
             }
             None => format!("Without Azure's catalog, no resource of this release is known to be {name}."),
         },
-    }
-}
-
-/// `a, b and c`
-fn list(names: &[String]) -> String {
-    match names {
-        [others @ .., last] if !others.is_empty() => format!("{} and {last}", others.iter().join(", ")),
-        _ => names.concat(),
     }
 }

@@ -21,7 +21,7 @@ pub fn fitted(line: &str, language: Language, width: usize) -> Vec<Line> {
     let Some(comment) = line.strip_prefix(&marker) else { return highlight(&format!("{line}\n"), language) };
     let lines =
         layout::wrap(&Line::styled(text::clean_line(comment), style::FAINT), width.saturating_sub(marker.len()), 0);
-    lines.into_iter().map(|line| line.after(Span::styled(marker.clone(), style::FAINT))).collect()
+    lines.into_iter().map(|line| line.after(Span::faint(marker.clone()))).collect()
 }
 
 /// A line cut into runs of one role. No generated literal or comment spans two lines.

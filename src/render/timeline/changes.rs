@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{View, faint, joined};
+use super::{View, joined};
 use crate::diff::{Change, ChangeKind, Effect};
 use crate::render::diff::{change_line, phrase, sign};
 use crate::render::{Line, Span, layout, style};
@@ -66,8 +66,8 @@ impl View<'_, '_> {
         let breaking = news.iter().filter(|change| change.breaking).count();
         let alarm = (breaking > 0).then(|| Line::from(Span::styled(format!("{breaking} breaking"), style::BREAKING)));
         let repeated = step.filter(|step| step.repeated > 0 && news.is_empty());
-        let repeated =
-            repeated.map(|step| faint(format!("{}, as in earlier previews", layout::count(step.repeated, "change"))));
+        let repeated = repeated
+            .map(|step| Span::faint(format!("{}, as in earlier previews", layout::count(step.repeated, "change"))));
         let words = |groups: &[Group]| {
             joined(
                 alarm

@@ -70,14 +70,10 @@ pub fn since([api_version, release]: &[Option<FirstSeen>; 2]) -> Option<String> 
     (!points.is_empty()).then(|| format!("since {points}"))
 }
 
-fn faint(text: impl Into<String>) -> Span<'static> {
-    Span::styled(text.into(), style::FAINT)
-}
-
 /// The parts that are not empty, on one line with dots between them.
 fn joined(parts: impl IntoIterator<Item = Line>) -> Line {
     let parts = parts.into_iter().filter(|part| part.width() > 0);
-    parts.flat_map(|part| part.after(faint(" · ")).spans).skip(1).collect()
+    parts.flat_map(|part| part.after(Span::faint(" · ")).spans).skip(1).collect()
 }
 
 impl<'v, 'a> View<'v, 'a> {

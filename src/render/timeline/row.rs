@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{Row, Status, View, faint, joined};
+use super::{Row, Status, View, joined};
 use crate::arm::Dialect;
 use crate::render::{Line, Span, layout, style};
 use crate::schema::Member;
@@ -49,7 +49,7 @@ impl<'v> View<'v, '_> {
             _ => tally.iter().map(|(count, word)| format!("{word} in {count}")).join(", "),
         };
         let last = self.label(positions[positions.len() - 1]);
-        faint(format!("⋯ {} up to {last}: {tally}", layout::count(positions.len(), self.noun())))
+        Span::faint(format!("⋯ {} up to {last}: {tally}", layout::count(positions.len(), self.noun())))
     }
 
     /// What must be said, then the changes in the room that is left, then whatever else fits whole.
@@ -68,14 +68,14 @@ impl<'v> View<'v, '_> {
             .extend(self.other_name(position).filter(|_| !is_respelled).map(|name| Span::raw(format!("as {name}"))));
         essentials.extend(match self.status(position) {
             _ if self.trace.is_some() => None,
-            Status::Unchanged => Some(faint("no change")),
-            Status::Unknown => Some(faint("properties unknown")),
+            Status::Unchanged => Some(Span::faint("no change")),
+            Status::Unknown => Some(Span::faint("properties unknown")),
             _ => None,
         });
         let lead = layout::separated(essentials);
         let gist = self.gist(position, room.saturating_sub(lead.width() + " · ".chars().count()));
         self.asides(position, room).into_iter().fold(joined([lead, gist]), |line, aside| {
-            let longer = joined([line.clone(), faint(aside).into()]);
+            let longer = joined([line.clone(), Span::faint(aside).into()]);
             if longer.width() <= room { longer } else { line }
         })
     }
@@ -107,7 +107,7 @@ impl<'v> View<'v, '_> {
             let fits = joined([long.clone().into(), self.gist(position, 0)]).width() <= room;
             Span::styled(if fits && !point.default_in.is_empty() { long } else { "default".to_owned() }, style::HEADING)
         });
-        default.into_iter().chain((!point.is_offered).then(|| faint("not offered"))).collect()
+        default.into_iter().chain((!point.is_offered).then(|| Span::faint("not offered"))).collect()
     }
 
     /// The API version is named where it is news, or goes with news of a property.
@@ -120,7 +120,7 @@ impl<'v> View<'v, '_> {
         [
             self.is_current(position).then(|| Span::styled("this release", style::HEADING)),
             self.release_remark(position)
-                .or(is_missing.then(|| faint(format!("no such {}", self.timeline.member().kind())))),
+                .or(is_missing.then(|| Span::faint(format!("no such {}", self.timeline.member().kind())))),
             named.map(|version| Span::raw(format!("API {version}"))),
         ]
         .into_iter()

@@ -104,7 +104,7 @@ impl App<'_> {
             (Some(Overlay::Prompt(Prompt { advice: None, .. }) | Overlay::Filter(_)), _) => lines.push(Line::default()),
             (Some(Overlay::Prompt(Prompt { advice: Some(advice), .. })), None) => {
                 let cancel = key_hint(Scope::POPUP.key_for(Action::Back), "cancel  ");
-                lines.push(cancel.and([Span::styled(*advice, style::FAINT)]));
+                lines.push(cancel.and([Span::faint(*advice)]));
             }
             (_, Some(status)) => lines.extend(layout::wrap(status, width, 0)),
             (_, None) => lines.push(chrome::hints(self.scopes(), width)),

@@ -88,7 +88,7 @@ impl Listing {
         let mut lines = Rows::new(hits, &self.query, Some(width)).lines(hits);
         let namespaces = window.filter_map(|row| self.namespaces.get(row.checked_sub(all.len())?));
         lines.extend(namespaces.map(|namespace| {
-            let count = Span::styled(format!(" {}", namespace.resources), style::FAINT);
+            let count = Span::faint(format!(" {}", namespace.resources));
             layout::fit(Line::raw(&namespace.name), width.saturating_sub(count.width())).and([count])
         }));
         lines

@@ -12,6 +12,8 @@ use crate::schema::Token;
 use listing::Listing;
 use recent::Recent;
 
+use crate::schema::text::with_line_feeds;
+
 /// Nobody scrolls further, and the count still covers every match.
 const MAX_HITS: usize = 500;
 
@@ -124,7 +126,7 @@ impl Search {
                 cx.warn(format!("Only the first {} KiB of the paste is read.", MAX_TEXT_BYTES >> 10));
             }
             // A terminal sends each line end of a paste as a carriage return.
-            self.pasted = Some(text[..end].replace("\r\n", "\n").replace('\r', "\n"));
+            self.pasted = Some(with_line_feeds(&text[..end]));
         }
         if self.text() != before {
             self.run(cx);

@@ -171,7 +171,7 @@ pub fn name_of_row(tree: &Tree, position: usize, hidden_levels: usize, lead: Spa
         (true, false) => "▸ ",
     };
     let indent = layout::blank(2 * row.depth.saturating_sub(hidden_levels));
-    let line = Line::from(vec![indent, Span::styled(mark, style::FAINT)]);
+    let line = Line::from(vec![indent, Span::faint(mark)]);
     let roles = if row.is_match { style::MATCH } else { style::PLAIN };
     if let Some(label) = row.subscript.as_ref().map(ToString::to_string).or(row.implicit.map(|own| own.name.to_owned()))
     {
@@ -180,12 +180,11 @@ pub fn name_of_row(tree: &Tree, position: usize, hidden_levels: usize, lead: Spa
     let Some(node) = &row.node else {
         let side = tree.side(position);
         let is_empty = row.is_unfolded && (position + 1 == tree.len() || tree.row(position + 1).depth == 0);
-        let none = (is_empty && tree::children(tree.member().side(side)).is_empty())
-            .then(|| Span::styled("  none", style::FAINT));
+        let none = (is_empty && tree::children(tree.member().side(side)).is_empty()).then(|| Span::faint("  none"));
         return line.and([Span::styled(member::side_title(tree.member().kind(), side), style::STRONG)]).and(none);
     };
     let name = property::name(node, roles);
-    line.and([lead]).and(name).and(row.is_cycle.then(|| Span::styled(" ↻", style::FAINT)))
+    line.and([lead]).and(name).and(row.is_cycle.then(|| Span::faint(" ↻")))
 }
 
 /// The name, the type from `column` on, and the description in a column that no type pushes aside.
@@ -203,7 +202,7 @@ fn table_row(name: Line, marked: Marked, column: usize, width: usize) -> Line {
     let end = if description.is_some() { column + type_width } else { width };
     let line = with_summary(line, marked, end);
     let Some(description) = description else { return line };
-    layout::fit(line, end).and([layout::blank(2), Span::styled(markdown::first_line(description), style::FAINT)])
+    layout::fit(line, end).and([layout::blank(2), Span::faint(markdown::first_line(description))])
 }
 
 /// Adds the type and its marks, up to the column `end`. A list whose type is cut keeps its `[]`.

@@ -76,7 +76,7 @@ impl Pane for FindingsPane<'_, '_> {
             let diff = self.peek.lines(width, height.saturating_sub(source.len()).max(FEWEST_DIFF_LINES));
             [source, diff].concat()
         };
-        let place = diagnostic.place.as_ref().map(ToString::to_string).or(diagnostic.file.clone());
+        let place = diagnostic.location();
         let kind = format!("{}[{}]", diagnostic.level, diagnostic.kind);
         viewport.show(title(crate::schema::text::clean_line(&place.unwrap_or_default()).into_owned(), [kind]), lines)
     }
@@ -91,8 +91,7 @@ fn source_row(diagnostic: &Diagnostic, width: usize) -> Line {
         Some(Safety::Unsafe) => Span::styled(" unsafe fix", style::CHANGED),
         None => Span::default(),
     };
-    let row =
-        Line::from(vec![Span::styled(format!("{line:>5} "), style::FAINT), level]).and(diagnostic.message.clone());
+    let row = Line::from(vec![Span::faint(format!("{line:>5} ")), level]).and(diagnostic.message.clone());
     layout::fit(row, width.saturating_sub(fix.width())).and([fix])
 }
 
@@ -108,7 +107,5 @@ fn source_lines(diagnostic: &Diagnostic, width: usize) -> Vec<Line> {
 
 fn beside(left: Vec<Line>, left_width: usize, right: Vec<Line>) -> Vec<Line> {
     let pairs = left.into_iter().zip_longest(right).map(|pair| pair.or_default());
-    pairs
-        .map(|(left, right)| layout::fit(left, left_width).and([Span::styled(" │ ", style::FAINT)]).and(right.spans))
-        .collect()
+    pairs.map(|(left, right)| layout::fit(left, left_width).and([Span::faint(" │ ")]).and(right.spans)).collect()
 }

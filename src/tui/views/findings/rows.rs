@@ -116,11 +116,7 @@ impl Findings {
             let verdict = Span::styled(summary::verdict(checked), render::verdict_roles(checked.fails()));
             let remarks = clean_line(&summary::remarks(checked).join(" ")).into_owned();
             let language = (checkup.programs.len() > 1).then(|| format!("{}: ", checked.program.language.title()));
-            Line::from(vec![
-                Span::raw(language.unwrap_or_default()),
-                verdict,
-                Span::styled(format!(" {remarks}"), style::FAINT),
-            ])
+            Line::from(vec![Span::raw(language.unwrap_or_default()), verdict, Span::faint(format!(" {remarks}"))])
         });
         let still = format!(
             "{} from before the fix still to settle. The source as it is now has:",

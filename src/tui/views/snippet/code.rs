@@ -35,8 +35,7 @@ impl<'a> SnippetView<'a> {
         let shown = |line: &str| fitted(line, language, width);
         let examples = self.examples.as_ref().ok().filter(|_| !self.shows_examples);
         let below = examples.into_iter().flat_map(|examples| {
-            let rule =
-                hint(Action::Examples, "shows them all").after(Span::styled("── upstream's examples · ", style::FAINT));
+            let rule = hint(Action::Examples, "shows them all").after(Span::faint("── upstream's examples · "));
             let examples = examples.lines().flat_map(shown).map(|line| Line { roles: style::FAINT, ..line });
             [Line::default(), rule].into_iter().chain(examples)
         });

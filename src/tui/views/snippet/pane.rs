@@ -82,7 +82,7 @@ impl SnippetPane<'_, '_> {
         }
         let names = editor.sheet().ok()?.names().collect_vec();
         let own = names.iter().position(|&(id, _)| id == editor.id())?;
-        let counter = Span::styled(format!("{}/{} ", own + 1, names.len()), style::FAINT);
+        let counter = Span::faint(format!("{}/{} ", own + 1, names.len()));
         let mut room = (width / 2).saturating_sub(counter.width());
         let before = names[..own]
             .iter()
@@ -103,13 +103,13 @@ impl SnippetPane<'_, '_> {
             let start = editor.starter().map(|starter| format!("starter: {}", starter.name));
             let start = start.or(editor.is_minimal().then(|| "minimal".to_owned()));
             let name = Line::from_iter(name.spans.into_iter().map(|span| span.also(style::STRONG)));
-            return (name, Span::styled(start.unwrap_or_default(), style::FAINT));
+            return (name, Span::faint(start.unwrap_or_default()));
         };
         let input = editor.input(&tree.turns(position)).ok();
         let tick = if input.as_ref().is_some_and(|input| input.is_included) {
             Span::styled("✓ ", style::ADDED)
         } else {
-            Span::styled("· ", style::FAINT)
+            Span::faint("· ")
         };
         let value = match (input.and_then(|input| input.value).zip(editor.sheet().ok()), node) {
             (Some(_), _) if row.is_unfolded => Span::default(),
@@ -121,7 +121,7 @@ impl SnippetPane<'_, '_> {
                     roles,
                 )
             }
-            (None, Node::Property(property)) => Span::styled(property::brief_type(property.ty()), style::FAINT),
+            (None, Node::Property(property)) => Span::faint(property::brief_type(property.ty())),
             (None, Node::Variant(_)) => Span::default(),
         };
         (properties::name_of_row(tree, position, hidden_levels.max(1), tick), value)

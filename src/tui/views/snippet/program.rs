@@ -6,6 +6,7 @@ use super::{Answer, Question, SnippetView};
 use crate::query::editor::Start;
 use crate::query::snippet::language_for;
 use crate::render::markdown;
+use crate::schema::text::with_line_feeds;
 use crate::tui::prelude::*;
 
 const MINIMAL: &str = "minimal";
@@ -22,7 +23,7 @@ impl<'a> SnippetView<'a> {
                 ensure!(!listed.is_empty(), no_program());
                 let position = listed.iter().position(|own| own.id == self.editor.id()).unwrap_or(0);
                 let choices = listed.into_iter().map(|own| {
-                    let apart = (!own.is_in_program).then(|| Span::styled("  not in the program", style::FAINT));
+                    let apart = (!own.is_in_program).then(|| Span::faint("  not in the program"));
                     let remark = Line::from(Span::styled(own.token.short(), style::TYPE)).and(apart);
                     Choice::new(own.name, remark, Command::Answer(Answer::GoTo(own.id)))
                 });
@@ -58,7 +59,7 @@ impl<'a> SnippetView<'a> {
         let release = self.editor.provider(cx.release)?;
         let language = language_for(release, in_sight.or(cx.project_language()));
         // A terminal sends each line end of a paste as a carriage return.
-        let json = json.replace("\r\n", "\n").replace('\r', "\n");
+        let json = with_line_feeds(json);
         let summary = self.editor.paste(&json, release, language, words).context("cannot convert the paste")?;
         self.shows_examples = false;
         cx.overlay = None;
