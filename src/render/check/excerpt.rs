@@ -13,7 +13,7 @@ use crate::source::{FileId, Location, Outline};
 
 /// How much of a line is looked at on each side of the place, and of the place itself, in bytes.
 const REACH: usize = 400;
-const QUOTES: [char; 3] = ['"', '\'', '`'];
+pub(super) const QUOTES: [char; 3] = ['"', '\'', '`'];
 const TAB: &str = "    ";
 
 /// The first line of a place, in three parts. It has no control characters, and may be cut at either end.
@@ -159,7 +159,7 @@ fn overlapping(places: &[Location], line: &Range<usize>) -> impl Iterator<Item =
 }
 
 /// A string without its quotes and a prefix such as `f` or `$@`. A scalar of YAML may have none.
-fn inside_quotes(text: &str, string: &Range<usize>) -> Range<usize> {
+pub(super) fn inside_quotes(text: &str, string: &Range<usize>) -> Range<usize> {
     let whole = &text[string.clone()];
     let unprefixed = whole.trim_start_matches(['f', 'r', 'b', 'u', 'F', 'R', 'B', 'U', '$', '@']);
     match unprefixed.chars().next().filter(|first| QUOTES.contains(first) && whole.len() - unprefixed.len() <= 2) {

@@ -8,11 +8,12 @@ use std::ops::Range;
 use itertools::Itertools;
 use similar::{Algorithm, ChangeTag, capture_diff_slices};
 
+use super::excerpt::{QUOTES, inside_quotes};
 use crate::query::check::{CheckedProgram, FileId};
 use crate::snippet::secret::{holds_secret, is_secret_name, stands_in_for_secret};
 
 const CONTEXT: usize = 3;
-const QUOTES: [char; 3] = ['"', '\'', '`'];
+
 /// A shorter secret would also be found inside words that have nothing to do with it.
 const SHORTEST_SOUGHT: usize = 6;
 
@@ -102,7 +103,7 @@ fn secrets<'t>(text: &'t str, source: Option<(&CheckedProgram, FileId)>) -> Vec<
     };
     let is_resource_name =
         |inside: &str| uses.iter().flat_map(|uses| &uses.calls).any(|call| call.name.as_deref() == Some(inside));
-    let strings = strings.into_iter().map(|string| inside_quotes(text, string)).filter(|inside| {
+    let strings = strings.into_iter().map(|string| inside_quotes(text, &string)).filter(|inside| {
         let value = &text[inside.clone()];
         holds_secret(value)
             || (!is_harmless(value) && (is_named_so(text, inside) || looks_random(value)) && !is_resource_name(value))
@@ -135,14 +136,6 @@ fn values(text: &str) -> Vec<Range<usize>> {
             .chain(Some(line).filter(|line| !line.contains(QUOTES) && holds_secret(line)))
     });
     pieces.map(range).collect()
-}
-
-fn inside_quotes(text: &str, string: Range<usize>) -> Range<usize> {
-    let whole = &text[string.clone()];
-    let Some(quote) = whole.find(QUOTES).filter(|&prefix| prefix <= 2) else { return string };
-    let inside = whole[quote..].trim_start_matches(QUOTES);
-    let start = string.end - inside.len();
-    start..start + inside.trim_end_matches(QUOTES).len()
 }
 
 /// A reference to a secret, or a path of the SDK.

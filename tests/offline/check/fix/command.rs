@@ -113,6 +113,14 @@ fn a_diff_shows_no_secret() {
 }
 
 #[test]
+fn a_diff_masks_all_of_a_yaml_scalar_that_has_a_quote_in_it() {
+    let program =
+        "name: farm\nruntime: yaml\nresources:\n  b:\n    type: azure-native:garden:Hive\n    password: Zq'hunter22\n";
+    let ran = upgrade(&repository(&[("Pulumi.yaml", program)]), &["--from", "3.90.0", "--diff"]);
+    assert!(ran.stdout.contains("password: …\n"), "{}{}", ran.stdout, ran.stderr);
+}
+
+#[test]
 fn a_diff_leaves_out_a_secret_that_it_can_do_without() {
     let pins = format!("--index-url https://me:hunter22@example.com\n{PIN}");
     let program = format!("{PROGRAM}\npassword = 'hunter22'\n");
