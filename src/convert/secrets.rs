@@ -5,10 +5,9 @@
 use foldhash::HashSet;
 
 use super::data::{Data, Piece, Text};
-use crate::snippet::secret::{holds_secret, is_secret_name, is_value_name, marks_value_secret, stands_in_for_secret};
-
-/// A shorter secret would also be found inside words that have nothing to do with it.
-const SHORTEST_SOUGHT: usize = 6;
+use crate::snippet::secret::{
+    SHORTEST_SOUGHT, holds_secret, is_secret_name, is_value_name, marks_value_secret, stands_in_for_secret,
+};
 
 #[derive(Default)]
 pub struct Secrets {

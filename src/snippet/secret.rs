@@ -64,6 +64,8 @@ const KEY_LENGTHS: [usize; 2] = [44, 88];
 /// That of a key of Azure AI services or API Management.
 const HEXADECIMAL_KEY_LENGTH: usize = 32;
 const SHORTEST_BEARER_TOKEN: usize = 16;
+/// A shorter secret would also be found inside words that have nothing to do with it.
+pub const SHORTEST_SOUGHT: usize = 6;
 
 /// A text value with all that is known of its place.
 #[derive(Clone, Copy)]
@@ -180,6 +182,23 @@ pub fn holds_secret(text: &str) -> bool {
         || text.split([' ', '=', '"']).any(|word| word.starts_with("eyJ") && word.matches('.').count() == 2)
         || words_of(text).any(|word| is_token(word) || is_password(word) || is_random(word))
         || assigns_secret(text)
+}
+
+/// Whether any word of a text is the name of a secret.
+pub fn has_secret_name(text: &str) -> bool {
+    text.split(|c: char| !c.is_alphanumeric() && !"_-".contains(c)).any(is_secret_name)
+}
+
+/// Whether a text is one word of the kind that people choose as a password, or tools make as a key.
+/// It takes more for a secret than [`holds_secret`] does, for where hiding too much costs little.
+pub fn looks_random(word: &str) -> bool {
+    let has = |test: fn(char) -> bool| word.contains(test);
+    let is_mixed = has(char::is_lowercase) && has(char::is_uppercase) && has(char::is_numeric);
+    let is_hexadecimal = word.len() >= 32 && word.chars().all(|c| c.is_ascii_hexdigit());
+    let has_sign = word.contains(['!', '#', '%', '&', '*', '+', '?', '^', '@', '~']);
+    let changes = word.chars().tuple_windows().filter(|(a, b): &(char, char)| a.is_numeric() != b.is_numeric()).count();
+    let is_one_word = word.len() >= 8 && !word.contains(char::is_whitespace) && !word.contains("://");
+    is_one_word && (is_hexadecimal || (is_mixed && (has_sign || (word.len() >= 20 && changes >= 6))))
 }
 
 fn words_of(text: &str) -> impl Iterator<Item = &str> + Clone {

@@ -10,12 +10,9 @@ use similar::{Algorithm, ChangeTag, capture_diff_slices};
 
 use super::excerpt::{QUOTES, inside_quotes};
 use crate::query::check::{CheckedProgram, FileId};
-use crate::snippet::secret::{holds_secret, is_secret_name, stands_in_for_secret};
+use crate::snippet::secret::{SHORTEST_SOUGHT, has_secret_name, holds_secret, looks_random, stands_in_for_secret};
 
 const CONTEXT: usize = 3;
-
-/// A shorter secret would also be found inside words that have nothing to do with it.
-const SHORTEST_SOUGHT: usize = 6;
 
 #[derive(Debug, Default)]
 pub struct Patch {
@@ -144,10 +141,6 @@ fn is_harmless(value: &str) -> bool {
     is_expression || stands_in_for_secret(value) || value.contains("azure-native")
 }
 
-fn has_secret_name(text: &str) -> bool {
-    text.split(|c: char| !c.is_alphanumeric() && !"_-".contains(c)).any(is_secret_name)
-}
-
 /// Whether the key, variable or label that a string belongs to is a secret's, as in `password="…"`,
 /// `get("dbPassword", "…")`, or `name: "API_KEY"` on the line beside `value: "…"`.
 fn is_named_so(text: &str, inside: &Range<usize>) -> bool {
@@ -167,15 +160,4 @@ fn is_named_so(text: &str, inside: &Range<usize>) -> bool {
     let neighbours = parts.chain(lines.take(2)).chain(after.lines().take(2));
     has_secret_name(own)
         || (is_unnamed && neighbours.take(if own.trim().is_empty() { 1 } else { usize::MAX }).any(has_secret_name))
-}
-
-/// Whether a text is one word of the kind that people choose as a password, or tools make as a key.
-fn looks_random(word: &str) -> bool {
-    let has = |test: fn(char) -> bool| word.contains(test);
-    let is_mixed = has(char::is_lowercase) && has(char::is_uppercase) && has(char::is_numeric);
-    let is_hexadecimal = word.len() >= 32 && word.chars().all(|c| c.is_ascii_hexdigit());
-    let has_sign = word.contains(['!', '#', '%', '&', '*', '+', '?', '^', '@', '~']);
-    let changes = word.chars().tuple_windows().filter(|(a, b): &(char, char)| a.is_numeric() != b.is_numeric()).count();
-    let is_one_word = word.len() >= 8 && !word.contains(char::is_whitespace) && !word.contains("://");
-    is_one_word && (is_hexadecimal || (is_mixed && (has_sign || (word.len() >= 20 && changes >= 6))))
 }
