@@ -39,11 +39,7 @@ impl Context {
 
     /// What the files around the working folder say.
     pub fn detection(&self) -> Option<&Detection> {
-        let detect = || {
-            let active_environment = std::env::var_os("VIRTUAL_ENV").filter(|folder| !folder.is_empty());
-            project::detect(&std::env::current_dir().ok()?, active_environment.map(Into::into))
-        };
-        self.detection.get_or_init(detect).as_ref()
+        self.detection.get_or_init(|| project::detect_in_shell(&std::env::current_dir().ok()?)).as_ref()
     }
 
     pub fn project(&self) -> Option<&Project> {

@@ -74,11 +74,7 @@ fn read(file: &Path, label: &str) -> Result<String> {
         let is_bicep = file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("bicep"));
         if is_bicep { Box::new(io::Cursor::new(bicep::build(file)?)) } else { Box::new(opened) }
     };
-    let mut bytes = Vec::new();
-    decode::utf8(source)
-        .take(MAX_BYTES as u64 + 1)
-        .read_to_end(&mut bytes)
-        .with_context(|| format!("cannot read {label}"))?;
+    let bytes = decode::read_utf8(source, MAX_BYTES).with_context(|| format!("cannot read {label}"))?;
     ensure!(bytes.len() <= MAX_BYTES, "{label} is over the limit of {} MB; convert it in parts", MAX_BYTES >> 20);
     ensure!(!bytes.starts_with(b"PK\x03\x04"), "{label} is a zip archive; unpack it and convert its template.json");
     String::from_utf8(bytes).map_err(|error| {

@@ -1,6 +1,6 @@
 //! `azx search`
 
-use std::io::{self, IsTerminal, Read};
+use std::io::{self, IsTerminal};
 use std::num::NonZeroUsize;
 
 use anyhow::{Context as _, Result, ensure};
@@ -72,9 +72,7 @@ pub fn run(args: Args, context: &Context, output: &mut Output) -> Result<Outcome
 
 fn read_standard_input() -> Result<String> {
     ensure!(!io::stdin().is_terminal(), "standard input is a terminal; pipe a message into `azx search -`");
-    let mut bytes = Vec::new();
-    let mut limited = decode::utf8(io::stdin().lock()).take(MAX_TEXT_BYTES as u64 + 1);
-    limited.read_to_end(&mut bytes).context("cannot read standard input")?;
+    let bytes = decode::read_utf8(io::stdin().lock(), MAX_TEXT_BYTES).context("cannot read standard input")?;
     ensure!(
         bytes.len() <= MAX_TEXT_BYTES,
         "standard input is over the limit of {} KiB; pass only the lines with the error",

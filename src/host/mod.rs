@@ -9,6 +9,10 @@ pub mod rewrite;
 pub mod sources;
 pub mod stack;
 
+use std::path::Path;
+
+use crate::store;
+
 /// A file's text, from UTF-8 or from what its byte order mark says. Carriage returns alone become line
 /// feeds, since every parser would take such a file for one line.
 fn decode(bytes: &[u8]) -> String {
@@ -16,7 +20,12 @@ fn decode(bytes: &[u8]) -> String {
     if text.contains('\n') { text.into_owned() } else { text.replace('\r', "\n") }
 }
 
-/// An environment variable, unless it is empty.
+/// As [`store::variable`], as text.
 fn variable(name: &str) -> Option<String> {
-    Some(std::env::var_os(name)?.to_string_lossy().into_owned()).filter(|value| !value.is_empty())
+    Some(store::variable(name)?.to_string_lossy().into_owned())
+}
+
+/// The nearest folder, this one or one above it, that is the top of a git repository.
+fn repository_top(folder: &Path) -> Option<&Path> {
+    folder.ancestors().find(|above| above.join(".git").exists())
 }

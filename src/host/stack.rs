@@ -24,10 +24,8 @@ pub fn open(path: &Path) -> Result<Stack> {
 
 /// The source may be compressed, as a local backend's checkpoints are. `label` names it in errors.
 pub fn read(source: impl Read, label: &str) -> Result<Stack> {
-    let mut json = Vec::new();
-    let read =
-        decode::decompressed(source).and_then(|plain| decode::utf8(plain).take(MAX_BYTES + 1).read_to_end(&mut json));
-    read.map_err(decode::explain).with_context(|| format!("cannot read {label}"))?;
+    let read = decode::decompressed(source).and_then(|plain| decode::read_utf8(plain, MAX_BYTES as usize));
+    let json = read.map_err(decode::explain).with_context(|| format!("cannot read {label}"))?;
     ensure!(json.len() as u64 <= MAX_BYTES, too_large(label));
     Stack::parse(&json).map_err(|why| anyhow!("{label} is not a Pulumi stack export ({why}); {REMEDY}"))
 }

@@ -38,6 +38,13 @@ pub fn utf8(stream: impl Read) -> impl Read {
     DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(stream)
 }
 
+/// Reads a stream as [`utf8`]. It stops one byte past `limit`, so that the caller can tell what is too long.
+pub fn read_utf8(stream: impl Read, limit: usize) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    utf8(stream).take(limit as u64 + 1).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
 /// Words an error from reading a [`decompressed`] stream, which is not always damage.
 pub fn explain(error: io::Error) -> anyhow::Error {
     let xz = error.get_ref().and_then(|cause| cause.downcast_ref());

@@ -77,14 +77,15 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
     write().map_err(|error| write_error(path, error))
 }
 
+pub fn is_disk_full(error: &io::Error) -> bool {
+    matches!(error.kind(), io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded | io::ErrorKind::FileTooLarge)
+}
+
 pub(super) fn write_error(path: &Path, error: io::Error) -> anyhow::Error {
     let path = path.display();
-    match error.kind() {
-        io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded | io::ErrorKind::FileTooLarge => {
-            anyhow!("the disk is full, so {path} was not written; free some space and try again")
-        }
-        _ => {
-            anyhow!("cannot write {path}: {error}; choose a folder that you can write (AZX_CACHE_DIR sets the cache's)")
-        }
+    if is_disk_full(&error) {
+        anyhow!("the disk is full, so {path} was not written; free some space and try again")
+    } else {
+        anyhow!("cannot write {path}: {error}; choose a folder that you can write (AZX_CACHE_DIR sets the cache's)")
     }
 }

@@ -44,7 +44,8 @@ impl Locations {
     }
 }
 
-fn variable(name: &str) -> Option<OsString> {
+/// An environment variable, unless it is empty.
+pub fn variable(name: &str) -> Option<OsString> {
     env::var_os(name).filter(|value| !value.is_empty())
 }
 

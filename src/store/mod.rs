@@ -19,8 +19,8 @@ use itertools::Itertools;
 use rayon::prelude::*;
 
 pub use cache::{Cache, Saved};
-pub use disk::{PARTIAL_PREFIX, sweep, write_atomically};
-pub use locations::Locations;
+pub use disk::{PARTIAL_PREFIX, is_disk_full, sweep, write_atomically};
+pub use locations::{Locations, variable};
 use memo::Memo;
 use pack::{Descriptions, Effort, Pack, Pool};
 pub use pack::{Modules, Name};

@@ -41,7 +41,7 @@ pub struct Plugin {
 
 /// Where Pulumi keeps its plugins and schemas.
 pub fn pulumi_home() -> Option<PathBuf> {
-    let named = std::env::var_os("PULUMI_HOME").filter(|folder| !folder.is_empty()).map(PathBuf::from);
+    let named = crate::store::variable("PULUMI_HOME").map(PathBuf::from);
     named.or_else(|| Some(std::env::home_dir()?.join(".pulumi")))
 }
 

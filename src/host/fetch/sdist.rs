@@ -77,6 +77,6 @@ fn python_path_with_hook(scratch: &Path) -> Result<std::ffi::OsString> {
     let folder = scratch.join("hook");
     fs::create_dir_all(&folder)?;
     fs::write(folder.join("sitecustomize.py"), KEEP_DOWNLOADS)?;
-    let own = std::env::var_os("PYTHONPATH").filter(|paths| !paths.is_empty());
+    let own = crate::store::variable("PYTHONPATH");
     Ok(std::env::join_paths([folder].into_iter().chain(own.iter().flat_map(std::env::split_paths)))?)
 }

@@ -90,6 +90,11 @@ impl fmt::Display for Required {
     }
 }
 
+/// As [`detect`], with the virtual environment that this process was started in.
+pub fn detect_in_shell(start: &Path) -> Option<Detection> {
+    detect(start, crate::store::variable("VIRTUAL_ENV").map(PathBuf::from))
+}
+
 /// The nearest project in or above `start`. `active_environment` is the shell's Python virtual environment.
 pub fn detect(start: &Path, active_environment: Option<PathBuf>) -> Option<Detection> {
     let files = Files::default();
@@ -191,6 +196,6 @@ fn fits(exact: &Required, declared: Option<&Required>) -> bool {
 
 /// A folder and those above it, as far as the top of its repository.
 fn within_repository(folder: &Path) -> Vec<&Path> {
-    let top = folder.ancestors().position(|folder| folder.join(".git").exists());
-    folder.ancestors().take(top.map_or(usize::MAX, |top| top + 1)).collect()
+    let top = super::repository_top(folder);
+    folder.ancestors().take_while(|above| top.is_none_or(|top| above.starts_with(top))).collect()
 }

@@ -7,6 +7,7 @@ use std::path::Path;
 use std::process::{Command, Output, Stdio};
 use std::{ffi, io};
 
+use crate::host::repository_top;
 use crate::schema::text::clean_line;
 
 /// Why git could not restore a file. It displays as what follows the file's name.
@@ -25,7 +26,7 @@ pub enum Unsaved {
 /// `None` if the last commit has this text for the file, line ends aside, which git may convert.
 pub fn unsaved(file: &Path, text: &str) -> Option<Unsaved> {
     let folder = file.parent().unwrap_or(file);
-    if !folder.ancestors().any(|above| above.join(".git").exists()) {
+    if repository_top(folder).is_none() {
         return Some(Unsaved::NoRepository);
     }
     let mut object = ffi::OsString::from("HEAD:./");

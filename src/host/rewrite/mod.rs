@@ -63,11 +63,8 @@ impl Change {
     }
 
     fn refusal(&self, error: io::Error) -> Refusal {
-        use io::ErrorKind::{FileTooLarge, QuotaExceeded, StorageFull};
-        match error.kind() {
-            StorageFull | QuotaExceeded | FileTooLarge => Refusal::DiskFull(shown_path(&self.path)),
-            _ => Refusal::Unwritable(shown_path(&self.path), error),
-        }
+        let path = shown_path(&self.path);
+        if store::is_disk_full(&error) { Refusal::DiskFull(path) } else { Refusal::Unwritable(path, error) }
     }
 
     /// The file's bytes, if they still hold the text that was read.

@@ -103,7 +103,8 @@ impl Search {
     fn add(&mut self, mut path: PathBuf) {
         let folder = if path.is_dir() { &path } else { path.parent().unwrap_or(&path) }.to_owned();
         // In any runtime but `yaml`, the project file stands for its project.
-        let is_yaml = || detect(&folder).is_some_and(|found| found.project.language == Some(Language::Yaml));
+        let is_yaml =
+            || project::detect_in_shell(&folder).is_some_and(|found| found.project.language == Some(Language::Yaml));
         if walk::is_project_file(&path) && !is_yaml() {
             path = folder.clone();
         }
@@ -172,7 +173,7 @@ impl Search {
         if files.iter().all(|(_, content)| content.is_none()) || !files.iter().any(|(file, _)| self.is_asked(file)) {
             return None;
         }
-        let detection = match detect(folder) {
+        let detection = match project::detect_in_shell(folder) {
             Some(own) if own.project.folder == folder && own.project.language == Some(language) => own,
             // Such a `Pulumi.yaml` has the SDK's name in its configuration, and holds no program.
             Some(other)
@@ -236,8 +237,4 @@ fn content_if_user(file: &Path) -> Option<Content> {
         Content::Generated => false,
         Content::Unread { may_use_sdk, .. } => *may_use_sdk,
     })
-}
-
-fn detect(folder: &Path) -> Option<Detection> {
-    project::detect(folder, super::variable("VIRTUAL_ENV").map(Into::into))
 }

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use ignore::WalkBuilder;
 
 use crate::host::project::PROJECT_FILES;
+use crate::host::repository_top;
 use crate::sdk::Language;
 
 /// The files that hold a program of the `yaml` runtime.
@@ -66,7 +67,7 @@ impl Listing {
             return;
         }
         // Outside a repository a `.gitignore` still counts, but not one further up, which may be about anything.
-        let is_in_repository = root.ancestors().any(|folder| folder.join(".git").exists());
+        let is_in_repository = repository_top(root).is_some();
         let walker = WalkBuilder::new(root)
             .hidden(false)
             .ignore(false)
