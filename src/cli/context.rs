@@ -79,8 +79,7 @@ impl Context {
 
     /// What the project uses, if no held release is that.
     pub fn unmet_requirement(&self) -> Option<&Requirement> {
-        let is_unmet = matches!(self.default_release().ok()?.reason, Reason::Nearest | Reason::MajorNotHeld(_));
-        self.required().filter(|_| is_unmet).map(|required| &required.version)
+        Some(&self.required()?.version).filter(|wanted| self.query().is_unmet(wanted))
     }
 
     /// What the project uses, if that is newer than any release held.

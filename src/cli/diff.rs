@@ -49,13 +49,6 @@ pub struct Args {
     /// Exit with 1 if any change is reported
     #[arg(long)]
     exit_code: bool,
-
-    #[command(flatten)]
-    format: FormatArgs,
-}
-
-#[derive(clap::Args)]
-struct FormatArgs {
     /// How to write the result
     #[arg(long, value_enum, default_value_t)]
     format: Format,
@@ -71,12 +64,6 @@ enum Format {
     Text,
     Markdown,
     Json,
-}
-
-impl FormatArgs {
-    fn chosen(&self) -> Format {
-        if self.json { Format::Json } else { self.format }
-    }
 }
 
 pub fn run(args: Args, context: &Context, output: &mut Output) -> Result<Outcome> {
@@ -96,7 +83,8 @@ pub fn run(args: Args, context: &Context, output: &mut Output) -> Result<Outcome
         diff = diff.narrowed(&DiffFilters { breaking_only: true, ..DiffFilters::default() });
     }
     let offers = if args.offers { Offers::Listed } else { Offers::suiting(&diff) };
-    match args.format.chosen() {
+    let format = if args.json { Format::Json } else { args.format };
+    match format {
         Format::Text => {
             let layout = Layout::choose(output.width(), &diff);
             output.lines(text(&diff, note.as_deref(), layout, offers))?;

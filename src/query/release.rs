@@ -74,6 +74,12 @@ impl<'a> Query<'a> {
         Ok(self.store.get(id).or_else(|error| self.store.find_part(id).ok_or(error))?)
     }
 
+    /// Whether no held release meets a project's requirement.
+    pub fn is_unmet(self, requirement: &Requirement) -> bool {
+        let chosen = self.default_release(Some(requirement));
+        chosen.is_ok_and(|chosen| matches!(chosen.reason, Reason::Nearest | Reason::MajorNotHeld(_)))
+    }
+
     /// The held release that suits a project's requirement best.
     ///
     /// With 2.92.3, 3.8.0 and 3.10.1 held, `^3.0.0` gives 3.10.1. 3.9.0 gives 3.8.0, because an earlier

@@ -220,15 +220,7 @@ fn check<'a>(
     to: Option<&'a Release>,
     mut masked: Vec<Diagnostic>,
 ) -> Result<(Checked, Findings)> {
-    let mut checkup = Checkup { to: to.map(|to| to.id().clone()), unread: found.unread, ..Checkup::default() };
-    let mut detections = Vec::new();
-    for sources in found.projects {
-        let checked = query.check_program(sources.program, from, to)?;
-        if checked.may_use_sdk() {
-            checkup.programs.push(checked);
-            detections.push(sources.detection);
-        }
-    }
+    let (checkup, detections) = found.check(query, from, to, Err)?;
     if !masked.is_empty() {
         for current in checkup.programs.iter().flat_map(|checked| diagnostic::risks(checked, &[])) {
             let same = masked.iter().rposition(|earlier| earlier.is_same_finding(&current));

@@ -4,7 +4,6 @@ use super::fetch::machine;
 use super::prelude::*;
 use crate::host::fetch::machine::LocalSource;
 use crate::host::fetch::{Part, Source, Target};
-use crate::query::release::Reason;
 use crate::schema::Requirement;
 use crate::store::PackOrigin;
 
@@ -88,9 +87,7 @@ pub fn pick_new<'a>(old: &'a Release, cx: &mut Context<'a>) {
 
 /// What the project uses, if no held release is that.
 fn unmet_requirement<'c>(cx: &'c Context) -> Option<&'c Requirement> {
-    let wanted = &cx.required()?.version;
-    let reason = cx.query.default_release(Some(wanted)).ok()?.reason;
-    matches!(reason, Reason::Nearest | Reason::MajorNotHeld(_)).then_some(wanted)
+    Some(&cx.required()?.version).filter(|wanted| cx.query.is_unmet(wanted))
 }
 
 /// Tells of a project whose release is not held or not understood, or else of a damaged pack, or else of a

@@ -144,28 +144,13 @@ fn check_source(
     releases: Releases,
     context: &Context,
 ) -> Result<(Checkup<'static>, Vec<Detection>)> {
-    let mut checkup = Checkup { to: releases.to.map(|to| to.id().clone()), ..Checkup::default() };
-    let mut detections = Vec::new();
-    if paths.is_empty() {
-        return Ok((checkup, detections));
-    }
-    let found = sources::find(paths, Path::new("."))?;
-    checkup.unread = found.unread;
-    for sources::Sources { detection, program } in found.projects {
-        if releases.from.is_none() {
-            detection.problems.iter().for_each(|problem| output::warn(&format!("{problem}; --from names the release")));
-        }
-        let folder = program.folder.clone();
-        match context.query().check_program(program, releases.from, releases.to) {
-            Ok(checked) if checked.may_use_sdk() => {
-                checkup.programs.push(checked);
-                detections.push(detection);
-            }
-            Ok(_) => {}
-            Err(error) => checkup.refused.push(Refused { folder, message: remedy::explain(&error) }),
+    let found = if paths.is_empty() { sources::Found::default() } else { sources::find(paths, Path::new("."))? };
+    if releases.from.is_none() {
+        for problem in found.projects.iter().flat_map(|sources| &sources.detection.problems) {
+            output::warn(&format!("{problem}; --from names the release"));
         }
     }
-    Ok((checkup, detections))
+    found.check(context.query(), releases.from, releases.to, |error| Ok(remedy::explain(&error)))
 }
 
 fn is_standard_input(path: &Path) -> bool {

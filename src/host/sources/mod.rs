@@ -14,11 +14,14 @@ use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::project::{self, Detection};
-use crate::query::check::{Program, SourceFile, Unread, UnreadCause};
+use crate::query::check::{Checkup, Program, Refused, SourceFile, Unread, UnreadCause};
 use crate::sdk::Language;
 use crate::source::mentions_sdk;
 use read::Content;
 use walk::{Listing, language_of};
+
+use crate::query::Query;
+use crate::store::Release;
 
 /// In one language of one project.
 const MAX_FILES: usize = 20_000;
@@ -29,6 +32,34 @@ pub struct Found {
     /// By folder. A project that has the SDK's name in none of its files is left out.
     pub projects: Vec<Sources>,
     pub unread: Vec<Unread>,
+}
+
+impl Found {
+    /// Checks each program. The second result has the project of each program in the checkup.
+    ///
+    /// `explain` words why a program cannot be checked, or gives the error back to end the whole check.
+    pub fn check<'a>(
+        self,
+        query: Query<'a>,
+        from: Option<&'a Release>,
+        to: Option<&'a Release>,
+        explain: impl Fn(anyhow::Error) -> Result<String>,
+    ) -> Result<(Checkup<'static>, Vec<Detection>)> {
+        let mut checkup = Checkup { to: to.map(|to| to.id().clone()), unread: self.unread, ..Checkup::default() };
+        let mut detections = Vec::new();
+        for Sources { detection, program } in self.projects {
+            let folder = program.folder.clone();
+            match query.check_program(program, from, to) {
+                Ok(checked) if checked.may_use_sdk() => {
+                    checkup.programs.push(checked);
+                    detections.push(detection);
+                }
+                Ok(_) => {}
+                Err(error) => checkup.refused.push(Refused { folder, message: explain(error)? }),
+            }
+        }
+        Ok((checkup, detections))
+    }
 }
 
 /// A program, and the project that it is in. The paths of its files start from that project's folder.

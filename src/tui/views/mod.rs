@@ -56,9 +56,9 @@ pub trait Pane {
 pub enum DetailRoom {
     None,
     Usual,
-    /// And the lines that a short list leaves empty.
+    /// Half of the screen, and the lines that a short list leaves empty.
     Half,
-    /// Also the lines that a short list leaves empty.
+    /// The usual room, and the lines that a short list leaves empty.
     AllThatIsSpare,
 }
 

@@ -138,8 +138,9 @@ impl<'a> SnippetView<'a> {
         let input = self.selected(page)?;
         if input.is_required() {
             cx.say(format!("{} is required, so it stays.", input.path));
+            return Ok(());
         }
-        if input.is_required() { Ok(()) } else { self.editor.edit(input.remove()?) }
+        self.editor.edit(input.remove()?)
     }
 
     fn enter_value(&mut self, page: &mut Page<'a>, cx: &mut Context<'a>) -> Result<()> {
