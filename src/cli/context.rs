@@ -2,7 +2,7 @@
 
 use std::sync::{Once, OnceLock};
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 
 use super::output;
 use crate::host::fetch::Target;
@@ -10,7 +10,7 @@ use crate::host::project::{self, Detection, Project, Required};
 use crate::query::Query;
 use crate::query::release::{DefaultRelease, Reason, ReleaseSpec};
 use crate::query::snippet::Language;
-use crate::schema::Requirement;
+use crate::schema::{ReleaseId, Requirement};
 use crate::store::{Cache, Locations, Release, Store};
 
 pub struct Context {
@@ -70,7 +70,10 @@ impl Context {
         if let Some(required) = self.newer_requirement().filter(|_| *spec == ReleaseSpec::Latest) {
             bail!(ahead(required, "`latest` is not known"));
         }
-        self.resolve(spec)
+        let release = self.resolve(spec)?;
+        let is_release = matches!(release.id(), ReleaseId::Provider(_)) || release.is_part();
+        ensure!(is_release, "{spec} is not a release of the provider; name one like 3.29.0");
+        Ok(release)
     }
 
     fn required(&self) -> Option<&Required> {

@@ -51,10 +51,6 @@ pub fn run(args: Args, context: &Context, output: &mut Output) -> Result<Outcome
     if let Some(path) = &args.stack {
         let to = context.resolve_to_check(&args.to.unwrap_or(ReleaseSpec::Latest))?;
         let from = args.from.map(|spec| context.resolve_to_check(&spec)).transpose()?;
-        ensure!(
-            !to.is_catalog() && from.is_none_or(|from| !from.is_catalog()),
-            "--from and --to take releases of the provider, such as 3.29.0"
-        );
         app = app.with_stack(stack::open(path)?, from, to);
     }
     let exit = tui::run(app)?;

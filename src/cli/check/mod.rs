@@ -15,7 +15,6 @@ use crate::host::{sources, stack};
 use crate::query::check::{CheckedStack, Checkup, Refused, Stack};
 use crate::query::release::ReleaseSpec;
 use crate::render::check::{Outputs, annotations, markdown, nothing_found, sarif, text};
-use crate::schema::ReleaseId;
 use crate::schema::text::clean_line;
 use crate::store::Release;
 
@@ -131,11 +130,7 @@ pub fn run(args: Args, context: &Context, output: &mut Output) -> Result<Outcome
 }
 
 fn resolve<'a>(spec: Option<&ReleaseSpec>, context: &'a Context) -> Result<Option<&'a Release>> {
-    let Some(spec) = spec else { return Ok(None) };
-    let release = context.resolve_to_check(spec)?;
-    let is_release = matches!(release.id(), ReleaseId::Provider(_)) || release.is_part();
-    ensure!(is_release, "{spec} is not a release of the provider; name one like 3.29.0");
-    Ok(Some(release))
+    spec.map(|spec| context.resolve_to_check(spec)).transpose()
 }
 
 /// Reads and checks the programs at `paths`. The second result has the project of each checked program.
