@@ -1,7 +1,7 @@
-//! The value that people call a function for, where no starter says which it is.
+//! The texts among a member's outputs, and the one that people call a function for where no starter says so.
 
-use super::secret;
-use crate::schema::{Kind, Member, Shape, Type, join_path};
+use super::{path, secret};
+use crate::schema::{Kind, Member, Property, Shape, Type, join_path};
 use crate::sdk::words;
 
 /// How many objects deep it is looked for.
@@ -16,26 +16,39 @@ pub fn wanted_result(function: Member) -> Option<String> {
     if function.kind() != Kind::Function || reads_resource {
         return None;
     }
-    let mut paths = Vec::new();
-    collect(function.outputs(), "", function.name(), DEPTH, &mut paths);
-    paths
-        .into_iter()
-        .min_by_key(|path| (path.starts_with("alias"), !path.contains("rimary"), path.matches('.').count()))
+    let is_key = |output: &TextOutput| {
+        matches!(output.property.ty().shape(), Shape::String) && secret::is_secret(output.property, output.owner)
+    };
+    let paths = text_outputs(function, DEPTH).into_iter().filter(is_key).map(|output| output.path);
+    paths.min_by_key(|path| (path.starts_with("alias"), !path.contains("rimary"), path.matches('.').count()))
 }
 
-fn collect(ty: Type, parent: &str, owner: &str, depth: usize, paths: &mut Vec<String>) {
-    match ty.shape() {
-        Shape::Array(item) => collect(item, &format!("{parent}[0]"), owner, depth, paths),
-        Shape::Object(object) if depth > 0 => {
-            for property in object.properties() {
-                let path = join_path(parent, property.name());
-                if matches!(property.ty().shape(), Shape::String) && secret::is_secret(property, owner) {
-                    paths.push(path);
-                } else {
-                    collect(property.ty(), &path, property.name(), depth - 1, paths);
-                }
-            }
+/// An output that is text, or a list of it.
+pub struct TextOutput<'a> {
+    /// It goes into each list's first item: `keys[0].value`.
+    pub path: String,
+    pub property: Property<'a>,
+    /// The name of the property or the member that holds it.
+    owner: &'a str,
+}
+
+/// Those that lie at most `depth` objects deep.
+pub fn text_outputs(member: Member, depth: usize) -> Vec<TextOutput> {
+    let mut found = Vec::new();
+    collect(member.outputs(), "", member.name(), depth, &mut found);
+    found
+}
+
+fn collect<'a>(holder: Type<'a>, parent: &str, owner: &'a str, depth: usize, found: &mut Vec<TextOutput<'a>>) {
+    let (Shape::Object(object), Some(depth)) = (holder.shape(), depth.checked_sub(1)) else { return };
+    for property in object.properties() {
+        let (mut ty, mut path) = (property.ty(), join_path(parent, property.name()));
+        while let Shape::Array(item) = ty.shape() {
+            (ty, path) = (item, path::item(&path, 0));
         }
-        _ => {}
+        match ty.shape() {
+            Shape::String => found.push(TextOutput { path, property, owner }),
+            _ => collect(ty, &path, property.name(), depth, found),
+        }
     }
 }

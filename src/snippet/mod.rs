@@ -33,6 +33,7 @@ mod write;
 
 pub use compose::{Draft, Needs, compose};
 pub use error::SnippetError;
+pub use export::text_outputs;
 pub use generic::generic_resource;
 pub use placeholder::{parse as parse_value, takes_any_text};
 pub use program::{Declaration, Export, Program};

@@ -8,10 +8,11 @@ use super::input::{Layout, Subscript};
 use super::replay::Replayed;
 use super::work::{ItemId, Standing};
 use crate::query::member::implicit_outputs;
-use crate::schema::{Shape, Type};
+use crate::schema::Shape;
 use crate::snippet::value::{Dynamic, Node, Part, Value};
 use crate::snippet::{
-    Declaration, Needs, Program, Record, Request, Selection, Setting, check_is_written, compose, path, warning,
+    Declaration, Needs, Program, Record, Request, Selection, Setting, check_is_written, compose, path, text_outputs,
+    warning,
 };
 
 /// How many names down the outputs on offer go.
@@ -75,7 +76,9 @@ impl<'a> Sheet<'a> {
         for (_, declaration) in self.ids.iter().zip(&self.program.declarations).filter(|&(&other, _)| other != id) {
             let shape = declaration.subject.shape();
             let mut own = implicit_outputs(shape).map(|own| (own.name.to_owned(), Some(own.description))).collect_vec();
-            text_outputs(shape.outputs(), "", None, OUTPUT_DEPTH, &mut own);
+            own.extend(
+                text_outputs(shape, OUTPUT_DEPTH).into_iter().map(|text| (text.path, text.property.description())),
+            );
             let rank = |path: &str| (path != "id", path != "name", path.matches('.').count());
             let own = own.into_iter().unique_by(|(path, _)| path.clone());
             outputs.extend(own.map(|(path, about)| (rank(&path), format!("{}.{path}", declaration.name), about)));
@@ -154,27 +157,6 @@ fn warning_for(declaration: &Declaration, path: &str, setting: &Setting) -> Opti
     let change = declaration.subject.checked_change(&Request { path, setting: Some(setting.clone()) }).ok()?;
     let unwritten = check_is_written(&change, declaration).err().map(|error| error.to_string());
     unwritten.or_else(|| warning(&change, declaration))
-}
-
-/// The paths to text below a type, going into each list's first item.
-fn text_outputs<'a>(
-    ty: Type<'a>,
-    path: &str,
-    about: Option<&'a str>,
-    depth: usize,
-    found: &mut Vec<(String, Option<&'a str>)>,
-) {
-    match ty.shape() {
-        Shape::String => found.push((path.to_owned(), about)),
-        Shape::Array(item) => text_outputs(item, &path::item(path, 0), about, depth, found),
-        Shape::Object(object) if depth > 0 => {
-            for property in object.properties() {
-                let path = crate::schema::join_path(path, property.name());
-                text_outputs(property.ty(), &path, property.description(), depth - 1, found);
-            }
-        }
-        _ => {}
-    }
 }
 
 impl Layout {
