@@ -5,7 +5,7 @@ use std::fmt;
 use itertools::Itertools;
 
 use super::excerpt::{Excerpt, Masker};
-use super::outline::{Outputs, kind_of, sections};
+use super::outline::{Outputs, sections};
 use super::stack::fetch_command;
 use super::summary;
 use super::wording::{self, Item, Sentence};
@@ -184,7 +184,7 @@ pub fn of_program(checked: &CheckedProgram) -> Vec<Diagnostic> {
     });
     let unchecked = report.unchecked.iter().enumerate().map(|(position, (subject, unchecked))| {
         let item = wording::source_unchecked(subject, unchecked);
-        placer.about(Listed::Unchecked(position), subject, item, kind_of(unchecked))
+        placer.about(Listed::Unchecked(position), subject, item, unchecked.why.to_string())
     });
     let unparsed = report.uses.unparsed.iter().map(|unparsed| {
         let place = placer.place(unparsed.at, "");

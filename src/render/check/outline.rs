@@ -4,7 +4,7 @@ use foldhash::HashMap;
 use itertools::Itertools;
 
 use super::wording::{self, Item, WayToFetch};
-use crate::check::{Affected, Finding, Report, Risk, Severity, Unchecked};
+use crate::check::{Affected, Finding, Report, Risk, Severity};
 use crate::render::layout::{count, thousands};
 use crate::render::{Roles, style};
 use crate::schema::PACKAGE;
@@ -110,18 +110,15 @@ pub fn sections<'r>(
             group(
                 report,
                 |affected| &affected.unchecked,
-                |unchecked, affected| (wording::unchecked(unchecked, affected, way_to_fetch), kind_of(unchecked)),
+                |unchecked, affected| {
+                    (wording::unchecked(unchecked, affected, way_to_fetch), unchecked.why.to_string())
+                },
             ),
         ),
         ("Worth a look", style::HEADING, of(Severity::Note)),
         ("Outputs that are gone, in case the program reads them", style::HEADING, gone_outputs),
     ];
     sections.into_iter().filter(|(.., groups)| !groups.is_empty())
-}
-
-/// Its `why` in JSON.
-pub fn kind_of(unchecked: &Unchecked) -> String {
-    heck::AsKebabCase(format!("{:?}", unchecked.why)).to_string()
 }
 
 fn group<'r, T: Eq + std::hash::Hash + 'r>(
