@@ -3,7 +3,7 @@
 use anyhow::Result;
 use itertools::Itertools;
 
-use super::inquiry::{Inquiry, Turn, has_member};
+use super::inquiry::{Inquiry, Transition, has_member};
 use super::name::{Lookup, renaming};
 use super::reference::{Origin, Reference};
 use super::{Finding, Subject, Verdict, Way};
@@ -47,14 +47,14 @@ impl<'a> Inquiry<'a> {
         if let Some(explicit) = self.release.member(&token)?.filter(|_| reference.origin != Origin::Template) {
             return Ok(vec![self.present_member(reference, explicit)]);
         }
-        let turn = self.turn(|release| has_member(release, &token));
-        let Some(turn) = turn.filter(|_| matches!(reference.origin, Origin::Package | Origin::Bare)) else {
+        let transition = self.transition(|release| has_member(release, &token));
+        let Some(transition) = transition.filter(|_| matches!(reference.origin, Origin::Package | Origin::Bare)) else {
             return Ok(vec![self.at_version(member, version)?]);
         };
         // The name may since have gone to another resource.
-        let old = Vec::from_iter(turn.holder().member(&token)?);
-        let now = self.counterparts(turn.holder(), &old)?.first().copied().unwrap_or(member);
-        Ok(vec![module_turn(token.module(), turn), self.at_version(now, version)?])
+        let old = Vec::from_iter(transition.holder().member(&token)?);
+        let now = self.counterparts(transition.holder(), &old)?.first().copied().unwrap_or(member);
+        Ok(vec![module_transition(token.module(), transition), self.at_version(now, version)?])
     }
 
     /// Nothing if neither an explicit-version module nor the namespace itself leads to a member.
@@ -70,9 +70,9 @@ impl<'a> Inquiry<'a> {
             let exists = Verdict::Exists { since: self.since(has_module) };
             return Ok(vec![Finding::new(Subject::Module { name }, exists).leading_to(members_in(self.release))]);
         }
-        let turn = self.turn(has_module).filter(|_| reference.origin != Origin::AddedPackage);
-        let mut members = match turn {
-            Some(turn) => self.counterparts(turn.holder(), &members_in(turn.holder()))?,
+        let transition = self.transition(has_module).filter(|_| reference.origin != Origin::AddedPackage);
+        let mut members = match transition {
+            Some(transition) => self.counterparts(transition.holder(), &members_in(transition.holder()))?,
             None => Vec::new(),
         };
         if members.is_empty() {
@@ -82,7 +82,7 @@ impl<'a> Inquiry<'a> {
             members.retain(|member| member.api_versions().contains(&version));
         }
         let ways = self.commonest_per_namespace(members).into_iter().map(|member| self.at_version(member, version));
-        turn.map(|turn| Ok(module_turn(name, turn))).into_iter().chain(ways).collect()
+        transition.map(|transition| Ok(module_transition(name, transition))).into_iter().chain(ways).collect()
     }
 
     pub fn refused_version(
@@ -154,6 +154,6 @@ impl<'a> Inquiry<'a> {
     }
 }
 
-fn module_turn(name: String, turn: Turn) -> Finding {
-    Finding::new(Subject::Module { name }, renaming(turn, Vec::new()))
+fn module_transition(name: String, transition: Transition) -> Finding {
+    Finding::new(Subject::Module { name }, renaming(transition, Vec::new()))
 }

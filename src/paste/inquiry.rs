@@ -19,12 +19,12 @@ pub(super) struct Inquiry<'a> {
 
 /// The nearest release that has what this one lacks.
 #[derive(Clone, Copy)]
-pub(super) enum Turn<'a> {
+pub(super) enum Transition<'a> {
     Comes(&'a Release),
     Gone { last: &'a Release, first_without: &'a Release },
 }
 
-impl<'a> Turn<'a> {
+impl<'a> Transition<'a> {
     pub fn holder(self) -> &'a Release {
         let (Self::Comes(holder) | Self::Gone { last: holder, .. }) = self;
         holder
@@ -40,13 +40,13 @@ impl<'a> Inquiry<'a> {
     }
 
     /// A later release counts first, since an upgrade is the way to it.
-    pub fn turn(self, has: impl Fn(&'a Release) -> bool) -> Option<Turn<'a>> {
+    pub fn transition(self, has: impl Fn(&'a Release) -> bool) -> Option<Transition<'a>> {
         let (earlier, later) = self.around();
         if let Some(first) = later.iter().find(|other| has(other)) {
-            return Some(Turn::Comes(first));
+            return Some(Transition::Comes(first));
         }
         let last = earlier.iter().rposition(has)?;
-        Some(Turn::Gone { last: &earlier[last], first_without: earlier.get(last + 1).unwrap_or(self.release) })
+        Some(Transition::Gone { last: &earlier[last], first_without: earlier.get(last + 1).unwrap_or(self.release) })
     }
 
     /// The release from which something that this one has was there without a break, if that is known.

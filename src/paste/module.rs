@@ -3,7 +3,7 @@
 use anyhow::Result;
 use itertools::Itertools;
 
-use super::inquiry::{Inquiry, Turn, has_member, namespace_in, rarity};
+use super::inquiry::{Inquiry, Transition, has_member, namespace_in, rarity};
 use super::name::renaming;
 use super::reference::{Origin, Reference};
 use super::{Finding, Subject, Successor, TextKind, Verdict};
@@ -38,15 +38,15 @@ impl<'a> Inquiry<'a> {
             }
             return Ok(findings);
         }
-        Ok(vec![match self.turn(has_module) {
-            Some(Turn::Gone { last, first_without }) => {
+        Ok(vec![match self.transition(has_module) {
+            Some(Transition::Gone { last, first_without }) => {
                 let removed = Verdict::Removed { release: first_without.id().clone(), likely_successor: None };
                 self.split(namespace, last, first_without)?.unwrap_or(Finding::new(about, removed))
             }
-            Some(Turn::Comes(later)) => {
+            Some(Transition::Comes(later)) => {
                 let members = self.commonest_per_namespace(self.counterparts(later, &later.members(namespace)?)?);
                 let here = members.iter().map(|member| member.namespace().to_owned()).collect_vec();
-                let verdict = renaming(Turn::Comes(later), here);
+                let verdict = renaming(Transition::Comes(later), here);
                 let imports = members.iter().filter_map(|&member| self.import(member, None)).collect_vec();
                 Finding::new(about, verdict).writing(imports).leading_to(members)
             }

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use itertools::Itertools;
 
-use super::inquiry::{Inquiry, Turn, has_member};
+use super::inquiry::{Inquiry, Transition, has_member};
 use super::reference::{Origin, Reference};
 use super::types::places_of_type;
 use super::{Finding, Subject, TextKind, Verdict};
@@ -141,20 +141,21 @@ impl<'a> Inquiry<'a> {
         let mut findings = Vec::from_iter(ambiguity(members.len()));
         for member in members.into_iter().take(MOST_CANDIDATES) {
             let token = member.token();
-            let turn = self.turn(|release| has_member(release, &token)).unwrap_or(Turn::Comes(holder));
+            let transition =
+                self.transition(|release| has_member(release, &token)).unwrap_or(Transition::Comes(holder));
             let versioned = Token { version: reference.version, ..token.clone() };
-            let old = turn.holder().member(&versioned)?.or(turn.holder().member(&token)?).unwrap_or(member);
-            let now = self.counterparts(turn.holder(), &[old])?;
+            let old = transition.holder().member(&versioned)?.or(transition.holder().member(&token)?).unwrap_or(member);
+            let now = self.counterparts(transition.holder(), &[old])?;
             let names = now.iter().map(|member| member.token().short()).collect_vec();
-            let verdict = match turn {
-                Turn::Gone { last, first_without } if now.is_empty() => self.removal(old, last, first_without)?,
-                Turn::Gone { first_without, .. } => {
+            let verdict = match transition {
+                Transition::Gone { last, first_without } if now.is_empty() => self.removal(old, last, first_without)?,
+                Transition::Gone { first_without, .. } => {
                     // The new name may come a release after the old one went.
                     let arrival = self.since(|release| has_member(release, &now[0].token()));
                     let gone = first_without.id().clone();
                     Verdict::Moved { release: arrival.filter(|arrival| *arrival > gone).unwrap_or(gone), to: names }
                 }
-                Turn::Comes(_) => renaming(turn, names),
+                Transition::Comes(_) => renaming(transition, names),
             };
             let mut finding = Finding::new(Subject::Member { token }, verdict).leading_to(now.clone());
             let way = reference.version.zip(now.first()).map(|(version, &now)| self.at_version(now, version));
@@ -172,7 +173,7 @@ impl<'a> Inquiry<'a> {
         let (_, later) = self.around();
         if let Some(newest) = later.last()
             && let [back] = Moves::between(self.store, last, newest).counterparts(old)?[..]
-            && let Some(Turn::Comes(release)) = self.turn(|release| has_member(release, &back.token()))
+            && let Some(Transition::Comes(release)) = self.transition(|release| has_member(release, &back.token()))
         {
             return Ok(Verdict::Added { release: release.id().clone(), name: Some(back.token().short()) });
         }
@@ -184,15 +185,15 @@ pub(super) fn ambiguity(candidates: usize) -> Option<Finding> {
     (candidates > 1).then(|| Finding::new(Subject::Package, Verdict::Ambiguous { candidates }))
 }
 
-/// What a turn means for something that has these other names in this release, if any.
-pub(super) fn renaming(turn: Turn, names: Vec<String>) -> Verdict {
-    match turn {
-        Turn::Comes(release) if names.is_empty() => Verdict::Added { release: release.id().clone(), name: None },
-        Turn::Comes(release) => Verdict::LaterName { release: release.id().clone(), here: names },
-        Turn::Gone { first_without, .. } if names.is_empty() => {
+/// What a transition means for something that has these other names in this release, if any.
+pub(super) fn renaming(transition: Transition, names: Vec<String>) -> Verdict {
+    match transition {
+        Transition::Comes(release) if names.is_empty() => Verdict::Added { release: release.id().clone(), name: None },
+        Transition::Comes(release) => Verdict::LaterName { release: release.id().clone(), here: names },
+        Transition::Gone { first_without, .. } if names.is_empty() => {
             Verdict::Removed { release: first_without.id().clone(), likely_successor: None }
         }
-        Turn::Gone { first_without, .. } => Verdict::Moved { release: first_without.id().clone(), to: names },
+        Transition::Gone { first_without, .. } => Verdict::Moved { release: first_without.id().clone(), to: names },
     }
 }
 

@@ -4,7 +4,7 @@ use anyhow::Result;
 use itertools::Itertools;
 
 use super::forms::Form;
-use super::inquiry::{Inquiry, Turn};
+use super::inquiry::{Inquiry, Transition};
 use super::name::{MOST_CANDIDATES, ambiguity, renaming};
 use super::reference::Reference;
 use super::types::Place;
@@ -142,9 +142,9 @@ impl<'a> Inquiry<'a> {
         let Place { member, side, .. } = *place;
         let about = place.about(side, &trace.path);
         let mut findings = Vec::new();
-        if let Some(turn) = self.turn(|release| is_in(timeline, trace, side, release)) {
-            let finding = Finding::new(about.clone(), renaming(turn, Vec::new()));
-            if let Turn::Gone { last, first_without } = turn
+        if let Some(transition) = self.transition(|release| is_in(timeline, trace, side, release)) {
+            let finding = Finding::new(about.clone(), renaming(transition, Vec::new()));
+            if let Transition::Gone { last, first_without } = transition
                 && let Some(old) =
                     timeline.releases.iter().find(|point| point.release == last).and_then(|point| point.member)
                 && let Some(was) = PathSearch::new(&[old.side(side)], &trace.path, Spelling::Any).found()

@@ -4,7 +4,7 @@ use anyhow::Result;
 use itertools::Itertools;
 
 use super::forms::Form;
-use super::inquiry::{Inquiry, Turn, namespace_in, rarity};
+use super::inquiry::{Inquiry, Transition, namespace_in, rarity};
 use super::name::{MOST_CANDIDATES, ambiguity, renaming};
 use super::part::takes;
 use super::reference::{Origin, Reference};
@@ -183,15 +183,15 @@ impl<'a> Inquiry<'a> {
     fn absent_type(self, reference: &Reference, holder: &'a Release, place: &Place<'a>) -> Result<Finding> {
         let lacks = |release: &Release| places_of_type(release, reference).is_ok_and(|places| places.is_empty());
         let (earlier, later) = self.around();
-        // Between the holder and this release, bisection finds where it turns.
-        let turn = match earlier.iter().position(|release| release == holder) {
+        // Between the holder and this release, bisection finds the transition.
+        let transition = match earlier.iter().position(|release| release == holder) {
             Some(start) => {
                 let end = start + earlier[start..].partition_point(|release| !lacks(release));
-                Turn::Gone { last: holder, first_without: earlier.get(end).unwrap_or(self.release) }
+                Transition::Gone { last: holder, first_without: earlier.get(end).unwrap_or(self.release) }
             }
             None => {
                 let up_to_holder = &later[..later.iter().position(|release| release == holder).unwrap_or(0)];
-                Turn::Comes(later.get(up_to_holder.partition_point(lacks)).unwrap_or(holder))
+                Transition::Comes(later.get(up_to_holder.partition_point(lacks)).unwrap_or(holder))
             }
         };
         let user = self.counterparts(holder, &[place.member])?.first().copied();
@@ -206,10 +206,10 @@ impl<'a> Inquiry<'a> {
             shapes.retain(|&shape| Some(type_name(shape)) == place.shape.map(type_name));
         }
         let (Some(user), Some(&shape)) = (user, shapes.first()) else {
-            return Ok(Finding::new(place.subject(), renaming(turn, Vec::new())));
+            return Ok(Finding::new(place.subject(), renaming(transition, Vec::new())));
         };
         let name = self.sdk_type_name(user, place.side, shape);
-        let finding = Finding::new(place.subject(), renaming(turn, vec![format!("{}.{name}", user.namespace())]));
+        let finding = Finding::new(place.subject(), renaming(transition, vec![format!("{}.{name}", user.namespace())]));
         let import = self.import(user, None).filter(|_| user.namespace() != place.member.namespace());
         Ok(finding.writing(import).leading_to_path(user, place.side, &place.path))
     }

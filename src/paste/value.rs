@@ -49,9 +49,11 @@ impl<'a> Inquiry<'a> {
             finding.input_to_write.iter_mut().for_each(|(_, input)| *input += &format!("={}", text_of(value.value())));
             return Ok(vec![finding.of_value(value, enumeration)]);
         }
-        let turn = self.turn(has).and_then(|turn| Some((turn, in_release(turn.holder())?)));
-        let mut findings =
-            Vec::from_iter(turn.map(|(turn, value)| Finding::new(about(value), renaming(turn, Vec::new()))));
+        let transition =
+            self.transition(has).and_then(|transition| Some((transition, in_release(transition.holder())?)));
+        let mut findings = Vec::from_iter(
+            transition.map(|(transition, value)| Finding::new(about(value), renaming(transition, Vec::new()))),
+        );
         let at_version = |at: usize| in_shape(timeline.versions[at].shape.ok()?.member);
         let in_other_version = (0..timeline.versions.len()).find_map(at_version);
         if let Some(value) = in_other_version {
@@ -63,7 +65,7 @@ impl<'a> Inquiry<'a> {
             findings.push(Finding::new(place.subject(), verdict));
         }
         let findings = findings.into_iter().map(|finding| finding.leading_to_path(member, side, path));
-        Ok(match turn.map(|(_, value)| value).or(in_other_version) {
+        Ok(match transition.map(|(_, value)| value).or(in_other_version) {
             Some(value) => findings.map(|finding| finding.of_value(value, enumeration)).collect(),
             None => findings.collect(),
         })

@@ -30,12 +30,12 @@ impl Subscript {
 
 /// A row on the way down a tree. An item or an entry has the node of its collection.
 #[derive(Clone)]
-pub struct Turn<'a> {
+pub struct TreeStep<'a> {
     pub node: tree::Node<'a>,
     pub subscript: Option<Subscript>,
 }
 
-impl Turn<'_> {
+impl TreeStep<'_> {
     /// Its path, given that of the row above.
     pub fn path(&self, parent: &str) -> String {
         match (&self.subscript, self.node) {
@@ -100,7 +100,7 @@ pub struct Input<'e, 'a> {
     pub value: Option<&'e Node<'a>>,
     ty: Type<'a>,
     /// `None` at the top.
-    turn: Option<Turn<'a>>,
+    step: Option<TreeStep<'a>>,
     /// The object whose properties are the rows below.
     record: Option<&'e Record<'a>>,
     /// What has to be done before the row can be set, such as to choose its variant.
@@ -116,7 +116,7 @@ impl<'e, 'a> Input<'e, 'a> {
             is_included: true,
             value: None,
             ty: declaration.subject.shape().inputs(),
-            turn: None,
+            step: None,
             record: Some(&declaration.inputs),
             reach: Vec::new(),
             sheet,
@@ -124,9 +124,9 @@ impl<'e, 'a> Input<'e, 'a> {
         }
     }
 
-    pub(super) fn enter(mut self, turn: &Turn<'a>) -> Self {
+    pub(super) fn enter(mut self, step: &TreeStep<'a>) -> Self {
         self.reach = self.opened();
-        let value = match (&turn.subscript, turn.node, self.value.map(|node| &node.value)) {
+        let value = match (&step.subscript, step.node, self.value.map(|node| &node.value)) {
             (Some(Subscript::Index(index)), _, Some(Value::List(_, items))) => items.get(*index),
             (Some(Subscript::Key(key)), _, Some(Value::Map(_, entries))) => {
                 entries.iter().find(|(own, _)| own == key).map(|(_, item)| item)
@@ -139,16 +139,16 @@ impl<'e, 'a> Input<'e, 'a> {
             (None, tree::Node::Variant(variant), _) => {
                 let reach = self.choosing(variant);
                 let record = self.record.filter(|record| record.object == variant.object);
-                let turn = Some(turn.clone());
-                return Self { is_included: record.is_some(), value: None, record, reach, turn, ..self };
+                let step = Some(step.clone());
+                return Self { is_included: record.is_some(), value: None, record, reach, step, ..self };
             }
         };
         Self {
-            path: turn.path(&self.path),
+            path: step.path(&self.path),
             is_included: value.is_some(),
             value,
-            ty: value.map_or(turn.node.ty(), |node| node.declared),
-            turn: Some(turn.clone()),
+            ty: value.map_or(step.node.ty(), |node| node.declared),
+            step: Some(step.clone()),
             record: value.and_then(|node| node.records().first().copied()),
             ..self
         }
@@ -175,14 +175,14 @@ impl<'e, 'a> Input<'e, 'a> {
     }
 
     fn property(&self) -> Option<Property<'a>> {
-        match self.turn {
-            Some(Turn { node: tree::Node::Property(property), subscript: None }) => Some(property),
+        match self.step {
+            Some(TreeStep { node: tree::Node::Property(property), subscript: None }) => Some(property),
             _ => None,
         }
     }
 
     fn is_variant(&self) -> bool {
-        matches!(self.turn, Some(Turn { node: tree::Node::Variant(_), .. }))
+        matches!(self.step, Some(TreeStep { node: tree::Node::Variant(_), .. }))
     }
 
     fn then(&self, edit: Edit) -> Vec<Edit> {

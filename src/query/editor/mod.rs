@@ -12,7 +12,7 @@ mod work;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use foldhash::HashMap;
-pub use input::{Entry, Input, Layout, Subscript, Turn};
+pub use input::{Entry, Input, Layout, Subscript, TreeStep};
 use itertools::Itertools;
 use replay::Replayed;
 use sheet::KnownWarnings;
@@ -276,14 +276,14 @@ impl<'a> Editor<'a> {
     }
 
     /// The row at the end of this way down the current item's tree.
-    pub fn input(&self, trail: &[Turn<'a>]) -> Result<Input<'_, 'a>> {
+    pub fn input(&self, trail: &[TreeStep<'a>]) -> Result<Input<'_, 'a>> {
         let (sheet, current) = self.written()?;
         let declaration = sheet.declaration(self.work.current).context("there is no snippet yet")?;
         Ok(trail.iter().fold(Input::top(sheet, declaration, &current.selection), Input::enter))
     }
 
     /// The code of one property, to paste into existing code.
-    pub fn property_code(&self, trail: &[Turn<'a>]) -> Result<String> {
+    pub fn property_code(&self, trail: &[TreeStep<'a>]) -> Result<String> {
         let (input, (_, current)) = (self.input(trail)?, self.written()?);
         ensure!(!input.path.is_empty(), "select a property first");
         let mut selection = current.selection.clone();

@@ -4,7 +4,7 @@
 
 use itertools::Itertools;
 
-use crate::query::editor::{Subscript, Turn};
+use crate::query::editor::{Subscript, TreeStep};
 use crate::schema::text::is_same_name;
 use crate::schema::tree::Node;
 use crate::sdk::Language;
@@ -12,15 +12,15 @@ use crate::sdk::Language;
 /// The line that sets a row of the declaration with this logical name, or else the nearest row above it.
 ///
 /// For `subnets[1].name` it takes the declaration's `subnets`, the second line one level in, and that line's `name`.
-pub fn line_of(code: &str, language: Language, name: &str, turns: &[Turn]) -> Option<usize> {
+pub fn line_of(code: &str, language: Language, name: &str, steps: &[TreeStep]) -> Option<usize> {
     let code = Code { lines: code.lines().collect(), language };
     let mut found = code.declaration(name)?;
-    if language == Language::Yaml && !turns.is_empty() {
+    if language == Language::Yaml && !steps.is_empty() {
         let holds_inputs = |line| matches!(code.text(line), "properties:" | "arguments:");
         found = code.nearest_below(found, holds_inputs).next().unwrap_or(found);
     }
-    for turn in turns {
-        found = match (&turn.subscript, turn.node) {
+    for step in steps {
+        found = match (&step.subscript, step.node) {
             // Java begins an only item on its list's line.
             (Some(Subscript::Index(_)), _) if code.text(found).ends_with(".builder()") => found,
             // TypeScript writes a list of objects as `[{`, `}, {` and `}]`.
@@ -37,7 +37,7 @@ pub fn line_of(code: &str, language: Language, name: &str, turns: &[Turn]) -> Op
             // YAML has an item's first property on the item's own line.
             (None, node) if code.text(found).starts_with("- ") && code.first_word(found) == node.label() => found,
             _ => {
-                let label = turn.label();
+                let label = step.label();
                 let Some(line) = code.nearest_below(found, |line| is_same_name(code.first_word(line), &label)).next()
                 else {
                     break;

@@ -32,7 +32,7 @@ enum News {
     OfPreview,
     Change,
     /// The resource or the property came, went, moved or was renamed.
-    Turn,
+    Transition,
     /// The user is looking at it, or is on it.
     InUse,
 }
@@ -83,7 +83,7 @@ impl View<'_, '_> {
         let is_preview = self.timeline.is_preview(self.axis, position);
         let change = if is_preview { News::OfPreview } else { News::Change };
         if self.axis == Axis::Releases && self.release_remark(position).is_some() {
-            return Some(News::Turn);
+            return Some(News::Transition);
         }
         let status = self.status(position);
         if let Some(state) = self.state(position) {
@@ -95,7 +95,7 @@ impl View<'_, '_> {
                 let before = before.and_then(|&before| self.state(before));
                 before.map_or(Presence::Absent, |before| before.presence) != state.presence
             };
-            let is_turn = differs(alike.or(previous)) && (state.event.is_some() || differs(previous));
+            let is_transition = differs(alike.or(previous)) && (state.event.is_some() || differs(previous));
             let is_renamed = self
                 .other_name(position)
                 .is_some_and(|name| !earlier.iter().any(|&before| self.other_name(before) == Some(name)));
@@ -103,7 +103,7 @@ impl View<'_, '_> {
                 self.axis == Axis::ApiVersions && advised == Some(self.timeline.versions[position].version);
             return match status {
                 Status::Unknown => None,
-                _ if is_turn || is_renamed => Some(News::Turn),
+                _ if is_transition || is_renamed => Some(News::Transition),
                 _ if is_advised || status == Status::Changed || state.contradicted_by.is_some() => Some(change),
                 _ => None,
             };

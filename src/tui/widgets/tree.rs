@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use foldhash::HashSet;
 
-use crate::query::editor::{Layout, Subscript, Turn};
+use crate::query::editor::{Layout, Subscript, TreeStep};
 use crate::query::member::{ImplicitOutput, implicit_outputs};
 use crate::schema::text::{fold_name, holds, is_same_name};
 use crate::schema::tree::{self, Node, OpenObjects};
@@ -40,8 +40,8 @@ pub struct TreeRow<'a> {
 }
 
 impl<'a> TreeRow<'a> {
-    fn turn(&self) -> Option<Turn<'a>> {
-        Some(Turn { node: self.node?, subscript: self.subscript.clone() })
+    fn step(&self) -> Option<TreeStep<'a>> {
+        Some(TreeStep { node: self.node?, subscript: self.subscript.clone() })
     }
 }
 
@@ -109,18 +109,18 @@ impl<'a> Tree<'a> {
 
     /// The nodes from the top down to a position.
     pub fn trail(&self, position: usize) -> Vec<Node<'a>> {
-        self.turns(position).into_iter().filter(|turn| turn.subscript.is_none()).map(|turn| turn.node).collect()
+        self.steps(position).into_iter().filter(|step| step.subscript.is_none()).map(|step| step.node).collect()
     }
 
     /// As [`Self::trail`], with the items on the way.
-    pub fn turns(&self, position: usize) -> Vec<Turn<'a>> {
-        self.turns_to(self.listed[position])
+    pub fn steps(&self, position: usize) -> Vec<TreeStep<'a>> {
+        self.steps_to(self.listed[position])
     }
 
-    fn turns_to(&self, id: usize) -> Vec<Turn<'a>> {
-        let mut turns = self.ancestry(id).filter_map(|id| self.rows[id].turn()).collect_vec();
-        turns.reverse();
-        turns
+    fn steps_to(&self, id: usize) -> Vec<TreeStep<'a>> {
+        let mut steps = self.ancestry(id).filter_map(|id| self.rows[id].step()).collect_vec();
+        steps.reverse();
+        steps
     }
 
     /// It is empty on a heading.
@@ -193,7 +193,7 @@ impl<'a> Tree<'a> {
 
     /// Makes the rows anew, and keeps what is unfolded, filtered and selected.
     fn lay_out(&mut self, layout: Layout) {
-        let labels = |id| (self.side_of(id), self.turns_to(id).iter().map(Turn::label).collect_vec());
+        let labels = |id| (self.side_of(id), self.steps_to(id).iter().map(TreeStep::label).collect_vec());
         let unfolded = self.listed.iter().filter(|&&id| self.rows[id].is_unfolded).map(|&id| labels(id)).collect_vec();
         let (selected, cursor) = (labels(self.selected_id()), self.cursor);
         let Self { sides, is_required_only, .. } = *self;
@@ -223,7 +223,7 @@ impl<'a> Tree<'a> {
         for label in labels {
             let first_item = self.children(id).next().filter(|&child| self.rows[child].subscript.is_some());
             let found = [Some(id), first_item].into_iter().flatten().find_map(|parent| {
-                self.children(parent).find(|&child| self.rows[child].turn().is_some_and(|turn| turn.label() == label))
+                self.children(parent).find(|&child| self.rows[child].step().is_some_and(|step| step.label() == label))
             });
             id = found.unwrap_or(id);
         }
@@ -257,15 +257,15 @@ impl<'a> Tree<'a> {
         self.list(selected);
         let matches = (0..self.len()).filter(|&position| self.row(position).is_match);
         // `location` is meant rather than `extendedLocation`, which comes before it.
-        let is_partial = |row: &TreeRow| row.turn().is_none_or(|turn| !is_same_name(&turn.label(), last.typed));
+        let is_partial = |row: &TreeRow| row.step().is_none_or(|step| !is_same_name(&step.label(), last.typed));
         let nearest = matches
             .min_by_key(|&position| (self.side(position), self.row(position).depth, is_partial(self.row(position))));
         self.cursor = Cursor::at(nearest.unwrap_or(0));
     }
 
     fn matches(&self, id: usize, last: &Word, others: &[Word]) -> bool {
-        let is_in_name = |word: &Word, id: usize| match self.rows[id].turn() {
-            Some(Turn { node: Node::Property(property), subscript: None }) => word.is_in(property.name()),
+        let is_in_name = |word: &Word, id: usize| match self.rows[id].step() {
+            Some(TreeStep { node: Node::Property(property), subscript: None }) => word.is_in(property.name()),
             Some(other) => word.is_in(&other.label()),
             None => self.rows[id].implicit.is_some_and(|output| word.is_in(output.name)),
         };
@@ -321,35 +321,35 @@ impl<'a> Tree<'a> {
         if let Some(children) = children {
             return children.clone();
         }
-        let turns = self.turns_to(id);
+        let steps = self.steps_to(id);
         let side = self.side_of(id);
-        let open = OpenObjects::along(turns.iter().map(|turn| turn.node));
+        let open = OpenObjects::along(steps.iter().map(|step| step.node));
         // Only a snippet's inputs have items, and paths would slow the filter down for nothing.
         let is_laid_out = side == Side::Input && self.layout != Layout::default();
-        let path = is_laid_out.then(|| turns.iter().fold(String::new(), |parent, turn| turn.path(&parent)));
+        let path = is_laid_out.then(|| steps.iter().fold(String::new(), |parent, step| step.path(&parent)));
         let subscripts = path.as_ref().map_or(&[][..], |path| self.layout.subscripts(path));
         let below = match node {
             Some(node @ Node::Property(_)) if !subscripts.is_empty() => {
-                subscripts.iter().map(|subscript| Turn { node, subscript: Some(subscript.clone()) }).collect_vec()
+                subscripts.iter().map(|subscript| TreeStep { node, subscript: Some(subscript.clone()) }).collect_vec()
             }
             _ if self.rows[id].implicit.is_some() => Vec::new(),
             _ => {
                 let nodes = tree::children(node.map_or_else(|| self.member.side(side), |node| node.ty()));
-                nodes.into_iter().map(|node| Turn { node, subscript: None }).collect()
+                nodes.into_iter().map(|node| TreeStep { node, subscript: None }).collect()
             }
         };
         let child = || TreeRow { depth: depth + 1, parent: Some(id), ..TreeRow::default() };
-        let rows = below.into_iter().map(|turn| {
-            let own = path.as_ref().map(|parent| turn.path(parent));
+        let rows = below.into_iter().map(|step| {
+            let own = path.as_ref().map(|parent| step.path(parent));
             let has_items = own.as_ref().is_some_and(|own| !self.layout.subscripts(own).is_empty());
-            let is_optional = matches!(turn.node, Node::Property(property) if !property.is_required());
+            let is_optional = matches!(step.node, Node::Property(property) if !property.is_required());
             let is_extra =
-                is_optional && turn.subscript.is_none() && !own.is_some_and(|own| self.layout.is_in_starter(&own));
+                is_optional && step.subscript.is_none() && !own.is_some_and(|own| self.layout.is_in_starter(&own));
             let row = TreeRow {
-                node: Some(turn.node),
-                has_children: has_items || turn.node.has_children(),
-                is_cycle: turn.subscript.is_none() && open.is_cycle(turn.node),
-                subscript: turn.subscript,
+                node: Some(step.node),
+                has_children: has_items || step.node.has_children(),
+                is_cycle: step.subscript.is_none() && open.is_cycle(step.node),
+                subscript: step.subscript,
                 ..child()
             };
             (is_extra, row)

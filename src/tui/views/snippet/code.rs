@@ -10,7 +10,7 @@ impl<'a> SnippetView<'a> {
     pub fn follow_selection(&mut self, page: &Page<'a>, ui: &mut Ui) {
         let Some((sheet, name)) = self.editor.sheet().ok().zip(self.editor.name()) else { return };
         let language = self.editor.language();
-        let marked = line_of(&sheet.code, language, name, &page.tree.turns(page.tree.cursor.row));
+        let marked = line_of(&sheet.code, language, name, &page.tree.steps(page.tree.cursor.row));
         let marked = marked.filter(|_| !self.shows_examples);
         let before = std::mem::replace(&mut self.marked, marked);
         let Some(line) = marked.filter(|_| before != marked) else { return };

@@ -131,7 +131,7 @@ impl<'a> SnippetView<'a> {
 
     fn selected(&self, page: &Page<'a>) -> Result<Input<'_, 'a>> {
         self.editor.sheet().map_err(|error| anyhow!(remedy::explain(error)))?;
-        self.editor.input(&page.tree.turns(page.tree.cursor.row))
+        self.editor.input(&page.tree.steps(page.tree.cursor.row))
     }
 
     fn remove(&mut self, page: &Page<'a>, cx: &mut Context) -> Result<()> {
@@ -166,11 +166,11 @@ impl<'a> SnippetView<'a> {
 
     /// Adds to the nearest list or map, at or above the selected row.
     fn insert(&mut self, page: &mut Page<'a>, cx: &mut Context<'a>) -> Result<()> {
-        let turns = page.tree.turns(page.tree.cursor.row);
-        for depth in (1..=turns.len()).rev() {
-            let input = self.editor.input(&turns[..depth])?;
+        let steps = page.tree.steps(page.tree.cursor.row);
+        for depth in (1..=steps.len()).rev() {
+            let input = self.editor.input(&steps[..depth])?;
             if input.is_list() || input.is_map() {
-                page.tree.select_labels(turns[..depth].iter().map(|turn| turn.label()));
+                page.tree.select_labels(steps[..depth].iter().map(|step| step.label()));
                 if input.is_list() {
                     return self.add_row(input.add_item()?, page, cx);
                 }
@@ -188,7 +188,7 @@ impl<'a> SnippetView<'a> {
         page: &mut Page<'a>,
         cx: &mut Context<'a>,
     ) -> Result<()> {
-        let labels = page.tree.turns(page.tree.cursor.row).iter().map(|turn| turn.label()).collect_vec();
+        let labels = page.tree.steps(page.tree.cursor.row).iter().map(|step| step.label()).collect_vec();
         self.editor.edit(changes)?;
         // A filter would hide the new row.
         if !page.tree.filter().is_empty() {
@@ -231,7 +231,7 @@ impl<'a> SnippetView<'a> {
 
     /// The selected property's own code.
     pub fn export_property(&self, page: &Page<'a>) -> Result<Export> {
-        let code = self.editor.property_code(&page.tree.turns(page.tree.cursor.row))?;
+        let code = self.editor.property_code(&page.tree.steps(page.tree.cursor.row))?;
         Ok(page.export_code(&code, self.editor.language()))
     }
 }

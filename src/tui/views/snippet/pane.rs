@@ -105,7 +105,7 @@ impl SnippetPane<'_, '_> {
             let name = Line::from_iter(name.spans.into_iter().map(|span| span.also(style::STRONG)));
             return (name, Span::faint(start.unwrap_or_default()));
         };
-        let input = editor.input(&tree.turns(position)).ok();
+        let input = editor.input(&tree.steps(position)).ok();
         let tick = if input.as_ref().is_some_and(|input| input.is_included) {
             Span::styled("✓ ", style::ADDED)
         } else {
