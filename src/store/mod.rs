@@ -59,7 +59,7 @@ pub struct Store {
     held: Vec<Release>,
     problems: Vec<String>,
     atlas: Option<Arc<Pack>>,
-    pub(crate) memo: Memo,
+    pub(crate) memo: Box<Memo>,
 }
 
 /// Collects the copies of each release. Of equally good copies, the one added first is read.
@@ -111,7 +111,7 @@ impl StoreBuilder {
 
     fn finish(self) -> Store {
         let held = self.copies.into_iter().map(|(id, copies)| Release::new(id, copies)).collect();
-        Store { held, problems: self.problems, atlas: self.atlas, memo: Memo::default() }
+        Store { held, problems: self.problems, atlas: self.atlas, memo: Box::default() }
     }
 }
 
