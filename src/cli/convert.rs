@@ -8,7 +8,7 @@ use anyhow::{Context as _, Result, anyhow, ensure};
 use itertools::Itertools;
 
 use super::{Context, Outcome, Output, output};
-use crate::host::{bicep, clipboard};
+use crate::host::{bicep, clipboard, import_file};
 use crate::import::decode;
 use crate::query::convert::{Converted, MAX_BYTES, NoKnownType, NoteKind};
 use crate::query::snippet::Language;
@@ -84,26 +84,15 @@ fn read(file: &Path, label: &str) -> Result<String> {
     })
 }
 
-/// It replaces only an earlier import file, so a slip cannot overwrite the template.
 fn write_imports(path: &Path, converted: &Converted) -> Result<()> {
-    let label = path.display();
     ensure!(
         !converted.imports.is_empty(),
         "no resource has an ID to import by, as none in a template has; convert what `az resource show` prints, or leave out --import-file"
     );
-    if path.is_file() {
-        let before = std::fs::read(path).with_context(|| format!("cannot read {label}"))?;
-        let json = serde_json::from_slice::<serde_json::Value>(&before).unwrap_or_default();
-        let is_ours =
-            |resource: &serde_json::Value| resource["type"].as_str().is_some_and(|ty| ty.starts_with("azure-native:"));
-        let is_import_file = json["resources"].as_array().is_some_and(|resources| resources.iter().all(is_ours));
-        ensure!(before.is_empty() || is_import_file, "{label} exists and is not an import file; name another");
-    }
-    let json = serde_json::to_string_pretty(&serde_json::json!({"resources": converted.imports}))?;
-    std::fs::write(path, json + "\n").with_context(|| format!("cannot write {label}"))?;
+    import_file::write(path, &converted.imports)?;
     let without_id = converted.resource_count - converted.imports.len();
     if without_id > 0 {
-        output::warn(&format!("{label} lacks {without_id} of the resources, which have no ID."));
+        output::warn(&format!("{} lacks {without_id} of the resources, which have no ID.", path.display()));
     }
     Ok(())
 }

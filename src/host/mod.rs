@@ -4,6 +4,7 @@ pub mod bicep;
 pub mod clipboard;
 pub mod editor;
 pub mod fetch;
+pub mod import_file;
 pub mod project;
 pub mod rewrite;
 pub mod sources;
