@@ -41,7 +41,7 @@ class Step:
 
 
 def typing(caption: str, text: str) -> list[Step]:
-    return [Step(caption, [text[start : start + 3]], 0.2) for start in range(0, len(text), 3)]
+    return [Step(caption, list(text[start : start + 3]), 0.2) for start in range(0, len(text), 3)]
 
 
 STEPS = [
@@ -49,8 +49,11 @@ STEPS = [
     *typing("Type what you mean", "aks oidc"),
     Step("Type what you mean", [], 1.5),
     Step("Enter: the property, in its tree", ["Enter"], 2.5),
-    Step("t: since which release and API version", ["t"], 3),
-    Step("s: code that deploys, in your language", ["s"], 3),
+    Step("2: since which release and API version", ["2"], 3),
+    Step("4: code that would deploy, in your language", ["4"], 3),
+    Step("! checks the project, and o picks an upgrade", ["!", "o"], 1.5),
+    Step("Each finding has its line, and its part of the diff", ["Enter"], 3.5),
+    Step("a makes the safe fixes. What is left is for you", ["a"], 4),
 ]
 
 
@@ -85,6 +88,8 @@ def record(binary: str, columns: int, rows: int, steps: list[Step]) -> Iterator[
         for name, text in PROJECT.items():
             Path(scratch, name).write_text(text, encoding="utf-8")
         environment = {"PATH": os.environ["PATH"], "LANG": "C.UTF-8", "HOME": scratch, "AZX_CACHE_DIR": scratch}
+        for git in ["init -q", "add .", "-c user.name=azx -c user.email= commit -qm shop"]:
+            subprocess.run(["git", *git.split()], env=environment, cwd=scratch, check=True)
 
         def tmux(*arguments: str) -> str:
             command = ["tmux", "-u", "-f", os.devnull, "-S", f"{scratch}/socket", *arguments]
