@@ -30,7 +30,7 @@ fn text_and_markdown_show_each_line_and_fold_a_move() {
 #[test]
 fn text_lists_many_changes_of_api_version_in_one_entry() {
     let sandbox = Sandbox::new();
-    project(&sandbox, "", "==2.92.3", &format!("{PROGRAM}network.RouteTable(\"t\", resource_group_name=\"g\")\n"));
+    project(&sandbox, "", "==2.92.3", format!("{PROGRAM}network.RouteTable(\"t\", resource_group_name=\"g\")\n"));
     let text = output(&sandbox, "text");
     let rows = text.split("\n\n").next().unwrap().lines().collect::<Vec<_>>();
     assert_eq!(
