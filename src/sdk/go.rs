@@ -8,6 +8,11 @@ use itertools::Itertools;
 use super::case::type_name;
 use crate::schema::{Kind, Member, tree};
 
+/// Whether a method only gives its value as another kind of output, as `ToStringPtrOutputWithContext` does.
+pub fn is_go_conversion(method: &str) -> bool {
+    method.starts_with("To") && method.contains("Output")
+}
+
 /// The names of one module. Each part is worked out when it is first needed.
 pub(super) struct GoNames<'a> {
     /// Sorted by name.

@@ -17,6 +17,7 @@ pub mod words;
 
 pub use declarations::{Declarations, type_stem};
 pub use enums::text_of;
+pub use go::is_go_conversion;
 pub use index::{Declared, Lookup, Meaning, ModuleNames, Section};
 pub use language::Language;
 pub use module::{ADDED_GO_MODULE, GO_REPOSITORY, Module, version_module};

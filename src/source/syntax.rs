@@ -231,6 +231,17 @@ impl<'t> Name<'t> {
     }
 }
 
+impl<'t> Pattern<'t> {
+    /// The variable that takes the whole value, if one does.
+    pub fn name(&self) -> Option<Name<'t>> {
+        match self {
+            Self::Name(name) => Some(*name),
+            Self::Or(inner, _) => inner.name(),
+            _ => None,
+        }
+    }
+}
+
 impl<'t> From<Name<'t>> for Expr<'t> {
     fn from(name: Name<'t>) -> Self {
         Self { at: name.at, kind: Kind::Name(name) }

@@ -212,6 +212,13 @@ pub enum Cause {
     TooComplex,
 }
 
+impl Uses {
+    /// Whether all of a file was read.
+    pub fn has_parsed(&self, file: FileId) -> bool {
+        self.unparsed.iter().all(|unparsed| unparsed.at.file != file)
+    }
+}
+
 impl Index<ReferenceId> for Uses {
     type Output = Reference;
 

@@ -65,7 +65,7 @@ impl<'d> Draft<'d> {
 
     /// Whether all of a file was read, so that each use in it is known.
     pub fn is_understood(&self, file: FileId) -> bool {
-        self.uses.unparsed.iter().all(|unparsed| unparsed.at.file != file)
+        self.uses.has_parsed(file)
     }
 
     /// Records only the words that differ.

@@ -144,7 +144,7 @@ fn files_of(report: &ProgramReport, found: &SourceFinding) -> Vec<FileId> {
 
 fn newly_unparsed(report: &ProgramReport, edited: &[SourceFile]) -> Vec<FileId> {
     let unparsed = source::read(report.uses.language, edited, &|_, _| None).unparsed;
-    let is_new = |file: &FileId| report.uses.unparsed.iter().all(|known| known.at.file != *file);
+    let is_new = |file: &FileId| report.uses.has_parsed(*file);
     unparsed.iter().map(|unparsed| unparsed.at.file).filter(is_new).collect()
 }
 

@@ -63,7 +63,7 @@ pub fn write(draft: &mut Draft, forms: &[Vec<Form>], release: Option<&Release>) 
         let mut statements = statements.collect_vec();
         for position in 0..statements.len() {
             for (frame, slot, text) in std::mem::take(&mut statements[position].leaving) {
-                rehouse(page, &mut statements, position, frame, slot, text);
+                move_item(page, &mut statements, position, frame, slot, text);
             }
         }
         let slots = statements.into_iter().map(|statement| statement.finish(draft, page)).collect_vec();
@@ -83,7 +83,7 @@ pub fn write(draft: &mut Draft, forms: &[Vec<Form>], release: Option<&Release>) 
 }
 
 /// Finds a place for an item that has to leave the statement at `from`.
-fn rehouse(page: Page, statements: &mut [Statement], from: usize, frame: Frame, slot: usize, text: String) {
+fn move_item(page: Page, statements: &mut [Statement], from: usize, frame: Frame, slot: usize, text: String) {
     let is_at_top = |statement: &Statement| page.column(statement.at.start) == 0;
     let is_home = |position: usize| {
         let other = &statements[position];

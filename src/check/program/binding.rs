@@ -89,7 +89,7 @@ pub enum Part {
 impl<'a> Sdks<'a> {
     pub fn new(store: &'a Store, language: Language, from: &'a Release, to: Option<&'a Release>) -> Self {
         let stable = store.releases().iter().rev().filter(|one| one.id().version().is_some_and(|own| own.is_stable()));
-        let major_ends = stable.dedup_by(|a, b| major(a) == major(b)).collect();
+        let major_ends = stable.dedup_by(|a, b| a.major() == b.major()).collect();
         Self { store, language, from, to: to.filter(|&to| to != from), major_ends, modules: Mutex::default() }
     }
 
@@ -173,11 +173,11 @@ impl<'a> Sdks<'a> {
     /// The release that a path is from, and the one that it is upgraded to. One Go program can mix major versions.
     fn releases_of(&self, path: &SdkPath) -> (&'a Release, Option<&'a Release>) {
         let named = path.major.as_ref().map_or(Some(1), |word| word.text[1..].parse().ok());
-        if self.language != Language::Go || path.added_package.is_some() || named == major(self.from) {
+        if self.language != Language::Go || path.added_package.is_some() || named == self.from.major() {
             return (self.from, self.to);
         }
-        match self.to.into_iter().chain(self.major_ends.iter().copied()).find(|release| major(release) == named) {
-            Some(home) => (home, self.to.filter(|to| major(to) > named)),
+        match self.to.into_iter().chain(self.major_ends.iter().copied()).find(|release| release.major() == named) {
+            Some(home) => (home, self.to.filter(|to| to.major() > named)),
             None => (self.from, self.to),
         }
     }
@@ -333,8 +333,4 @@ pub fn words_of(path: &SdkPath) -> Vec<&str> {
 pub fn spelling_key(path: &SdkPath) -> impl Eq + std::hash::Hash + Send + Sync {
     let module = [&path.major, &path.namespace, &path.version].map(|word| word.as_ref().map(|word| &*word.text));
     (path.added_package, module, path.section, words_of(path))
-}
-
-fn major(release: &Release) -> Option<u32> {
-    release.id().version().map(|version| version.major)
 }

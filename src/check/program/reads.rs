@@ -18,7 +18,7 @@ use crate::check::{Advice, Finding};
 use crate::diff::{self, Change, Rule};
 use crate::schema::text::{is_same_name, nearest};
 use crate::schema::{Kind, Object, Property, PropertyPath, Shape, Side, Type};
-use crate::sdk::{Language, SdkNames};
+use crate::sdk::{Language, SdkNames, is_go_conversion};
 use crate::source::Word;
 
 /// What Pulumi's outputs, futures and optionals, and the languages' own objects and lists, have. Letter case aside.
@@ -89,7 +89,7 @@ impl<'p, 'a> Program<'p, 'a> {
         let word = &*attribute.word.text;
         let is_at_top = attribute.spelling.is_empty() && ty.objects().iter().all(|object| object.name().is_empty());
         let is_of_resource = is_at_top && owner.sdk.member.kind() == Kind::Resource;
-        let is_conversion = self.language() == Language::Go && word.starts_with("To") && word.contains("Output");
+        let is_conversion = self.language() == Language::Go && is_go_conversion(word);
         let own_words = OWN_WORDS.split(' ').chain(RESOURCE_WORDS.split(' ').filter(|_| is_of_resource));
         if attribute.typed.side == Side::Input
             || !matches!(without_lists(ty).shape(), Shape::Object(_) | Shape::Union(_))

@@ -9,7 +9,7 @@ use crate::sdk::{Language, Meaning, SdkNames};
 use crate::source::{Object, Value, ValueKind};
 
 /// Python's constructors and functions have these parameters besides the inputs.
-pub const PYTHON_PARAMETERS: [&str; 4] = ["__props__", "args", "opts", "resource_name"];
+pub const PYTHON_OWN_KEYWORDS: [&str; 4] = ["__props__", "args", "opts", "resource_name"];
 
 /// The variant of a union that an object is.
 pub enum Choice<'a> {

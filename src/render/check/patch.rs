@@ -89,7 +89,7 @@ fn secrets<'t>(text: &'t str, source: Option<(&CheckedProgram, FileId)>) -> Vec<
     let uses = source.map(|(checked, _)| &checked.report.uses);
     let outline = source.and_then(|(checked, file)| {
         let uses = &checked.report.uses;
-        let has_parsed = uses.unparsed.iter().all(|unparsed| unparsed.at.file != file);
+        let has_parsed = uses.has_parsed(file);
         uses.outlines.iter().find(|outline| outline.file == file && has_parsed)
     });
     let (strings, comments) = match outline {

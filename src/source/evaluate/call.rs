@@ -316,7 +316,7 @@ impl<'p> Evaluator<'p> {
                 }
                 Takes::One if position < certain => items[position].clone(),
                 Takes::One => {
-                    let given = named.as_ref().zip(name_of(&parameter.pattern)).map(|(named, name)| {
+                    let given = named.as_ref().zip(parameter.pattern.name()).map(|(named, name)| {
                         let value = self.member(named, name);
                         self.remove_member(named, name.text);
                         value
@@ -361,13 +361,5 @@ impl<'p> Evaluator<'p> {
             });
             self.calls.assumed = None;
         }
-    }
-}
-
-fn name_of<'p>(pattern: &Pattern<'p>) -> Option<Name<'p>> {
-    match pattern {
-        Pattern::Name(name) => Some(*name),
-        Pattern::Or(pattern, _) => name_of(pattern),
-        _ => None,
     }
 }

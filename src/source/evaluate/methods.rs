@@ -5,7 +5,7 @@ use super::call::Arguments;
 use super::memory::{List, ScopeId};
 use super::statement::{Flow, or_default};
 use super::value::{Kind, Value};
-use crate::sdk::Language;
+use crate::sdk::{Language, is_go_conversion};
 use crate::source::Location;
 use crate::source::syntax::{self, Expr, Name};
 
@@ -235,7 +235,7 @@ impl<'p> Evaluator<'p> {
         let has_getters = matches!(self.language, Language::Go | Language::Java);
         let is_output = holder.choices().iter().any(|choice| matches!(choice.kind, Kind::Output(_)));
         if has_getters && is_output && given.is_empty() && !NO_GETTERS.contains(&name.text) {
-            let is_conversion = name.text.starts_with("To") && name.text.ends_with("Output");
+            let is_conversion = is_go_conversion(name.text);
             return Some(if is_conversion { holder.clone() } else { self.member(holder, name) });
         }
         let is_builder = |choice: &Value| match choice.kind {
@@ -257,7 +257,7 @@ impl<'p> Evaluator<'p> {
     }
 
     fn call_unknown_method(&mut self, holder: &Value<'p>, name: Name<'p>, arguments: &Arguments<'p>) -> Value<'p> {
-        if self.language == Language::Go && name.text.starts_with("To") && name.text.ends_with("Output") {
+        if self.language == Language::Go && is_go_conversion(name.text) {
             return holder.clone();
         }
         if name.text != "keys" {

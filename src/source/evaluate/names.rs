@@ -165,7 +165,7 @@ impl<'p> Evaluator<'p> {
         let named = &self.imports.named;
         let all = named.get(&(Some(file), name.text)).or_else(|| named.get(&(None, name.text)))?;
         // Python can import under one name several times, as in two functions.
-        let is_before = |it: &&Imported| name.at.file != file || it.import.statement.start <= name.at.start;
+        let is_before = |imported: &&Imported| name.at.file != file || imported.import.statement.start <= name.at.start;
         let Imported { import, sdk } = all.iter().rfind(is_before).unwrap_or(&all[0]).clone();
         if let Some((path, id)) = sdk {
             return Some(Kind::Path(path, Some(id)).at(name.at));

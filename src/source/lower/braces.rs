@@ -190,17 +190,9 @@ pub fn value_of(body: Block, at: Location) -> Expr {
 
 /// The constructor of a record, which keeps each parameter in a field.
 pub fn keeping_parameters(parameters: Vec<Parameter>, at: Location) -> Function {
-    let names = parameters.iter().filter_map(|parameter| name_in(&parameter.pattern));
+    let names = parameters.iter().filter_map(|parameter| parameter.pattern.name());
     let this = || Expr { at, kind: Kind::This };
     let body = names.map(|name| Statement::Assign { target: this().member(name), value: name.into(), at: name.at });
     let body = body.collect();
     function(parameters, body, at)
-}
-
-fn name_in<'t>(pattern: &Pattern<'t>) -> Option<Name<'t>> {
-    match pattern {
-        Pattern::Name(name) => Some(*name),
-        Pattern::Or(inner, _) => name_in(inner),
-        _ => None,
-    }
 }

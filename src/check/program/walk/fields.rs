@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::super::hints::{Doubt, sole_slip};
 use super::super::notes::finding;
-use super::super::values::{PYTHON_PARAMETERS, choices, input_named, must_be_set};
+use super::super::values::{PYTHON_OWN_KEYWORDS, choices, input_named, must_be_set};
 use super::super::{Across, Correction, Safety, SourceFinding};
 use super::Walk;
 use crate::check::inputs::{Setting, respelled};
@@ -272,7 +272,8 @@ impl<'p, 'a> Walk<'_, 'p, 'a> {
         let Some(object) = holder.objects.latest() else { return };
         let owner = self.owner(holder.objects);
         let language = self.program.language();
-        let is_parameter = language == Language::Python && object.name().is_empty() && PYTHON_PARAMETERS.contains(&key);
+        let is_parameter =
+            language == Language::Python && object.name().is_empty() && PYTHON_OWN_KEYWORDS.contains(&key);
         let has_it = |(ty, owner): (Type<'a>, &super::Owner<'a>)| {
             ty.objects().into_iter().any(|variant| input_named(&owner.sdk, variant, key).is_some())
         };
