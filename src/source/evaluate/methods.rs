@@ -242,7 +242,10 @@ impl<'p> Evaluator<'p> {
             Kind::Object(object) => self.memory[object].ty.is_some() || JAVA_OPTIONS.contains(&name.text),
             _ => false,
         };
-        if self.language != Language::Java || name.text == "build" || !holder.choices().iter().any(is_builder) {
+        if self.language != Language::Java
+            || (name.text == "build" && given.is_empty())
+            || !holder.choices().iter().any(is_builder)
+        {
             return None;
         }
         let value = match &given[..] {

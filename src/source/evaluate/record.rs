@@ -114,7 +114,12 @@ impl<'p> Evaluator<'p> {
             self.give_type(&object, &Kind::Reference(callee).at(at));
             return object;
         }
-        // Go's first argument is the context.
+        // Go's first argument is the context, so a call with only a text converts it to an enum.
+        if let (Language::Go, [text @ Value { kind: Kind::Text(_), .. }]) =
+            (self.language, &arguments.positional.items[..])
+        {
+            return text.clone();
+        }
         let name_position = usize::from(self.language == Language::Go);
         let is_constructor = path.is_constructor(self.language);
         let inputs_position = name_position + usize::from(is_constructor);

@@ -133,3 +133,9 @@ fn types_are_references_wherever_they_stand() {
     );
     assert_eq!(reading.references(), ('A'..='U').map(|name| format!("v3.storage:{name}")).collect_vec());
 }
+
+#[test]
+fn a_conversion_to_an_enum_is_its_text() {
+    let reading = program(r#"storage.NewBlob(ctx, "a", &storage.BlobArgs{Tier: storage.Tier("Hot")})"#);
+    assert_eq!(reading.calls(), [r#"v3.storage:NewBlob "a" BlobArgs{Tier: "Hot"}"#]);
+}

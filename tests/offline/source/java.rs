@@ -91,3 +91,9 @@ fn types_are_references_wherever_they_stand() {
     let reading = class(&members.replace('$', &format!("{STORAGE}.")));
     assert_eq!(reading.references(), ('A'..='U').map(|name| format!("storage:{name}")).collect_vec());
 }
+
+#[test]
+fn build_with_an_argument_sets_an_input() {
+    let reading = program(r#"new Blob("a", BlobArgs.builder().build("x").size(1).build());"#);
+    assert_eq!(reading.calls(), [r#"storage:Blob "a" BlobArgs{build: "x", size: 1}"#]);
+}

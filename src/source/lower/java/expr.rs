@@ -133,7 +133,7 @@ fn invocation<'t>(node: Node<'_, 't>) -> Expr<'t> {
         }
         _ => match lower(owner) {
             Expr { kind: Kind::Object(Some(ty), mut entries), .. } if is_building(owner) => {
-                if name.text != "build" {
+                if is_building(node) {
                     let dot = node.child(".").map_or(name.at, Node::at);
                     let value = match nodes[..] {
                         [only] => lower(only),
@@ -149,9 +149,12 @@ fn invocation<'t>(node: Node<'_, 't>) -> Expr<'t> {
     Expr { at, kind }
 }
 
-/// Whether an object with a type is still a builder.
+/// Whether an object with a type is still a builder. With an argument, `build` sets an input of that name.
 fn is_building(node: Node) -> bool {
-    node.kind() == "object_creation_expression" || node.field("name").is_some_and(|name| name.text() != "build")
+    let is_build = node.field("name").is_none_or(|name| name.text() == "build");
+    node.kind() == "object_creation_expression"
+        || !is_build
+        || node.field("arguments").and_then(Node::first_child).is_some()
 }
 
 fn creation<'t>(node: Node<'_, 't>) -> Expr<'t> {
