@@ -1,6 +1,6 @@
 //! Reads a program without running it, and lists its [`Uses`] of the SDK.
 //!
-//! tree-sitter parses each file, a module of `lower` turns the tree into one small [`syntax`], and
+//! A module of `lower` parses each file and turns its tree into one small [`syntax`], and
 //! `evaluate` follows the values through that.
 
 mod evaluate;
@@ -23,8 +23,8 @@ pub use path::mentions_sdk;
 pub use uses::*;
 
 use crate::sdk::Language;
+use lower::Lowered;
 use syntax::Unit;
-use tree::Tree;
 
 /// How deep a file's syntax tree may be. Real programs reach about 100, and each call of a chain adds two.
 pub const MAX_NESTING: usize = 1000;
@@ -56,9 +56,8 @@ pub fn read(language: Language, files: &[SourceFile], declaring: Declaring) -> U
 }
 
 fn parse(language: Language, id: FileId, file: &SourceFile) -> (Unit<'_>, Option<Outline>, Option<Unparsed>) {
-    let Some((grammar, lower)) = lower::reader(language, &file.path) else { return Default::default() };
-    match Tree::parse(&grammar, id, &file.text) {
-        Ok(tree) => (lower(tree.root()), Some(tree.outline(&grammar)), tree.syntax_error),
+    match lower::lower(language, id, file) {
+        Ok(Lowered { unit, outline, syntax_error }) => (unit, Some(outline), syntax_error),
         Err(unparsed) => (Unit::default(), None, Some(unparsed)),
     }
 }

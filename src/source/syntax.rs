@@ -219,6 +219,19 @@ pub enum Entry<'t> {
 }
 
 impl<'t> Name<'t> {
+    /// What lies between a string's quotes, after any prefix such as `r` or `@`.
+    pub fn unquoted(self) -> Self {
+        const QUOTES: [char; 3] = ['"', '\'', '`'];
+        let Some(prefix) = self.text.find(QUOTES) else { return self };
+        let quoted = &self.text[prefix..];
+        let is_tripled = quoted.len() >= 6 && quoted.as_bytes()[1..3] == [quoted.as_bytes()[0]; 2];
+        let quote = &quoted[..if is_tripled { 3 } else { 1 }];
+        let inside = &quoted[quote.len()..];
+        let text = inside.strip_suffix(quote).unwrap_or(inside);
+        let start = self.at.start + prefix + quote.len();
+        Self { text, at: Location { start, end: start + text.len(), ..self.at } }
+    }
+
     /// The parts between any of `separators`, each with its own location.
     pub fn split(self, separators: &[char]) -> Vec<Self> {
         let mut start = self.at.start;

@@ -60,7 +60,7 @@ pub struct Node<'n, 't> {
 impl<'t> Tree<'t> {
     pub fn parse(grammar: &Grammar, file: FileId, text: &'t str) -> Result<Self, Unparsed> {
         let language = &grammar.language;
-        let refusal = |start, cause| Unparsed { at: Location { file, start, end: start }, cause, may_use_sdk: true };
+        let refusal = |start, cause| Unparsed::new(file, start, cause);
         let parsed = parse_within_limit(language, &(grammar.prepare)(text)).ok_or(refusal(0, Cause::TooComplex))?;
         let kinds = (0..language.node_kind_count() as u16).map(|id| language.node_kind_for_id(id));
         let fields = (0..=language.field_count() as u16).map(|id| language.field_name_for_id(id));
@@ -165,18 +165,8 @@ impl<'n, 't> Node<'n, 't> {
         Name { text: self.text(), at: self.at() }
     }
 
-    /// What lies between a string's quotes, after any prefix such as `r` or `@`.
     pub fn unquoted(self) -> Name<'t> {
-        const QUOTES: [char; 3] = ['"', '\'', '`'];
-        let text = self.text();
-        let Some(prefix) = text.find(QUOTES) else { return self.name() };
-        let quoted = &text[prefix..];
-        let is_tripled = quoted.len() >= 6 && quoted.as_bytes()[1..3] == [quoted.as_bytes()[0]; 2];
-        let quote = &quoted[..if is_tripled { 3 } else { 1 }];
-        let inside = &quoted[quote.len()..];
-        let text = inside.strip_suffix(quote).unwrap_or(inside);
-        let start = self.at().start + prefix + quote.len();
-        Name { text, at: Location { start, end: start + text.len(), ..self.at() } }
+        self.name().unquoted()
     }
 
     /// Its children, with the keywords and signs among them.

@@ -212,6 +212,12 @@ pub enum Cause {
     TooComplex,
 }
 
+impl Unparsed {
+    pub(super) fn new(file: FileId, start: usize, cause: Cause) -> Self {
+        Self { at: Location { file, start, end: start }, cause, may_use_sdk: true }
+    }
+}
+
 impl Uses {
     /// Whether all of a file was read.
     pub fn has_parsed(&self, file: FileId) -> bool {

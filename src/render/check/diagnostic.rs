@@ -234,7 +234,7 @@ fn of_unparsed(unparsed: &Unparsed) -> Diagnostic {
     let (kind, message) = match unparsed.cause {
         Cause::Syntax => ("syntax-error", "this does not parse, so part of the file is not checked".to_owned()),
         Cause::TooDeep => {
-            ("too-deep", format!("this is nested more than {MAX_NESTING} deep, so the file is not checked"))
+            ("too-deep", format!("code is nested more than {MAX_NESTING} deep, so the file is not checked"))
         }
         Cause::TooComplex => {
             ("too-complex", "this takes too many steps to read, so it is not checked in full".to_owned())

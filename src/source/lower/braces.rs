@@ -180,7 +180,7 @@ pub fn function<'t>(parameters: Vec<Parameter<'t>>, body: Block<'t>, at: Locatio
 /// A string whose lines lose their margin, or that doubles its quotes, is only known to be a text.
 pub fn string<'t>(node: Node<'_, 't>) -> Expr<'t> {
     let inside = node.unquoted();
-    if inside.text.contains(['\n', '"']) { computed(inside.at) } else { super::text(node) }
+    if inside.text.contains(['\n', '"']) { computed(inside.at) } else { super::text(node.name()) }
 }
 
 /// A block that gives its value with `return`.

@@ -148,7 +148,7 @@ impl<'t> Lowering<'t> for Go<'t> {
             "package_identifier" => Kind::TypeName(node.name()),
             "nil" => Kind::Null,
             "true" | "false" => Kind::Boolean(node.kind() == "true"),
-            "int_literal" | "float_literal" => number(node),
+            "int_literal" | "float_literal" => number(node.text()),
             "interpreted_string_literal" | "raw_string_literal" => return string(node),
             "iota" | "rune_literal" | "binary_expression" => Kind::Computed(self.children(node)),
             "unary_expression" => match operator(node) {

@@ -13,33 +13,40 @@ mod yaml;
 
 use std::borrow::Cow;
 
-use super::Location;
 use super::syntax::{Argument, Block, Expr, Function, Kind, Name, Pattern, Statement, Unit};
-use super::tree::{Grammar, Node};
+use super::tree::{Node, Tree};
+use super::{Cause, FileId, Location, Outline, SourceFile, Unparsed};
 use crate::sdk::Language;
 
-pub type Lower = for<'n, 't> fn(Node<'n, 't>) -> Unit<'t>;
+pub struct Lowered<'t> {
+    pub unit: Unit<'t>,
+    pub outline: Outline,
+    /// The first one.
+    pub syntax_error: Option<Unparsed>,
+}
 
-pub fn reader(language: Language, path: &str) -> Option<(Grammar, Lower)> {
-    Some(match language {
-        Language::Python => (python::grammar(), python::lower),
-        Language::TypeScript => (typescript::grammar(path), typescript::lower),
+pub fn lower(language: Language, id: FileId, file: &SourceFile) -> Result<Lowered<'_>, Unparsed> {
+    let (grammar, lower): (_, for<'n, 't> fn(Node<'n, 't>) -> Unit<'t>) = match language {
+        Language::Python => return python::lower(id, &file.text),
+        Language::TypeScript => (typescript::grammar(&file.path), typescript::lower),
         Language::Go => (go::grammar(), go::lower),
         Language::CSharp => (csharp::grammar(), csharp::lower),
         Language::Java => (java::grammar(), java::lower),
         Language::Yaml => (yaml::grammar(), yaml::lower),
-        _ => return None,
-    })
+        _ => return Err(Unparsed::new(id, 0, Cause::Syntax)),
+    };
+    let tree = Tree::parse(&grammar, id, &file.text)?;
+    Ok(Lowered { unit: lower(tree.root()), outline: tree.outline(&grammar), syntax_error: tree.syntax_error })
 }
 
 /// A string without code inside. One with an escape is only known to be a text: no name in a schema needs one.
-fn text<'t>(string: Node<'_, 't>) -> Expr<'t> {
+fn text(string: Name) -> Expr {
     let Name { text, at } = string.unquoted();
     Expr { at, kind: if text.contains('\\') { Kind::Computed(Vec::new()) } else { Kind::Text(Cow::Borrowed(text)) } }
 }
 
-fn number<'t>(literal: Node) -> Kind<'t> {
-    literal.text().replace('_', "").parse().map_or(Kind::Computed(Vec::new()), Kind::Number)
+fn number<'t>(literal: &str) -> Kind<'t> {
+    literal.replace('_', "").parse().map_or(Kind::Computed(Vec::new()), Kind::Number)
 }
 
 /// `holder.name(arguments)`, for syntax that does what one of the evaluator's methods does.

@@ -204,7 +204,7 @@ impl<'n, 't> Reader<'n, 't> {
             "plain_scalar" if !is_tagged_text => match node.first_child().map_or("", Node::kind) {
                 "null_scalar" => Kind::Null,
                 "boolean_scalar" => Kind::Boolean(node.text().eq_ignore_ascii_case("true")),
-                "integer_scalar" | "float_scalar" => super::number(node),
+                "integer_scalar" | "float_scalar" => super::number(node.text()),
                 _ => return self.text(node),
             },
             "plain_scalar" | "single_quote_scalar" | "double_quote_scalar" | "block_scalar" => return self.text(node),

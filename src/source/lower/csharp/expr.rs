@@ -74,7 +74,7 @@ pub fn lower<'t>(node: Node<'_, 't>) -> Expr<'t> {
         "identifier" | "generic_name" => return mentioning(type_arguments(node), identifier(node).into()),
         "null_literal" => Kind::Null,
         "boolean_literal" => Kind::Boolean(node.text() == "true"),
-        "integer_literal" | "real_literal" => number(node),
+        "integer_literal" | "real_literal" => number(node.text()),
         "string_literal" | "verbatim_string_literal" | "raw_string_literal" => return string(node),
         "interpolated_string_expression" | "character_literal" => {
             let holes = node.children().filter(|part| part.kind() == "interpolation");

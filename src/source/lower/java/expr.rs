@@ -18,7 +18,7 @@ pub fn lower<'t>(node: Node<'_, 't>) -> Expr<'t> {
         "identifier" | "type_identifier" => Kind::Name(node.name()),
         "null_literal" => Kind::Null,
         "true" | "false" => Kind::Boolean(node.kind() == "true"),
-        "decimal_integer_literal" | "decimal_floating_point_literal" => number(node),
+        "decimal_integer_literal" | "decimal_floating_point_literal" => number(node.text()),
         "string_literal" => return string(node),
         "binary_expression" | "instanceof_expression" | "character_literal" => Kind::Computed(Java.children(node)),
         "unary_expression" | "update_expression" => return Java.unary(node),

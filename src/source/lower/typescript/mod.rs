@@ -273,8 +273,8 @@ fn expression<'t>(node: Node<'_, 't>) -> Expr<'t> {
         "super" => Kind::Super,
         "null" | "undefined" => Kind::Null,
         "true" | "false" => Kind::Boolean(node.kind() == "true"),
-        "number" => number(node),
-        "string" | "template_string" if node.child("template_substitution").is_none() => return text(node),
+        "number" => number(node.text()),
+        "string" | "template_string" if node.child("template_substitution").is_none() => return text(node.name()),
         "template_string" | "update_expression" => Kind::Computed(parts()),
         "parenthesized_expression" | "await_expression" | "non_null_expression" => return first(),
         "member_expression" => match node.field("property") {
@@ -299,7 +299,7 @@ fn expression<'t>(node: Node<'_, 't>) -> Expr<'t> {
         "unary_expression" if node.child("delete").is_some() => {
             Kind::Then(vec![Statement::Delete(field(node, "argument"))], Box::new(Expr::unknown(at)))
         }
-        "unary_expression" if node.child("-").and(node.child("number")).is_some() => number(node),
+        "unary_expression" if node.child("-").and(node.child("number")).is_some() => number(node.text()),
         "unary_expression" => Kind::Computed(parts()),
         "arrow_function" | "function_expression" | "generator_function" => Kind::Function(Box::new(function(node))),
         "class" => {
