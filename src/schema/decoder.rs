@@ -72,7 +72,7 @@ impl<'a> Decoder<'a> {
     pub fn extend<T>(&mut self, items: &mut Vec<T>, mut item: impl FnMut(&mut Self) -> T) {
         let length = self.length();
         let mut local = *self;
-        items.reserve(length);
+        items.reserve_exact(length);
         for _ in 0..length {
             items.push(item(&mut local));
         }

@@ -148,6 +148,7 @@ fn lengths_from(ends: &[u32], first: usize) -> Vec<u32> {
 
 fn append_ends(ends: &mut Vec<u32>, lengths: &[u32], total: usize) -> Result<()> {
     let mut end = start_of(ends, ends.len()) as u64;
+    ends.reserve_exact(lengths.len());
     ends.extend(lengths.iter().map(|&length| {
         end += u64::from(length);
         end as u32
@@ -189,6 +190,7 @@ impl Strings {
     pub fn append(&mut self, stored: &StoredStrings, allow_line_feeds: bool) -> Result<()> {
         ensure!(text::is_clean(stored.text, allow_line_feeds), "text holds control characters");
         let first = self.count();
+        self.text.reserve_exact(stored.text.len());
         self.text.push_str(stored.text);
         append_ends(&mut self.ends, &stored.lengths, self.text.len())?;
         let is_whole = self.ends[first..].iter().all(|&end| self.text.is_char_boundary(end as usize));

@@ -376,6 +376,11 @@ impl<'a> ModuleNames<'a> {
         last_words.chain(types.flat_map(|meaning| self.forms(meaning))).sorted().dedup().collect()
     }
 
+    pub fn index(&self) {
+        self.member_names();
+        self.types();
+    }
+
     fn member_names(&self) -> &HashMap<String, (Member<'a>, Role, usize)> {
         self.member_names.get_or_init(|| {
             let mut names = HashMap::default();

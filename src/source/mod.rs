@@ -37,27 +37,51 @@ static DEEP_STACKS: LazyLock<ThreadPool> =
 /// position of the one that declares the name, if any does.
 pub type Declaring<'d> = &'d (dyn Fn(&[&SdkPath], &str) -> Option<usize> + Sync);
 
-/// `files` are those of one project.
-pub fn read(language: Language, files: &[SourceFile], declaring: Declaring) -> Uses {
-    DEEP_STACKS.install(|| {
-        let parsed = files.par_iter().with_max_len(1).enumerate().map(|(id, file)| parse(language, FileId(id), file));
-        let (units, outlines, troubles): (Vec<_>, Vec<_>, Vec<_>) = parsed.collect::<Vec<_>>().into_iter().multiunzip();
-        let mut uses = evaluate::run(language, files, &units, declaring);
-        let opens_everywhere = units.iter().flat_map(|unit| &unit.imports).any(|import| import.is_global);
-        let unparsed = troubles.into_iter().flatten().map(|unparsed: Unparsed| {
-            let file = unparsed.at.file;
-            let has_uses = || uses.references.iter().any(|reference| reference.at.file == file);
-            Unparsed { may_use_sdk: opens_everywhere || mentions_sdk(&files[file.0].text) || has_uses(), ..unparsed }
-        });
-        uses.unparsed = unparsed.collect();
-        uses.outlines = outlines.into_iter().flatten().collect();
-        uses
-    })
+/// The files of one project.
+pub struct Parsed<'t> {
+    language: Language,
+    files: &'t [SourceFile],
+    units: Vec<Unit<'t>>,
+    outlines: Vec<Outline>,
+    pub unparsed: Vec<Unparsed>,
 }
 
-fn parse(language: Language, id: FileId, file: &SourceFile) -> (Unit<'_>, Option<Outline>, Option<Unparsed>) {
-    match lower::lower(language, id, file) {
-        Ok(Lowered { unit, outline, syntax_error }) => (unit, Some(outline), syntax_error),
-        Err(unparsed) => (Unit::default(), None, Some(unparsed)),
+/// Making, using and dropping a [`Parsed`] all belong in here.
+pub fn on_deep_stacks<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+    DEEP_STACKS.install(work)
+}
+
+impl<'t> Parsed<'t> {
+    pub fn new(language: Language, files: &'t [SourceFile]) -> Self {
+        let parse = |(id, file)| match lower::lower(language, FileId(id), file) {
+            Ok(Lowered { unit, outline, syntax_error }) => (unit, Some(outline), syntax_error),
+            Err(unparsed) => (Unit::default(), None, Some(unparsed)),
+        };
+        let parsed: Vec<_> = files.par_iter().with_max_len(1).enumerate().map(parse).collect();
+        let (units, outlines, unparsed): (_, Vec<_>, Vec<_>) = parsed.into_iter().multiunzip();
+        let (outlines, unparsed) = (outlines.into_iter().flatten().collect(), unparsed.into_iter().flatten().collect());
+        Self { language, files, units, outlines, unparsed }
+    }
+
+    fn imports(&self) -> impl Iterator<Item = &syntax::Import<'t>> {
+        self.units.iter().flat_map(|unit| &unit.imports)
+    }
+
+    pub fn sdk_imports(&self) -> impl Iterator<Item = SdkPath> {
+        self.imports().filter_map(|import| SdkPath::of_import(self.language, import))
+    }
+
+    pub fn uses(&self, declaring: Declaring) -> Uses {
+        let uses = evaluate::run(self.language, self.files, &self.units, declaring);
+        let opens_everywhere = self.imports().any(|import| import.is_global);
+        let unparsed = self.unparsed.iter().map(|&unparsed| {
+            let file = unparsed.at.file;
+            let has_uses = || uses.references.iter().any(|reference| reference.at.file == file);
+            Unparsed {
+                may_use_sdk: opens_everywhere || mentions_sdk(&self.files[file.0].text) || has_uses(),
+                ..unparsed
+            }
+        });
+        Uses { unparsed: unparsed.collect(), outlines: self.outlines.clone(), ..uses }
     }
 }

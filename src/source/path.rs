@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use memchr::memmem;
 
-use super::syntax::Name;
+use super::syntax::{Import, Name};
 use super::{SdkPath, Section, Word};
 use crate::schema::{ApiVersion, PACKAGE, added_package_version};
 use crate::sdk::Language;
@@ -41,6 +41,13 @@ impl SdkPath {
             // Each member has a file of its own, which exports what its module does.
             path.names.clear();
         }
+        Some(path)
+    }
+
+    pub(super) fn of_import(language: Language, import: &Import) -> Option<Self> {
+        let mut path = Self::of_module(language, &import.module)?;
+        // The default export of the SDK's modules is the module.
+        import.member.filter(|name| name.text != "default").into_iter().for_each(|name| path.push(language, name));
         Some(path)
     }
 

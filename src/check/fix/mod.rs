@@ -143,7 +143,7 @@ fn files_of(report: &ProgramReport, found: &SourceFinding) -> Vec<FileId> {
 }
 
 fn newly_unparsed(report: &ProgramReport, edited: &[SourceFile]) -> Vec<FileId> {
-    let unparsed = source::read(report.uses.language, edited, &|_, _| None).unparsed;
+    let unparsed = source::on_deep_stacks(|| source::Parsed::new(report.uses.language, edited).unparsed);
     let is_new = |file: &FileId| report.uses.has_parsed(*file);
     unparsed.iter().map(|unparsed| unparsed.at.file).filter(is_new).collect()
 }

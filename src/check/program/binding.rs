@@ -118,6 +118,24 @@ impl<'a> Sdks<'a> {
         Ok(modules().entry(key).or_insert(module.map(Arc::new)).clone())
     }
 
+    /// Indexes these modules before their names are asked for, which then reports a damaged pack.
+    pub fn read_ahead(&self, imports: impl Iterator<Item = SdkPath>) {
+        let modules = imports.flat_map(|path| {
+            let (home, target) = self.releases_of(&path);
+            let version = path.version.and_then(|word| ApiVersion::parse(&word.text));
+            let releases = [home].into_iter().chain(target);
+            releases.filter_map(move |release| Some((release, Arc::clone(&path.namespace.as_ref()?.text), version)))
+        });
+        let modules = modules.unique_by(|(release, namespace, version)| (release.id(), namespace.clone(), *version));
+        // One thread takes a namespace in both releases, since they share its decoding.
+        let namespaces = modules.into_group_map_by(|(_, namespace, _)| namespace.clone());
+        namespaces.into_values().collect_vec().into_par_iter().with_max_len(1).for_each(|modules| {
+            for (release, namespace, version) in modules {
+                self.module(release, &namespace, version).into_iter().flatten().for_each(|module| module.index());
+            }
+        });
+    }
+
     /// See [`Declaring`](crate::source::Declaring).
     pub fn declaring(&self, opened: &[&SdkPath], name: &str) -> Option<usize> {
         // A name that only a far release has, such as the enum `Action`, is likelier the language's own.

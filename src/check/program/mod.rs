@@ -25,6 +25,7 @@ use rayon::prelude::*;
 pub use report::{Correction, Coverage, Fix, ProgramReport, Safety, SourceFinding, Subject, Target};
 
 use super::inputs::Inspector;
+use crate::schema::ReleaseId;
 use crate::sdk::Language;
 use crate::source::{self, Call, SourceFile, Uses};
 use crate::store::{Release, Store};
@@ -43,16 +44,31 @@ pub fn run(
     to: Option<&Release>,
 ) -> Result<ProgramReport> {
     let sdks = Sdks::new(store, language, from, to);
-    let uses = source::read(language, files, &|opened, name| sdks.declaring(opened, name));
+    let (from, to) = (from.id().clone(), to.map(|to| to.id().clone()));
+    source::on_deep_stacks(|| {
+        let parsed = source::Parsed::new(language, files);
+        // Following values takes one core, so the others index what the program imports meanwhile.
+        let follow = || parsed.uses(&|opened, name| sdks.declaring(opened, name));
+        let (uses, ()) = rayon::join(follow, || sdks.read_ahead(parsed.sdk_imports()));
+        rayon::join(|| report(&sdks, uses, files, from, to), || drop(parsed)).0
+    })
+}
+
+fn report(
+    sdks: &Sdks,
+    uses: Uses,
+    files: &[SourceFile],
+    from: ReleaseId,
+    to: Option<ReleaseId>,
+) -> Result<ProgramReport> {
     let silencers = Silencers::of(&uses, files);
-    let notes = Program::bind(&sdks, &uses, files)?.check(&silencers)?;
+    let notes = Program::bind(sdks, &uses, files)?.check(&silencers)?;
     let coverage = notes.coverage(&uses);
-    let (mut findings, mut unchecked) = notes.settle(store);
+    let (mut findings, mut unchecked) = notes.settle(sdks.store);
     let count = findings.len() + unchecked.len();
     findings.retain(|found| !silencers.silence(found));
     unchecked.retain(|(subject, unchecked)| !silencers.silence_unchecked(subject, unchecked));
     let silenced = count - findings.len() - unchecked.len();
-    let (from, to) = (from.id().clone(), to.map(|to| to.id().clone()));
     Ok(ProgramReport { from, to, uses, findings, unchecked, silenced, coverage })
 }
 

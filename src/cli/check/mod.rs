@@ -3,6 +3,7 @@
 mod fix;
 
 use std::io::{self, IsTerminal};
+use std::mem::ManuallyDrop;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result, bail, ensure};
@@ -126,7 +127,8 @@ pub fn run(args: Args, context: &Context, output: &mut Output) -> Result<Outcome
                 .join("\n")
         );
     }
-    Ok(if checkup.fails() { Outcome::Negative } else { Outcome::Success })
+    // Freeing it would only delay the exit.
+    Ok(if ManuallyDrop::new(checkup).fails() { Outcome::Negative } else { Outcome::Success })
 }
 
 fn resolve<'a>(spec: Option<&ReleaseSpec>, context: &'a Context) -> Result<Option<&'a Release>> {

@@ -16,7 +16,7 @@ use rayon::prelude::*;
 use super::project::{self, Detection};
 use crate::query::check::{Checkup, Program, Refused, SourceFile, Unread, UnreadCause};
 use crate::sdk::Language;
-use crate::source::mentions_sdk;
+use crate::source::{mentions_sdk, on_deep_stacks};
 use read::Content;
 use walk::{Listing, language_of};
 
@@ -47,9 +47,12 @@ impl Found {
     ) -> Result<(Checkup<'static>, Vec<Detection>)> {
         let mut checkup = Checkup { to: to.map(|to| to.id().clone()), unread: self.unread, ..Checkup::default() };
         let mut detections = Vec::new();
-        for Sources { detection, program } in self.projects {
-            let folder = program.folder.clone();
-            match query.check_program(program, from, to) {
+        let check = |Sources { detection, program }| {
+            (detection, program.folder.clone(), query.check_program(program, from, to))
+        };
+        let results: Vec<_> = on_deep_stacks(|| self.projects.into_par_iter().with_max_len(1).map(check).collect());
+        for (detection, folder, result) in results {
+            match result {
                 Ok(checked) if checked.may_use_sdk() => {
                     checkup.programs.push(checked);
                     detections.push(detection);
@@ -82,7 +85,8 @@ pub fn find(paths: &[PathBuf], working_folder: &Path) -> Result<Found> {
         search.add(absolute.with_context(|| format!("cannot open {}", path.display()))?);
     }
     search.follow_mains();
-    Ok(search.finish())
+    // The check needs these threads anyway.
+    Ok(on_deep_stacks(|| search.finish()))
 }
 
 /// A link to a file keeps its own place, since that says which project it is in.

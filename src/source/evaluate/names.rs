@@ -39,13 +39,7 @@ impl<'p> Imports<'p> {
         let (named, open, opened, following) = Default::default();
         let mut imports = Self { named, open, declaring, opened, following, come_first: false };
         for import in units.iter().flat_map(|unit| &unit.imports) {
-            let sdk = SdkPath::of_module(language, &import.module).map(|mut path| {
-                // The default export of the SDK's modules is the module.
-                import
-                    .member
-                    .filter(|name| name.text != "default")
-                    .into_iter()
-                    .for_each(|name| path.push(language, name));
+            let sdk = SdkPath::of_import(language, import).map(|path| {
                 let top = SdkPath { added_package: path.added_package, ..SdkPath::default() };
                 let bound = if import.binds_first_name { top } else { path.clone() };
                 (Rc::new(bound), recorder.import(import, path))

@@ -32,7 +32,7 @@ pub fn read(language: Language, files: &[(&str, &str)]) -> Reading {
             .position(is_storage)
             .filter(|_| ["Storage", "Sku", "Kind"].iter().any(|start| name.starts_with(start)))
     };
-    Reading { uses: source::read(language, &files, &declaring), files }
+    Reading { uses: source::on_deep_stacks(|| source::Parsed::new(language, &files).uses(&declaring)), files }
 }
 
 fn dotted<'w>(words: impl IntoIterator<Item = &'w Word>) -> String {
