@@ -10,9 +10,10 @@ use itertools::Itertools;
 use super::{Context, Outcome, Output, output};
 use crate::host::{bicep, clipboard, import_file};
 use crate::import::decode;
-use crate::query::convert::{Converted, MAX_BYTES, NoKnownType, NoteKind};
+use crate::query::convert::{Converted, MAX_BYTES, NoKnownType, NoteKind, Versions};
 use crate::query::snippet::Language;
 use crate::render::convert::summary;
+use crate::render::layout::count;
 
 const GET_CATALOG: &str = "`azx fetch arm` gets Azure's catalog, which knows more types, renamed keys and API versions";
 
@@ -30,6 +31,10 @@ pub struct Args {
     #[arg(short, long, value_name = "LANG")]
     lang: Option<Language>,
 
+    /// Write a resource at the input's own API version where the default one would lose a setting
+    #[arg(long, conflicts_with = "import_file")]
+    keep_api_versions: bool,
+
     /// Also write the file for `pulumi import --file`, with the resources that have an ID
     #[arg(long, value_name = "FILE")]
     import_file: Option<PathBuf>,
@@ -46,10 +51,12 @@ pub fn run(args: Args, context: &Context, output: &mut Output) -> Result<Outcome
     let release = context.release()?;
     let label = if args.file == Path::new("-") { "standard input".to_owned() } else { args.file.display().to_string() };
     let json = read(&args.file, &label)?;
-    let converted = context.query().convert(release, &json, language).map_err(|error| match error.downcast_ref() {
-        Some(NoKnownType { has_catalog: false, .. }) => anyhow!("{error}; {GET_CATALOG}"),
-        _ => error,
-    });
+    let versions = if args.keep_api_versions { Versions::KeepWhereNeeded } else { Versions::Default };
+    let converted =
+        context.query().convert(release, &json, language, versions).map_err(|error| match error.downcast_ref() {
+            Some(NoKnownType { has_catalog: false, .. }) => anyhow!("{error}; {GET_CATALOG}"),
+            _ => error,
+        });
     let converted = converted.with_context(|| format!("cannot convert {label}"))?;
     if let Some(path) = &args.import_file {
         write_imports(path, &converted)?;
@@ -105,6 +112,9 @@ fn report(converted: &Converted) {
         }
     }
     output::note(&summary(converted));
+    if let waiting @ 1.. = converted.counts.need_own_version {
+        output::note(&format!("--keep-api-versions keeps more of {}.", count(waiting, "resource")));
+    }
     let has_guess = converted.notes.iter().any(|note| note.kind == NoteKind::Guess);
     if !converted.has_catalog && (converted.counts.lost > 0 || has_guess) {
         output::note(&format!("{GET_CATALOG}."));

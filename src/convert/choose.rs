@@ -13,9 +13,9 @@ use super::resources::ArmResource;
 use crate::arm::{self, IdPart, TypeLinker};
 use crate::schema::text::is_same_name;
 use crate::schema::{ApiVersion, ENVELOPE, Member, Object, Property, Token};
-use crate::sdk::text_of;
+use crate::sdk::{Language, text_of};
 use crate::search::table;
-use crate::snippet::generic_resource;
+use crate::snippet::{Subject, generic_resource};
 use crate::store::{Release, Store};
 
 /// What Azure calls a resource of which its parent has only one.
@@ -25,8 +25,13 @@ const SINGLETON_NAMES: [&str; 2] = ["default", "current"];
 #[derive(Clone)]
 pub struct Target<'a> {
     pub member: Member<'a>,
+    /// The API version that it is written at, if that is not the member's own.
+    pub version: Option<ApiVersion>,
+    /// The member whose inputs are filled, and the one whose outputs are read.
+    pub shape: Member<'a>,
+    pub referent: Member<'a>,
     pub url: Vec<(Property<'a>, IdPart)>,
-    /// The catalog's shape of the member's API version, or else of the nearest.
+    /// The catalog's shape of its API version, or else of the nearest.
     pub catalog: Option<Member<'a>>,
     /// Whether only its name speaks for it.
     pub is_guess: bool,
@@ -43,8 +48,8 @@ pub struct Choice<'a> {
 }
 
 pub struct Chooser<'a> {
-    store: &'a Store,
-    release: &'a Release,
+    pub store: &'a Store,
+    pub release: &'a Release,
     linker: TypeLinker<'a>,
     /// By lower-case ARM type, and the word that they were guessed from, if they were.
     targets: HashMap<(String, Option<String>), Vec<Target<'a>>>,
@@ -100,14 +105,32 @@ impl<'a> Chooser<'a> {
             return Ok(None);
         };
         let catalog = self.catalog_shape(&resource.id.arm_type, member, resource.version)?;
-        Ok(Some(Target {
-            member,
-            url: Vec::new(),
-            catalog,
-            is_guess: false,
-            is_generic: true,
-            is_one_of_several: false,
-        }))
+        Ok(Some(Target { catalog, is_generic: true, ..Target::new(member) }))
+    }
+
+    /// What to try where `target` cannot hold all of a resource: its class at the resource's own API version,
+    /// and failing that the generic resource.
+    pub fn at_own_version(
+        &self,
+        target: &Target<'a>,
+        resource: &ArmResource,
+        language: Language,
+    ) -> Result<Option<Target<'a>>> {
+        if target.is_generic {
+            return Ok(None);
+        }
+        let Target { member, .. } = *target;
+        let version = resource.version.filter(|&own| Some(own) != target.version.or(member.api_version()));
+        let subject = version.and_then(|own| Subject::new(self.store, self.release, member, Some(own), language).ok());
+        let Some(subject) = subject.filter(|subject| !subject.is_generic() && subject.shape().api_version() == version)
+        else {
+            return self.generic(resource);
+        };
+        let (shape, referent) = (subject.shape(), subject.referent());
+        let namesake = |&(input, part): &(Property, _)| Some((*shape.inputs().find(input.name()).first()?, part));
+        let Some(url) = target.url.iter().map(namesake).collect() else { return self.generic(resource) };
+        let catalog = self.catalog_shape(&resource.id.arm_type, member, version)?;
+        Ok(Some(Target { version, shape, referent, url, catalog, ..*target }))
     }
 
     fn catalog_shape(&self, arm_type: &str, member: Member, version: Option<ApiVersion>) -> Result<Option<Member<'a>>> {
@@ -135,12 +158,11 @@ impl<'a> Chooser<'a> {
         for member in members {
             let url = arm::id_parts(self.release, member, arm_type)?;
             targets.push(Target {
-                member,
                 url,
                 catalog: self.catalog_shape(arm_type, member, member.api_version())?,
                 is_guess: key.1.is_some(),
-                is_generic: false,
                 is_one_of_several: is_several,
+                ..Target::new(member)
             });
         }
         self.targets.insert(key, targets.clone());
@@ -183,7 +205,12 @@ impl<'a> Chooser<'a> {
     }
 }
 
-impl Target<'_> {
+impl<'a> Target<'a> {
+    fn new(member: Member<'a>) -> Self {
+        let (version, url, catalog, is_guess, is_generic, is_one_of_several) = Default::default();
+        Self { member, version, shape: member, referent: member, url, catalog, is_guess, is_generic, is_one_of_several }
+    }
+
     pub fn has_parameter_for(&self, position: usize) -> bool {
         self.url.iter().any(|(_, part)| [IdPart::Name(position), IdPart::GuessedName(position)].contains(part))
     }

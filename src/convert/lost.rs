@@ -17,10 +17,19 @@ const ALWAYS_READ_ONLY: [&str; 5] = ["etag", "provisioningState", "resourceGroup
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct LostKey<'a> {
     pub member: Member<'a>,
+    /// The member at the API version that it is written at.
+    pub shape: Member<'a>,
     /// The API version that the input states.
     pub version: Option<ApiVersion>,
     pub pulumi_path: String,
     pub arm_path: String,
+}
+
+#[derive(Clone)]
+pub struct Reason {
+    pub text: String,
+    /// Whether the API version that the input states has the key.
+    pub is_in_own_version: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -34,7 +43,7 @@ pub struct Explainer<'a> {
     store: &'a Store,
     release: &'a Release,
     shapes: HashMap<Member<'a>, Shapes<'a>>,
-    reasons: HashMap<LostKey<'a>, Option<String>>,
+    reasons: HashMap<LostKey<'a>, Option<Reason>>,
 }
 
 impl<'a> Explainer<'a> {
@@ -43,7 +52,7 @@ impl<'a> Explainer<'a> {
     }
 
     /// There is none for a read-only key.
-    pub fn reason(&mut self, key: LostKey<'a>) -> Result<Option<String>> {
+    pub fn reason(&mut self, key: LostKey<'a>) -> Result<Option<Reason>> {
         if let Some(reason) = self.reasons.get(&key) {
             return Ok(reason.clone());
         }
@@ -52,13 +61,13 @@ impl<'a> Explainer<'a> {
         Ok(reason)
     }
 
-    fn work_out(&mut self, key: &LostKey<'a>) -> Result<Option<String>> {
-        let (member, default) = (key.member, key.member.api_version());
+    fn work_out(&mut self, key: &LostKey<'a>) -> Result<Option<Reason>> {
+        let (member, written) = (key.member, key.shape.api_version());
         let name = key.arm_path.rsplit('.').next().unwrap_or_default();
-        let in_default = key.presence(member);
-        let stated = key.version.filter(|&version| Some(version) != default);
+        let in_written = key.presence(key.shape);
+        let stated = key.version.filter(|&version| Some(version) != written);
         if ALWAYS_READ_ONLY.iter().any(|own| is_same_name(own, name))
-            || (in_default == Presence::ReadOnly && stated.is_none())
+            || (in_written == Presence::ReadOnly && stated.is_none())
         {
             return Ok(None);
         }
@@ -71,28 +80,31 @@ impl<'a> Explainer<'a> {
             known.map(|known| key.presence(known.member)).find(|&presence| presence != Presence::Absent)
         };
         let token = member.token().short();
-        let at_default = default.map(|default| format!(" at its default API version, {default}")).unwrap_or_default();
-        let lacks = format!("{token} has no such input{at_default}");
-        match (stated, stated.and_then(presence_at), in_default) {
+        let which = if key.shape == member { "its default API version," } else { "API version" };
+        let at_written = written.map(|written| format!(" at {which} {written}")).unwrap_or_default();
+        let lacks = format!("{token} has no such input{at_written}");
+        let because = |text| Some(Reason { text, is_in_own_version: false });
+        match (stated, stated.and_then(presence_at), in_written) {
             (_, Some(Presence::ReadOnly), _) | (_, None, Presence::ReadOnly) => return Ok(None),
             (_, _, Presence::Writable) => {
-                return Ok(Some(format!("in {token} that name belongs to another variant, or to the URL")));
+                return Ok(because(format!("in {token} that name belongs to another variant, or to the URL")));
             }
-            (Some(stated), Some(_), _) if default.and_then(presence_at) != Some(Presence::Writable) => {
-                return Ok(Some(format!("{lacks}, but {stated} has it; {}", self.way_to_stay(member, stated)?)));
+            (Some(stated), Some(_), _) if written.and_then(presence_at) != Some(Presence::Writable) => {
+                let text = format!("{lacks}, but {stated} has it; {}", self.way_to_stay(member, stated)?);
+                return Ok(Some(Reason { text, is_in_own_version: true }));
             }
             _ => {}
         }
-        match default.and_then(presence_at) {
+        match written.and_then(presence_at) {
             Some(Presence::ReadOnly) => return Ok(None),
-            Some(_) => return Ok(Some(format!("Azure has it, but no input of {token} is known to stand for it"))),
+            Some(_) => return Ok(because(format!("Azure has it, but no input of {token} is known to stand for it"))),
             None => {}
         }
         let all = shapes.pulumi.iter().chain(&shapes.catalog).unique_by(|(_, known)| known.member);
         let found = all.map(|&(version, known)| (key.presence(known.member), version, known)).collect_vec();
         let writable = found.iter().filter(|(presence, ..)| *presence == Presence::Writable);
         let nearest = |&&(_, version, known): &&(_, ApiVersion, Known)| {
-            let is_later = Some(version) > default;
+            let is_later = Some(version) > written;
             (
                 is_later,
                 version.is_stable(),
@@ -102,12 +114,12 @@ impl<'a> Explainer<'a> {
             )
         };
         Ok(match writable.max_by_key(nearest) {
-            Some((_, version, known)) => Some(format!("{lacks}; API version {version} has it, in {}", known.origin)),
+            Some((_, version, known)) => because(format!("{lacks}; API version {version} has it, in {}", known.origin)),
             None if found.iter().any(|(presence, ..)| *presence == Presence::ReadOnly) => None,
             None if arm::readable_catalog(self.store).is_none() => {
-                Some(format!("{token} has no input of that name in any release held"))
+                because(format!("{token} has no input of that name in any release held"))
             }
-            None => Some(format!("no API version of {token} that is known here has it")),
+            None => because(format!("no API version of {token} that is known here has it")),
         })
     }
 

@@ -51,6 +51,14 @@ pub enum Use {
     Selections,
 }
 
+/// Which API version a resource is written at.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Versions {
+    Default,
+    /// The one that the input states, where the default one would lose a setting.
+    KeepWhereNeeded,
+}
+
 pub struct Conversion<'a> {
     /// Its remarks are the notes.
     pub program: Program<'a>,
@@ -70,6 +78,8 @@ pub struct Counts {
     pub with_gap: usize,
     pub lost_resources: usize,
     pub gaps: usize,
+    /// The resources that [`Versions::KeepWhereNeeded`] would write otherwise.
+    pub need_own_version: usize,
 }
 
 impl Counts {
@@ -128,6 +138,17 @@ struct Chosen<'a> {
     target: Target<'a>,
     /// Pulumi's logical name.
     name: String,
+    /// Whether the target was chosen for the sake of the resource's own API version.
+    keeps_version: bool,
+}
+
+impl Chosen<'_> {
+    fn note_on_version(&self) -> Note {
+        let version = self.resource.version.iter().join("");
+        let how = if self.target.is_generic { ", as the generic resource" } else { "" };
+        let text = format!("It stays on API version {version}{how}, so as not to lose a setting.");
+        Note { kind: NoteKind::Remark, resource: Some(self.name.clone()), text }
+    }
 }
 
 /// No error quotes a value of the input.
@@ -137,6 +158,7 @@ pub fn convert<'a>(
     json: &str,
     language: Language,
     usage: Use,
+    versions: Versions,
 ) -> Result<Conversion<'a>> {
     ensure!(language.is_pulumi(), "ARM JSON is converted only to Pulumi's languages, and {} is none", language.title());
     ensure!(!release.is_catalog(), "Azure's catalog has no Pulumi names; choose a release of the provider");
@@ -144,7 +166,8 @@ pub fn convert<'a>(
     let Reader { evaluator, resources } = Reader::read(&document)?;
     let (mut secrets, mut notes) = (evaluator.secrets, evaluator.notes);
     let mut counts = Counts::default();
-    let mut chosen = choose_all(store, release, resources, &mut notes, &mut counts)?;
+    let mut chooser = Chooser::new(store, release);
+    let mut chosen = choose_all(&mut chooser, resources, &mut notes, &mut counts)?;
     let mut explainer = Explainer::new(store, release);
     // Only its place in the schema shows some values to be secrets, and they may have been written before that.
     let (records, wiring, written) = loop {
@@ -163,18 +186,27 @@ pub fn convert<'a>(
             own: 0,
             written: Written::after(counts),
         };
-        let result = (writer.write()?, writer.wiring, writer.written);
-        if secrets.count() == known_secrets {
-            break result;
+        let (records, wiring, mut written) = (writer.write()?, writer.wiring, writer.written);
+        for &position in &written.need_own_version {
+            let own = &mut chosen[position];
+            let Some(target) = chooser.at_own_version(&own.target, &own.resource, language)? else { continue };
+            written.counts.need_own_version += 1;
+            if versions == Versions::KeepWhereNeeded {
+                (own.target, own.keeps_version) = (target, true);
+            }
+        }
+        if secrets.count() == known_secrets && (versions == Versions::Default || written.counts.need_own_version == 0) {
+            break (records, wiring, written);
         }
     };
     let mut subjects = HashMap::default();
     let mut declarations = Vec::new();
     for (position, (own, inputs)) in chosen.iter().zip(records).enumerate() {
-        let member = own.target.member;
-        let subject = match subjects.entry(member.token()) {
+        let Target { member, version, .. } = own.target;
+        notes.extend(own.keeps_version.then(|| own.note_on_version()));
+        let subject = match subjects.entry((member.token(), version)) {
             Entry::Occupied(known) => known.into_mut(),
-            Entry::Vacant(unknown) => unknown.insert(Subject::new(store, release, member, None, language)?),
+            Entry::Vacant(unknown) => unknown.insert(Subject::new(store, release, member, version, language)?),
         };
         let mut declaration = Declaration::new(subject.clone(), own.name.clone(), inputs);
         let referred_to: HashSet<_> = declaration.dependencies().collect();
@@ -184,7 +216,8 @@ pub fn convert<'a>(
     }
     let notes = notes.into_iter().chain(written.notes).unique().sorted_by_key(|note| note.kind).collect_vec();
     let mut program = Program::new(declarations);
-    program.remarks = notes.iter().map(Note::to_string).collect();
+    let how_to_add = program.declarations.iter().flat_map(|declaration| declaration.subject.remarks());
+    program.remarks = how_to_add.cloned().chain(notes.iter().map(Note::to_string)).collect();
     program.defaults = written.defaults;
     program.constants = written.constants;
     let live_ids = chosen.into_iter().map(|own| own.resource.live_id.filter(|id| !secrets.is_in(id))).collect();
@@ -192,13 +225,12 @@ pub fn convert<'a>(
 }
 
 fn choose_all<'a>(
-    store: &'a Store,
-    release: &'a Release,
+    chooser: &mut Chooser<'a>,
     resources: Vec<ArmResource>,
     notes: &mut Vec<Note>,
     counts: &mut Counts,
 ) -> Result<Vec<Chosen<'a>>> {
-    let mut chooser = Chooser::new(store, release);
+    let Chooser { store, release, .. } = *chooser;
     let mut chosen = Vec::new();
     let mut unknown = Vec::new();
     for resource in resources {
@@ -218,7 +250,7 @@ fn choose_all<'a>(
         notes.extend(
             doubt.map(|doubt| Note::general(NoteKind::Guess, format!("{arm_type} is taken to be {token}, {doubt}."))),
         );
-        chosen.push(Chosen { resource, target, name: String::new() });
+        chosen.push(Chosen { resource, target, name: String::new(), keeps_version: false });
     }
     if chosen.is_empty() {
         let has_catalog = crate::arm::readable_catalog(store).is_some();
@@ -240,7 +272,7 @@ fn choose_all<'a>(
 fn give_names(chosen: &mut [Chosen], secrets: &Secrets) {
     const LONGEST: usize = 80;
     let mut names = Names::default();
-    for Chosen { resource, target, name } in chosen {
+    for Chosen { resource, target, name, .. } in chosen {
         let own = resource.id.names.last().cloned().unwrap_or_default();
         let in_azure = secrets.readable(&own).filter(|name| !is_singleton_name(name));
         let parameter = match own.pieces() {

@@ -183,7 +183,10 @@ impl<'a> Writer<'_, 'a> {
                 }
                 self.node(property.ty(), &Data::Text(constant.as_str().into()), &place)?
             }
-            Some(_) => Some(self.misfit(property.ty(), &place, "a variant that this API version does not have")),
+            Some(_) => {
+                self.written.need_own_version.insert(self.own);
+                Some(self.misfit(property.ty(), &place, "a variant that this API version does not have"))
+            }
             None => self.node(property.ty(), value, &place)?,
         };
         // The keys of a record count by themselves.
@@ -205,6 +208,7 @@ impl<'a> Writer<'_, 'a> {
         }
         let lost = LostKey {
             member: self.target().member,
+            shape: self.target().shape,
             version: self.resource().version,
             pulumi_path: join_path(&place.pulumi_path, name),
             arm_path: join_path(&place.arm_path, key),
@@ -223,7 +227,8 @@ impl<'a> Writer<'_, 'a> {
             );
             return self.fill(filling, value, key);
         }
-        self.lose(&shown, value, &reason);
+        self.written.need_own_version.extend(reason.is_in_own_version.then_some(self.own));
+        self.lose(&shown, value, &reason.text);
         Ok(())
     }
 }

@@ -1,6 +1,6 @@
 //! Writes one declaration after the other, and keeps what they share.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use anyhow::Result;
@@ -45,6 +45,8 @@ pub struct Written<'a> {
     pub constants: BTreeMap<String, String>,
     pub notes: Vec<Note>,
     pub counts: Counts,
+    /// The positions of the resources that have a setting which only their own API version may hold.
+    pub need_own_version: BTreeSet<usize>,
     /// How often a gap has been written.
     pub gap_uses: usize,
     gap_names: HashMap<usize, String>,
@@ -104,10 +106,10 @@ impl<'w, 'a> Writer<'w, 'a> {
         self.own = own;
         let (resource, target) = (self.resource(), self.target());
         let catalog = target.catalog.filter(|_| !target.is_generic);
-        self.written.map = catalog.map(|arm| PropertyMap::new(self.release, target.member, arm)).transpose()?;
+        self.written.map = catalog.map(|arm| PropertyMap::new(self.release, target.shape, arm)).transpose()?;
         let label = if target.is_generic { resource.id.noun() } else { target.member.name().to_owned() };
         let place = Place { label, ..Place::default() };
-        let body = self.variant(target.member.inputs(), &resource.body, &place);
+        let body = self.variant(target.shape.inputs(), &resource.body, &place);
         let mut filling = self.begin(body, &resource.body, &place);
         if target.is_generic {
             self.generic_url(&mut filling)?;
@@ -233,7 +235,7 @@ impl<'w, 'a> Writer<'w, 'a> {
 
     /// There is none where the reference would make a cycle.
     pub fn output_of(&mut self, other: usize, output: &str) -> Option<Dynamic<'a>> {
-        let accesses = accesses(self.chosen[other].target.member, output).ok()?;
+        let accesses = accesses(self.chosen[other].target.referent, output).ok()?;
         self.wiring.link(self.own, other).then_some(Dynamic::Output(Reference { declaration: other, accesses }))
     }
 

@@ -5,7 +5,7 @@ use serde_json::json;
 
 use super::Query;
 use crate::convert::{self, Conversion, Use};
-pub use crate::convert::{Counts, MAX_BYTES, NoKnownType, Note, NoteKind, looks_like_arm};
+pub use crate::convert::{Counts, MAX_BYTES, NoKnownType, Note, NoteKind, Versions, looks_like_arm};
 use crate::sdk::Language;
 use crate::store::Release;
 
@@ -21,9 +21,15 @@ pub struct Converted {
 }
 
 impl<'a> Query<'a> {
-    pub fn convert(self, release: &'a Release, json: &str, language: Language) -> Result<Converted> {
+    pub fn convert(
+        self,
+        release: &'a Release,
+        json: &str,
+        language: Language,
+        versions: Versions,
+    ) -> Result<Converted> {
         let Conversion { program, live_ids, notes, counts } =
-            convert::convert(self.store, release, json, language, Use::Program)?;
+            convert::convert(self.store, release, json, language, Use::Program, versions)?;
         let imports = program.declarations.iter().zip(live_ids).filter_map(|(declaration, id)| {
             Some(json!({"type": declaration.subject.member().token(), "name": declaration.name, "id": id?}))
         });

@@ -128,6 +128,11 @@ impl<'a> Subject<'a> {
         Self::new(self.store, self.release, member, None, self.language)
     }
 
+    /// What to say above the code, such as the package to add first.
+    pub fn remarks(&self) -> &[String] {
+        &self.remarks
+    }
+
     /// The member that was asked for.
     pub fn member(&self) -> Member<'a> {
         self.asked

@@ -22,8 +22,14 @@ impl<'a> Editor<'a> {
     /// Goes to the first resource of the JSON. Several join the program. `words` are those of the last
     /// search, which is not to choose among the items again.
     pub fn paste(&mut self, json: &str, release: &'a Release, language: Language, words: &str) -> Result<PasteSummary> {
-        let Conversion { program, mut notes, .. } =
-            convert::convert(self.query.store(), release, json, Language::Yaml, Use::Selections)?;
+        let Conversion { program, mut notes, .. } = convert::convert(
+            self.query.store(),
+            release,
+            json,
+            Language::Yaml,
+            Use::Selections,
+            convert::Versions::Default,
+        )?;
         let losses = notes.iter().filter(|note| matches!(note.kind, NoteKind::Gap | NoteKind::Lost)).count();
         let summary = PasteSummary { resources: program.declarations.len(), losses };
         self.switch(release, language);

@@ -5,7 +5,7 @@ mod secrets;
 mod shapes;
 
 use azx::query::Query;
-use azx::query::convert::{Converted, looks_like_arm};
+use azx::query::convert::{Converted, Versions, looks_like_arm};
 use azx::sdk::Language;
 use azx::store::Store;
 use serde_json::{Value, json};
@@ -14,8 +14,12 @@ const SHOP: &str = include_str!("shop.json");
 const GROUP: &str = "/subscriptions/0/resourceGroups/rg";
 
 fn attempt(json: &str, language: Language) -> anyhow::Result<Converted> {
+    attempt_with(json, language, Versions::Default)
+}
+
+fn attempt_with(json: &str, language: Language, versions: Versions) -> anyhow::Result<Converted> {
     let store = Store::built_in();
-    Query::new(&store).convert(store.get(&"3.29.0".parse().unwrap()).unwrap(), json, language)
+    Query::new(&store).convert(store.get(&"3.29.0".parse().unwrap()).unwrap(), json, language, versions)
 }
 
 fn typescript(json: Value) -> String {
@@ -104,6 +108,38 @@ fn a_lost_key_names_the_version_that_has_it() {
         &typescript(server),
         &["2023-04-01 has it; to stay on it, run `pulumi package add azure-native@3.29.0 containerservice v20230401`"],
     );
+}
+
+#[test]
+fn only_a_resource_that_would_lose_a_setting_keeps_its_api_version() {
+    let cluster = |name, properties| json!({"type": "Microsoft.ContainerService/managedClusters", "apiVersion": "2023-04-01", "name": name, "properties": properties});
+    let pool = json!({"type": "Microsoft.ContainerService/managedClusters/agentPools", "apiVersion": "2023-04-01", "name": "old/pool"});
+    let old = cluster("old", json!({"enablePodSecurityPolicy": false, "colour": "red"}));
+    let template = json!({"resources": [old, cluster("plain", json!({"dnsPrefix": "p"})), pool]}).to_string();
+    let [default, kept] = [Versions::Default, Versions::KeepWhereNeeded]
+        .map(|versions| attempt_with(&template, Language::TypeScript, versions).unwrap());
+    assert_eq!([default.counts.lost, default.counts.need_own_version], [2, 1]);
+    assert_eq!([kept.counts.lost, kept.counts.need_own_version], [1, 0]);
+    assert_has(
+        &kept.code,
+        &[
+            "// Run first: pulumi package add azure-native@3.29.0 containerservice v20230401",
+            "old: It stays on API version 2023-04-01, so",
+            "old: properties.colour is left out",
+            "enablePodSecurityPolicy: false,",
+            "new containerservice.ManagedCluster(\"plain\"",
+        ],
+    );
+    assert!(!kept.code.contains("new containerservice.ManagedCluster(\"old\""), "{}", kept.code);
+}
+
+#[test]
+fn a_variant_that_pulumi_lacks_is_kept_by_the_generic_resource() {
+    let pipeline = json!({"type": "Microsoft.DataFactory/factories/pipelines", "apiVersion": "2018-06-01", "name": "f/p",
+        "properties": {"activities": [{"name": "a", "type": "Teleport", "zone": "UTC"}]}});
+    let kept = attempt_with(&pipeline.to_string(), Language::TypeScript, Versions::KeepWhereNeeded).unwrap();
+    assert_has(&kept.code, &["new resources.Resource(", "apiVersion: \"2018-06-01\"", "zone: \"UTC\""]);
+    assert_eq!([kept.counts.lost, kept.counts.gaps], [0, 0]);
 }
 
 #[test]

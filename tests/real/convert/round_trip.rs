@@ -1,7 +1,7 @@
 //! A snippet with every input is written as ARM JSON through the property map, and converted back.
 
 use azx::arm::{self, IdPart, PropertyMap, TypeLinker};
-use azx::convert::{Use, convert};
+use azx::convert::{Use, Versions, convert};
 use azx::schema::{Member, Object, Property};
 use azx::sdk::Language;
 use azx::snippet::value::{Node, Record, Value};
@@ -147,7 +147,7 @@ fn round_trip<'a>(store: &'a Store, release: &'a Release, member: Member<'a>, ar
     let repeated = repeated.collect_vec();
     let sent = object_of(&inputs, None, None, &repeated);
     resource["id"] = json!(id_of(store, member, arm_type, &parts, &sent));
-    let conversion = convert(store, release, &resource.to_string(), Language::Yaml, Use::Program)
+    let conversion = convert(store, release, &resource.to_string(), Language::Yaml, Use::Program, Versions::Default)
         .map_err(|error| format!(": {error}"))?;
     let declaration = &conversion.program.declarations[0];
     if declaration.subject.member() != member {

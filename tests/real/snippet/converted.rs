@@ -4,7 +4,7 @@
 
 use std::sync::LazyLock;
 
-use azx::convert::{Use, convert};
+use azx::convert::{Use, Versions, convert};
 use azx::schema::{Member, Token};
 use azx::sdk::Language;
 use azx::snippet::value::{Node, Record, Value};
@@ -54,7 +54,7 @@ fn can_stay(node: &mut Node) -> bool {
 }
 
 fn program<'a>(store: &'a Store, release: &'a Release, template: &str, language: Language) -> Option<Program<'a>> {
-    let mut program = convert(store, release, template, language, Use::Program).ok()?.program;
+    let mut program = convert(store, release, template, language, Use::Program, Versions::Default).ok()?.program;
     program.declarations.iter_mut().all(|declaration| close_gaps(&mut declaration.inputs)).then_some(program)
 }
 
