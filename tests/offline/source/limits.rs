@@ -28,6 +28,23 @@ fn nesting_is_read_up_to_the_limit_and_refused_past_it() {
     assert_eq!(refused.uses.unparsed[0].cause, Cause::TooDeep);
 }
 
+#[test]
+fn python_that_nests_without_brackets_is_refused_too() {
+    for link in ["1 + ", "not ", "-", "a.", "1 if a else ", "lambda a, b: ", "await ", "a ** "] {
+        let chain = |length| format!("{IMPORT}storage.Blob('a', b={}a)", link.repeat(length));
+        assert_eq!(read(Language::Python, &[("a.py", &chain(20))]).calls().len(), 1, "{link}");
+        let refused = read(Language::Python, &[("a.py", &chain(100_000))]);
+        assert_eq!(refused.uses.unparsed[0].cause, Cause::TooDeep, "{link}");
+    }
+}
+
+#[test]
+fn long_python_is_not_deep() {
+    let (items, lines) = ("-1 + 2, ".repeat(10_000), "x = 1 + 2\n".repeat(10_000));
+    let reading = read(Language::Python, &[("a.py", &format!("{IMPORT}{lines}storage.Blob('a', b=[{items}])"))]);
+    assert_eq!([reading.uses.unparsed.len(), reading.calls().len()], [0, 1]);
+}
+
 /// Each of these would take longer than the universe has, or overflow the stack, without its limit.
 #[test]
 fn programs_that_double_at_each_step_are_read_to_their_end() {
