@@ -40,9 +40,6 @@ pub fn run(args: Args, context: &Context, output: &mut Output) -> Result<Outcome
         io::stdin().is_terminal() && io::stdout().is_terminal() && !is_dumb,
         "the explorer needs a terminal; in a script or a pipe use `azx search QUERY`, and see `azx --help` for the other commands"
     );
-    // The allocator's huge pages make a short command faster, but would double the memory of a session.
-    #[cfg(target_os = "linux")]
-    let _ = rustix::thread::disable_transparent_huge_pages(true);
     let setup = Setup {
         locations: context.locations.clone(),
         detection: context.detection().cloned(),
