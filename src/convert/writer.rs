@@ -173,7 +173,9 @@ impl<'w, 'a> Writer<'w, 'a> {
             if !is_own && !name.usual().is_some_and(|name| is_singleton_name(&name)) {
                 self.note(
                     NoteKind::Lost,
-                    format!("Part {part} of the name is left out: Pulumi has a fixed name there."),
+                    format!(
+                        "Part {part} of the name is left out: no input takes it, so the provider supplies its own."
+                    ),
                 );
             } else if name.fixed().is_none() {
                 self.note(
