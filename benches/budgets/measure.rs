@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
-const MIN_RUNS: usize = 5;
+const MIN_RUNS: usize = 11;
 const MAX_RUNS: usize = 200;
 const TIME_PER_ROW: Duration = Duration::from_millis(700);
 

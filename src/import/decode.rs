@@ -1,5 +1,6 @@
 //! Undoes the compression and the text encoding of a stream, going by its first bytes.
 
+use std::cell::RefCell;
 use std::io::{self, BufReader, Cursor, Read};
 
 use anyhow::anyhow;
@@ -7,6 +8,7 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::bufread::MultiGzDecoder;
 use liblzma::bufread::XzDecoder;
 use liblzma::stream::{self, CONCATENATED, Stream};
+use zstd::bulk::Decompressor;
 
 use super::limits::MAX_XZ_MEMORY_BYTES;
 
@@ -31,6 +33,12 @@ pub fn decompressed<'s>(stream: impl Read + 's) -> io::Result<Box<dyn Read + 's>
         }
         _ => Box::new(stream),
     })
+}
+
+/// Decompresses one zstd frame of a known length. Making a decompressor takes longer than a small frame does.
+pub fn decompress_frame(frame: &[u8], length: usize) -> io::Result<Vec<u8>> {
+    thread_local!(static DECOMPRESSOR: RefCell<Decompressor<'static>> = RefCell::default());
+    DECOMPRESSOR.with_borrow_mut(|decompressor| decompressor.decompress(frame, length))
 }
 
 /// Text without its byte order mark, and as UTF-8 where the mark says UTF-16.

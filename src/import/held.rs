@@ -6,8 +6,9 @@
 use std::borrow::Cow;
 
 use anyhow::Result;
-use zstd::bulk::{Compressor, decompress};
+use zstd::bulk::Compressor;
 
+use super::decode::decompress_frame;
 use super::limits::{MAX_HELD_BYTES, check_size};
 
 /// Enough for any schema.json at a tag, without its indentation.
@@ -23,7 +24,7 @@ impl Held {
     pub fn bytes(&self) -> Result<Cow<'_, [u8]>> {
         Ok(match self {
             Self::Plain(bytes) => Cow::Borrowed(bytes),
-            Self::Compressed { bytes, length } => decompress(bytes, *length)?.into(),
+            Self::Compressed { bytes, length } => decompress_frame(bytes, *length)?.into(),
         })
     }
 }

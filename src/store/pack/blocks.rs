@@ -1,16 +1,15 @@
 //! A pack's header and its stored blocks, checked as they are read.
 
 use std::borrow::Cow;
-use std::cell::RefCell;
 use std::fs::File;
 use std::io::{Read, Seek, SeekFrom};
 use std::sync::{Mutex, OnceLock};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use itertools::Itertools;
-use zstd::bulk::Decompressor;
 
 use super::layout::{BlockEntry, FORMAT, Header, MAGIC, MAX_HEADER_LENGTH, PART_COUNT, PREAMBLE_LENGTH, ReleaseEntry};
+use crate::import::decode::decompress_frame;
 use crate::schema::tables::{Segment, Strings};
 use crate::schema::{is_token_part, text};
 
@@ -105,11 +104,10 @@ impl Blocks {
     }
 
     pub(super) fn decode<T>(&self, index: usize, parse: impl FnOnce(Vec<u8>) -> Result<T>) -> Result<T> {
-        thread_local!(static DECOMPRESSOR: RefCell<Decompressor<'static>> = RefCell::default());
         let length = self.entries[index].1.length as usize;
-        let parsed = self.read_checked(&self.entries[index..=index]).and_then(|stored| {
-            parse(DECOMPRESSOR.with_borrow_mut(|decompressor| decompressor.decompress(&stored, length))?)
-        });
+        let parsed = self
+            .read_checked(&self.entries[index..=index])
+            .and_then(|stored| parse(decompress_frame(&stored, length)?));
         parsed.map_err(|cause| self.damaged(&cause))
     }
 
