@@ -125,9 +125,11 @@ pub fn main() -> ExitCode {
 }
 
 fn run(cli: Cli, context: &Context, output: &mut Output) -> Result<Outcome> {
+    // The allocator keeps freed memory for a second, which would take these near or past their memory budget.
     #[cfg(target_os = "linux")]
     if matches!(cli.command, None | Some(Command::Fetch(_) | Command::Import(_))) {
-        spare_memory();
+        const PURGE_DELAY_MS: std::ffi::c_long = 10;
+        mimalloc::option_set(mimalloc::sys::mi_option_purge_delay, PURGE_DELAY_MS);
     }
     match cli.command {
         None => explore::run(cli.explore, context, output),
@@ -146,14 +148,4 @@ fn run(cli: Cli, context: &Context, output: &mut Output) -> Result<Outcome> {
         Some(Command::Completions(args)) => manual::completions(args, output),
         Some(Command::Man) => manual::man(output),
     }
-}
-
-/// The allocator uses huge pages and keeps freed memory for a second. That makes a short command a quarter faster, but
-/// would take a session or an import past its memory budget.
-#[cfg(target_os = "linux")]
-fn spare_memory() {
-    const PURGE_DELAY_MS: std::ffi::c_long = 10;
-    let _ = rustix::thread::disable_transparent_huge_pages(true);
-    mimalloc::option_set(mimalloc::sys::mi_option_purge_delay, PURGE_DELAY_MS);
-    mimalloc::option_set_enabled(mimalloc::sys::mi_option_allow_thp, false);
 }
