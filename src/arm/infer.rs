@@ -3,6 +3,7 @@
 use anyhow::Result;
 use foldhash::HashMap;
 use itertools::Itertools;
+use rayon::prelude::*;
 
 use super::stems::{Stems, stem};
 use super::type_fit::{ResourceProfile, TypeFit, TypeProfile, last_segment};
@@ -13,6 +14,8 @@ use crate::store::{Release, Store};
 
 /// How many candidates get their shapes compared.
 const SHORTLIST: usize = 16;
+/// Below this many providers, starting threads costs more than it saves.
+const PARALLEL_FROM: usize = 8;
 
 /// Links the resources of one release, and keeps what it has read of the catalog.
 pub struct TypeLinker<'a> {
@@ -81,12 +84,12 @@ impl<'a> TypeLinker<'a> {
     }
 
     /// `WebApp` is `sites`, so `WebAppMetadata` may be `Metadata` below `sites/`.
-    fn parent_of(&mut self, member: Member) -> Result<Option<(String, Stems)>> {
+    fn parent_of(&mut self, member: Member) -> Result<Option<(Member<'a>, Stems)>> {
         let name = member.name();
         for (end, _) in name.match_indices(|c: char| c.is_ascii_uppercase()).skip(1) {
             if let Some(parent) = self.release.member(&Token::new(member.namespace(), &name[..end], None))? {
                 let only = self.best_types(parent)?.into_iter().exactly_one().ok();
-                return Ok(only.map(|only| (format!("{}/", only.name()), Stems::of(&name[end..]))));
+                return Ok(only.map(|only| (only, Stems::of(&name[end..]))));
             }
         }
         Ok(None)
@@ -94,8 +97,13 @@ impl<'a> TypeLinker<'a> {
 
     fn rank(&mut self, member: Member) -> Result<Vec<(Member<'a>, TypeFit)>> {
         let parameters = url_parameters(self.release, member)?.unwrap_or_else(|| likely_url_parameters(member));
-        let resource = ResourceProfile::new(member, &parameters, self.parent_of(member)?);
+        let parent = self.parent_of(member)?;
         let mut providers = self.providers_of(member.namespace())?;
+        // The parent's provider spares the search below, in which a hundred have `privateEndpointConnections`.
+        let of_parent = parent.as_ref().map(|(parent, _)| parent.namespace());
+        providers.extend(of_parent.filter(|own| providers.iter().all(|(other, _)| other != own)).map(|own| (own, 0.0)));
+        let parent = parent.map(|(parent, rest)| (format!("{}/", parent.name()), rest));
+        let resource = ResourceProfile::new(member, &parameters, parent);
         let ranked = self.rank_among(&resource, &providers)?;
         if ranked.first().is_some_and(|(_, best)| best.is_convincing() && best.versions > 0.0) {
             return Ok(ranked);
@@ -118,12 +126,18 @@ impl<'a> TypeLinker<'a> {
         resource: &ResourceProfile,
         providers: &[(&'a str, f32)],
     ) -> Result<Vec<(Member<'a>, TypeFit)>> {
-        for (catalog, &(provider, _)) in self.catalog.iter().cartesian_product(providers) {
-            if !self.types.contains_key(provider) {
-                let types = catalog.members(provider)?.into_iter().filter(is_resource).collect_vec();
-                self.types.insert(provider, types.iter().map(|&member| TypeProfile::new(member, &types)).collect());
-            }
-        }
+        let unread = providers.iter().map(|&(provider, _)| provider).filter(|name| !self.types.contains_key(name));
+        let unread = self.catalog.into_iter().cartesian_product(unread.collect_vec()).collect_vec();
+        let read = |&(catalog, provider): &(&'a Release, &'a str)| {
+            let types = catalog.members(provider)?.into_iter().filter(is_resource).collect_vec();
+            anyhow::Ok((provider, TypeProfile::of_each(&types)))
+        };
+        let profiles: Result<Vec<_>> = if unread.len() < PARALLEL_FROM {
+            unread.iter().map(read).collect()
+        } else {
+            unread.par_iter().map(read).collect()
+        };
+        self.types.extend(profiles?);
         let best_first = |a: &(_, TypeFit), b: &(_, TypeFit)| b.1.score().total_cmp(&a.1.score());
         let candidates = providers.iter().flat_map(|&(provider, likeness)| {
             self.types[provider]
@@ -192,6 +206,12 @@ impl<'a> TypeLinker<'a> {
         }
         Ok(possible_resources)
     }
+}
+
+/// The provider of the catalog that is named exactly like a namespace.
+pub(super) fn provider_named<'a>(catalog: &'a Release, namespace: &str) -> Option<&'a str> {
+    let is_named = |provider: &&str| without_microsoft(provider).eq_ignore_ascii_case(namespace);
+    catalog.namespaces().ok()?.into_iter().find(is_named)
 }
 
 /// From 0 to 1. `Microsoft.Storage` is `storage`, and `MongoDB.Atlas` is `mongodbatlas`.

@@ -62,8 +62,8 @@ pub fn resources_of<'a>(store: &'a Store, release: &'a Release, arm_type: &str) 
 /// one variant of a discriminated body, each is narrowed to it, and those without it are left out.
 pub fn catalog_versions<'a>(catalog: &'a Release, arm_type: &str, resource: Member) -> Result<Vec<Member<'a>>> {
     let (provider, name) = arm_type.split_once('/').unwrap_or_default();
-    let mut versions = catalog.explicit_members(provider)?;
-    versions.retain(|version| version.kind() == resource.kind() && version.name().eq_ignore_ascii_case(name));
+    let mut versions = catalog.explicit_members_where(provider, |other| other.eq_ignore_ascii_case(name))?;
+    versions.retain(|version| version.kind() == resource.kind());
     let versions = versions.into_iter().sorted_by_key(|version| version.api_version()).collect_vec();
     Ok(if Dialect::of(resource) == Dialect::Arm { versions } else { variant::narrow(versions, resource) })
 }
@@ -91,9 +91,16 @@ pub fn readable_catalog(store: &Store) -> Option<&Release> {
     store.catalog().filter(|catalog| catalog.info().is_ok())
 }
 
+/// Decodes the catalog's likeliest provider for a namespace, for a caller that is about to read its API versions.
+/// That caller meets any damage.
+pub fn read_ahead(catalog: &Release, namespace: &str) {
+    let _ = infer::provider_named(catalog, namespace).map(|provider| catalog.load(provider));
+}
+
 /// The function that is named after a resource with this verb, such as `get`.
 fn function_of<'r>(release: &'r Release, resource: Member, verb: &str) -> Result<Option<Member<'r>>> {
-    release.member(&Token { name: format!("{verb}{}", resource.name()), ..resource.token() })
+    let name = [verb, resource.name()].concat();
+    release.member(&Token { namespace: resource.namespace().to_owned(), name, version: resource.explicit_version() })
 }
 
 fn is_resource(member: &Member) -> bool {

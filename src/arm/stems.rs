@@ -43,9 +43,9 @@ impl Stems {
         self.0.is_empty()
     }
 
-    /// The share of these words that occur in any of the texts.
-    pub fn share_in<'t>(&self, texts: impl Iterator<Item = &'t str> + Clone) -> f32 {
-        let found = self.0.iter().filter(|word| texts.clone().any(|text| text.contains(*word))).count();
+    /// The share of these words that occur in the text.
+    pub fn share_in(&self, text: &str) -> f32 {
+        let found = self.0.iter().filter(|word| text.contains(*word)).count();
         found as f32 / self.0.len().max(1) as f32
     }
 
@@ -56,7 +56,8 @@ impl Stems {
         let mut follows_word = false;
         while position < text.len() {
             let rest = &text[position..];
-            let word = self.0.iter().filter(|word| rest.starts_with(*word)).map(String::len).max();
+            let is_here = |word: &&String| word.as_bytes()[0] == rest.as_bytes()[0] && rest.starts_with(*word);
+            let word = self.0.iter().filter(is_here).map(String::len).max();
             // Inside the text a word still has its ending.
             follows_word = word.is_some() || (follows_word && rest.starts_with(ENDINGS));
             position += word.unwrap_or(1);
@@ -67,7 +68,7 @@ impl Stems {
 
     /// How alike the two are as wholes.
     pub fn likeness(&self, text: &str) -> f32 {
-        match self.share_in([text].into_iter()) {
+        match self.share_in(text) {
             0.0 => 0.0,
             share => share.midpoint(self.share_of(text)),
         }

@@ -1,6 +1,7 @@
 //! How well a type of the catalog fits a resource.
 
 use itertools::{EitherOrBoth, Itertools};
+use smallvec::SmallVec;
 
 use super::stems::{Stems, stem};
 use super::url::SCOPES;
@@ -50,25 +51,34 @@ pub(super) struct TypeProfile<'a> {
     provider: String,
     /// Stemmed, each with whether its name is fixed, so that a URL may have no parameter for it.
     segments: Vec<(String, bool)>,
+    /// The stemmed segments, each after a slash.
+    path: String,
     /// The stemmed tags of a discriminated body, since each variant can be a resource in Pulumi.
     labels: Vec<String>,
 }
 
 impl<'a> TypeProfile<'a> {
-    /// `types` are all of its provider's, by name.
-    pub fn new(member: Member<'a>, types: &[Member]) -> Self {
+    /// `types` are all of one provider's, by name.
+    pub fn of_each(types: &[Member<'a>]) -> Vec<Self> {
+        let segments = types.iter().map(|&ty| (last_segment(ty.name()), has_fixed_name(ty))).collect_vec();
+        let segment = |name: &str| match types.binary_search_by_key(&name, |ty| ty.name()) {
+            Ok(position) => segments[position].clone(),
+            Err(_) => (last_segment(name), true),
+        };
+        types.iter().map(|&member| Self::new(member, segment)).collect()
+    }
+
+    fn new(member: Member<'a>, segment: impl Fn(&str) -> (String, bool)) -> Self {
         let name = member.name();
         let ends = name.match_indices('/').map(|(end, _)| end).chain([name.len()]);
-        let segment = |end: usize| {
-            let owner = types.binary_search_by_key(&&name[..end], |ty| ty.name()).ok().map(|position| types[position]);
-            (last_segment(&name[..end]), owner.is_none_or(has_fixed_name))
-        };
         let is_union = matches!(member.inputs().shape(), Shape::Union(_));
         let variants = if is_union { member.inputs().variants() } else { Vec::new() };
+        let segments = ends.map(|end| segment(&name[..end])).collect_vec();
         Self {
             member,
             provider: member.namespace().to_ascii_lowercase(),
-            segments: ends.map(segment).collect(),
+            path: segments.iter().flat_map(|(segment, _)| ["/", segment]).collect(),
+            segments,
             labels: variants.iter().map(|variant| stem(&variant.label())).collect(),
         }
     }
@@ -79,7 +89,8 @@ pub(super) fn last_segment(name: &str) -> String {
 }
 
 fn has_fixed_name(member: Member) -> bool {
-    member.inputs().find("name").iter().any(|name| name.constant().is_some() || !name.ty().enums().is_empty())
+    let mut names = member.inputs().objects().into_iter().filter_map(|object| object.property("name"));
+    names.any(|name| name.constant().is_some() || !name.ty().enums().is_empty())
 }
 
 /// How well a type fits a resource. Each signal runs from 0 to 1.
@@ -154,13 +165,18 @@ impl TypeFit {
 
 /// A resource is named after its last segment or its variant, and often after its parents too.
 fn name_fit(name: &Stems, candidate: &TypeProfile) -> f32 {
-    let fit = |last: &str| {
-        let texts = candidate.segments.iter().map(|(segment, _)| &**segment).chain([last]);
-        let explained = name.share_in(texts.clone()).midpoint(name.share_in(texts.chain([&*candidate.provider])));
+    let strays = name.0.iter().filter(|word| !candidate.path.contains(*word));
+    let strays: SmallVec<[_; 8]> = strays.map(|word| (word, candidate.provider.contains(word))).collect();
+    let share_without = |count: usize| (name.0.len() - count) as f32 / name.0.len().max(1) as f32;
+    let fit = |last: &str, is_label: bool| {
+        let strays = strays.iter().filter(|(word, _)| !(is_label && last.contains(*word)));
+        let [missing, missing_in_provider] =
+            strays.fold([0, 0], |[all, others], (_, is_provider)| [all + 1, others + usize::from(!is_provider)]);
+        let explained = share_without(missing).midpoint(share_without(missing_in_provider));
         0.45 * name.share_of(last) + 0.4 * explained + 0.15 * f32::from(name.ends(last))
     };
     let last = candidate.segments.last().map_or("", |(segment, _)| segment);
-    candidate.labels.iter().map(|label| 0.95 * fit(label)).fold(fit(last), f32::max)
+    candidate.labels.iter().map(|label| 0.95 * fit(label, true)).fold(fit(last, false), f32::max)
 }
 
 /// Pairs parameters with segments, the most alike first. Whatever is left over counts against:

@@ -248,7 +248,7 @@ fn resource_moved(resource: &Resource, token: &Token, new: Member, namesake: Opt
     if namesake.is_some() {
         finding = finding.at_risk(Risk::MayReplace).advising(Advice::TokenReused);
     }
-    if new.aliases().contains(token) {
+    if new.has_alias(token) {
         Finding { state_carries_over: true, ..finding }.advising(Advice::CodeOnly)
     } else {
         finding.needing_alias(resource)

@@ -1,10 +1,11 @@
 //! One resource in every held release, following its moves.
 
 use anyhow::Result;
+use foldhash::{HashMap, HashSet};
 use itertools::Itertools;
 
 use super::Moves;
-use super::upgrade::{may_be_another, names, offers, owners};
+use super::upgrade::{may_be_another, names, owners};
 use crate::schema::{ApiVersion, Kind, Member};
 use crate::store::{Release, Store};
 
@@ -48,8 +49,7 @@ pub(super) struct History<'a> {
 pub(super) fn history<'a>(store: &'a Store, release: &'a Release, member: Member<'a>) -> Result<History<'a>> {
     let token = member.token().unversioned();
     store.read_ahead(&token.namespace);
-    let opens = |other: &Release| other.explicit_versions(&token.namespace, &token.name).is_ok();
-    let others = store.releases().iter().filter(|other| *other != release && opens(other));
+    let others = store.releases().iter().filter(|other| *other != release && other.load(&token.namespace).is_ok());
     let (mut earlier, later): (Vec<_>, Vec<_>) =
         others.partition(|other| other.id().version() < release.id().version());
     let default = release.member(&token)?;
@@ -169,8 +169,10 @@ struct Claimant<'a> {
     release: &'a Release,
     member: Member<'a>,
     offered: Vec<ApiVersion>,
-    /// The other resources of its namespace that answer to one of its names.
-    rivals: Vec<Member<'a>>,
+    names: Vec<(&'a str, &'a str)>,
+    /// Rivals are the other resources of its namespace that answer to one of its names. For each name
+    /// of theirs, these are the API versions that they offer.
+    rivals_offer: HashMap<(&'a str, &'a str), Vec<ApiVersion>>,
 }
 
 impl<'a> Claimant<'a> {
@@ -178,7 +180,17 @@ impl<'a> Claimant<'a> {
         let own_names: Vec<_> = names(member).collect();
         let mut rivals = release.members(member.namespace())?;
         rivals.retain(|&other| other.name() != member.name() && names(other).any(|name| own_names.contains(&name)));
-        Ok(Self { release, member, offered: member.api_versions(), rivals })
+        let mut rivals_offer = HashMap::<_, Vec<_>>::default();
+        for rival in rivals {
+            let offered = rival.api_versions();
+            for name in names(rival) {
+                let known = rivals_offer.entry(name).or_default();
+                if *known != offered {
+                    *known = known.iter().merge(&offered).dedup().copied().collect();
+                }
+            }
+        }
+        Ok(Self { release, member, offered: member.api_versions(), names: own_names, rivals_offer })
     }
 
     /// `seen` is the resource as `release` has it, or else as it last was.
@@ -187,23 +199,26 @@ impl<'a> Claimant<'a> {
         let mut found = release.explicit_versions(local.namespace(), local.name())?;
         // A 2.x release names the API versions of every resource that had the token. 3.x names only its own.
         seen.keep_own(release, &mut found, |other| !self.release.has_explicit_modules() && self.offers(other))?;
-        found.retain(|&member| {
-            self.rivals.is_empty()
-                || self.offers(member)
-                || !self.rivals_for(member).any(|rival| offers(rival, member.api_version()))
-        });
+        if let Some(contested) = self.rivals_offer.get(&(local.namespace(), local.name())) {
+            found.retain(|&member| self.offers(member) || !is_among(member, contested));
+        }
         if self.member.kind() == Kind::Function {
             // A function has no aliases, so its rival is the function that now has its former token.
             let has_rival = local.token() != self.member.token() && self.release.member(&local.token())?.is_some();
             found.retain(|&member| !has_rival || self.offers(member));
             return Ok(found);
         }
-        for (namespace, name) in names(self.member).filter(|&name| name != (local.namespace(), local.name())) {
+        let mut versions = None;
+        for &(namespace, name) in self.names.iter().filter(|&&name| name != (local.namespace(), local.name())) {
+            let has_rival = self.rivals_offer.contains_key(&(namespace, name));
             for member in release.explicit_versions(namespace, name)? {
-                if found.iter().all(|known| known.api_version() != member.api_version())
-                    && (self.offers(member) || self.rivals_for(member).next().is_none())
+                let versions: &mut HashSet<_> =
+                    versions.get_or_insert_with(|| found.iter().map(|member| member.api_version()).collect());
+                if !versions.contains(&member.api_version())
+                    && (!has_rival || self.offers(member))
                     && self.member.answers_to(member)
                 {
+                    versions.insert(member.api_version());
                     found.push(member);
                 }
             }
@@ -212,10 +227,10 @@ impl<'a> Claimant<'a> {
     }
 
     fn offers(&self, other: Member) -> bool {
-        other.api_version().is_some_and(|version| self.offered.contains(&version))
+        is_among(other, &self.offered)
     }
+}
 
-    fn rivals_for(&self, other: Member) -> impl Iterator<Item = Member<'a>> {
-        self.rivals.iter().copied().filter(move |&rival| names(rival).contains(&(other.namespace(), other.name())))
-    }
+fn is_among(member: Member, versions: &[ApiVersion]) -> bool {
+    member.api_version().is_some_and(|version| versions.contains(&version))
 }

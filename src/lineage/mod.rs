@@ -9,6 +9,6 @@ mod upgrade;
 pub use access::{Access, AddedPackage, way_to_api_version};
 pub use moves::Moves;
 pub(crate) use shapes::Shapes;
-pub use shapes::{Known, Origin, ShapeAt, ShapePair, ShapeUnknown, Unknown, shape_at, shape_pair};
+pub use shapes::{Known, Origin, ShapeAt, ShapePair, ShapeUnknown, Unknown, read_ahead, shape_at, shape_pair};
 pub use upgrade::may_be_another;
 pub(crate) use upgrade::prefer;

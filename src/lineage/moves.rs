@@ -7,7 +7,7 @@ use anyhow::Result;
 use foldhash::HashSet;
 use itertools::Itertools;
 
-use super::upgrade::{Upgrade, names, resources_followed};
+use super::upgrade::{RuledOut, Upgrade, names, resources_followed};
 use crate::schema::{Member, Token};
 use crate::store::{Name, Release, Store};
 
@@ -45,7 +45,7 @@ impl<'a> Moves<'a> {
     /// What a member of the first release is in the last: nothing if it is gone, and several
     /// members where the aliases leave it open.
     pub fn counterparts(&self, member: Member) -> Result<Vec<Member<'a>>> {
-        let direct = self.step(member, self.first(), self.last())?;
+        let direct = self.step(member, self.first(), self.last(), &RuledOut::default())?;
         if !direct.is_empty() || self.releases.len() == 2 || !self.may_move_in_between(member)? {
             return Ok(direct);
         }
@@ -64,17 +64,18 @@ impl<'a> Moves<'a> {
     /// it was last seen.
     pub(super) fn along<'m>(&self, member: Member<'m>) -> impl Iterator<Item = Result<Vec<Member<'a>>>> {
         let mut last_seen: Option<(Member<'a>, &'a Release)> = None;
+        let ruled_out = RuledOut::default();
         self.releases[1..].iter().map(move |&next| {
             let mut found = Vec::new();
             if let Some((seen, _)) = last_seen {
                 // Most releases leave a member as it is, which needs no search.
-                found.extend(next.member(&seen.token())?.filter(|same| *same == seen));
+                found.extend(next.namesake_of(seen)?.filter(|same| *same == seen));
             }
             if found.is_empty() {
-                found = self.step(member, self.first(), next)?;
+                found = self.step(member, self.first(), next, &ruled_out)?;
             }
             if let Some((seen, release)) = last_seen.filter(|_| found.is_empty()) {
-                found = self.step(seen, release, next)?;
+                found = self.step(seen, release, next, &RuledOut::default())?;
             }
             if let [only] = found[..] {
                 last_seen = Some((only, next));
@@ -99,11 +100,17 @@ impl<'a> Moves<'a> {
         Ok(resources.into_iter().flat_map(names).any(|name| passing.contains(&name)))
     }
 
-    fn step(&self, member: Member, from: &'a Release, to: &'a Release) -> Result<Vec<Member<'a>>> {
+    fn step(
+        &self,
+        member: Member,
+        from: &'a Release,
+        to: &'a Release,
+        ruled_out: &RuledOut<'a>,
+    ) -> Result<Vec<Member<'a>>> {
         if from.id().version() <= to.id().version() {
             self.upgrade(from, to).successors(member)
         } else {
-            self.upgrade(to, from).predecessors(member)
+            self.upgrade(to, from).predecessors(member, ruled_out)
         }
     }
 

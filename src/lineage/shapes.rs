@@ -154,6 +154,17 @@ pub fn shape_pair<'a>(
     Shapes::gather(store, release, member)?.pair(old, new)
 }
 
+/// Decodes what the shapes of a namespace's members take, before the member is known. The releases and the
+/// catalog are then read side by side from the start, and each in one pass.
+pub fn read_ahead(store: &Store, release: &Release, namespace: &str) {
+    let in_releases = || store.read_ahead(namespace);
+    match store.catalog() {
+        Some(catalog) if release != catalog => _ = rayon::join(in_releases, || arm::read_ahead(catalog, namespace)),
+        Some(catalog) => _ = catalog.load(namespace),
+        None => in_releases(),
+    }
+}
+
 /// Every shape that is held of one resource.
 pub(crate) struct Shapes<'a> {
     pub release: &'a Release,

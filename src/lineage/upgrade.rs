@@ -3,24 +3,27 @@
 //! Only the later release's aliases count. Going back asks the same question from the other end,
 //! so the two directions agree.
 
+use std::cell::RefCell;
+
 use anyhow::Result;
+use foldhash::{HashMap, HashSet};
 use itertools::Itertools;
 
 use crate::arm;
 use crate::schema::{ApiVersion, Kind, Member, Token};
 use crate::sdk::{Module, words};
-use crate::store::{Name, Release};
+use crate::store::Release;
 
 /// The default-version resources that have an alias with the token's namespace and name, at any API version.
 fn renamed_from<'a>(release: &'a Release, token: &Token) -> Result<Vec<Member<'a>>> {
-    let aliases = release.aliases_in(&token.namespace)?.filter(|(alias, _)| *alias == token.name);
-    members(release, aliases.map(|(_, name)| name.token()))
+    let claimants = release.claimants_of(&token.namespace, &token.name)?;
+    claimants.filter_map(|name| release.default_member(name.namespace, name.name).transpose()).collect()
 }
 
 /// Whether it is known by now that no alias claims the resource, or one that the function is named
 /// after. That spares a whole diff most of its work, but one question would not repay the index.
 fn rules_out_claims(release: &Release, member: Member) -> bool {
-    let claims = |(alias, _): (&str, Name)| alias == member.name() || words::is_named_after(member.name(), alias);
+    let claims = |alias: &str| alias == member.name() || words::is_named_after(member.name(), alias);
     release.has_indexed_aliases() && release.aliases_in(member.namespace()).is_ok_and(|mut all| !all.any(claims))
 }
 
@@ -28,6 +31,16 @@ fn rules_out_claims(release: &Release, member: Member) -> bool {
 fn members(release: &Release, tokens: impl IntoIterator<Item = Token>) -> Result<Vec<Member<'_>>> {
     tokens.into_iter().unique().filter_map(|token| release.member(&token).transpose()).collect()
 }
+
+/// The members that turned out not to become a resource of one later release. Thirty variants of one ARM
+/// type list each other, and most earlier releases have them unchanged.
+#[derive(Default)]
+pub(super) struct RuledOut<'a>(RefCell<HashMap<Question, HashSet<Traits<'a>>>>);
+
+/// The later resource, the earlier release's major version, and whether that release has the token too.
+type Question = (Token, Option<u32>, bool);
+/// All that decides where a resource goes: its namespace, name, API version and URL parameters.
+type Traits<'a> = (&'a str, &'a str, Option<ApiVersion>, Option<Vec<&'a str>>);
 
 /// An earlier release and a later one.
 #[derive(Clone, Copy)]
@@ -45,7 +58,7 @@ impl<'a> Upgrade<'a> {
         let mut found = self.direct_successors(member)?;
         // 2.0.0 shows which tokens of 1.x went to other Azure resources, and 3.x no longer does.
         let Some(skipped) = self.skipped else { return Ok(found) };
-        let Some(namesake) = skipped.member(&member.token())? else { return Ok(found) };
+        let Some(namesake) = skipped.namesake_of(member)? else { return Ok(found) };
         let first_leg = Self { new: skipped, skipped: None, ..self };
         let second_leg = Self { old: skipped, skipped: None, ..self };
         let Some(moved) = first_leg.displaced_by(member, namesake)? else { return Ok(found) };
@@ -60,37 +73,45 @@ impl<'a> Upgrade<'a> {
     }
 
     fn direct_successors(self, member: Member) -> Result<Vec<Member<'a>>> {
-        let token = member.token();
-        if let Some(same_token) = self.new.member(&token)? {
+        if let Some(same_token) = self.new.namesake_of(member)? {
             return Ok(self.displaced_by(member, same_token)?.unwrap_or_else(|| vec![same_token]));
         }
         match member.kind() {
             Kind::Function => self.function_successors(member),
-            Kind::Resource => self.token_successors(&token, Some(member)),
+            Kind::Resource => self.token_successors(&member.token(), Some(member)),
         }
     }
 
     /// What a member of the new release was: the members whose successor it is.
-    pub fn predecessors(self, member: Member) -> Result<Vec<Member<'a>>> {
-        let leading_here = |candidates: Vec<Member<'a>>| {
-            let mut found = Vec::new();
-            for candidate in candidates {
-                if self.successors(candidate)?.iter().any(|successor| successor.token() == member.token()) {
+    pub fn predecessors(self, member: Member, ruled_out: &RuledOut<'a>) -> Result<Vec<Member<'a>>> {
+        let token = member.token();
+        let leads_here =
+            |candidate| anyhow::Ok(self.successors(candidate)?.iter().any(|successor| successor.token() == token));
+        let namesake = self.old.namesake_of(member)?;
+        if let Some(namesake) = namesake
+            && leads_here(namesake)?
+        {
+            return Ok(vec![namesake]);
+        }
+        let mut found = Vec::new();
+        if member.kind() == Kind::Function {
+            for candidate in follow_function(member, self.new, self.old, |owner| self.predecessors(owner, ruled_out))? {
+                found.extend(leads_here(candidate)?.then_some(candidate));
+            }
+        } else {
+            let mut ruled_out = ruled_out.0.borrow_mut();
+            let ruled_out = ruled_out.entry((token.clone(), self.old.major(), namesake.is_some())).or_default();
+            for (namespace, name) in member.other_names() {
+                let Some(candidate) = self.old.default_member(namespace, name)? else { continue };
+                let traits =
+                    (candidate.namespace(), candidate.name(), candidate.api_version(), url_of(self.old, candidate)?);
+                if !ruled_out.contains(&traits) && leads_here(candidate)? {
                     found.push(candidate);
+                } else {
+                    ruled_out.insert(traits);
                 }
             }
-            anyhow::Ok(found)
-        };
-        let same_token = leading_here(members(self.old, [member.token()])?)?;
-        if !same_token.is_empty() {
-            return Ok(same_token);
         }
-        let mut found = leading_here(match member.kind() {
-            Kind::Function => follow_function(member, self.new, self.old, |owner| self.predecessors(owner))?,
-            Kind::Resource => {
-                members(self.old, member.other_names().map(|(namespace, name)| Token::new(namespace, name, None)))?
-            }
-        })?;
         // Several resources can merge into one.
         prefer(&mut found, |earlier| earlier.name().eq_ignore_ascii_case(member.name()));
         Ok(found)
@@ -103,11 +124,10 @@ impl<'a> Upgrade<'a> {
         claimants.extend(self.new.member(&token.unversioned())?);
         let version = member.and_then(Member::api_version).or(token.version);
         let explicit = Token { version, ..token.clone() };
-        let lists = |claimant: &Member, token: &Token| claimant.aliases().contains(token);
-        if claimants.iter().any(|claimant| lists(claimant, token)) {
+        if claimants.iter().any(|claimant| claimant.has_alias(token)) {
             // The token may have named another resource in between, whose alias that is.
-            claimants.retain(|claimant| lists(claimant, token) || lists(claimant, &explicit));
-            prefer(&mut claimants, |claimant| lists(claimant, &explicit));
+            claimants.retain(|claimant| claimant.has_alias(token) || claimant.has_alias(&explicit));
+            prefer(&mut claimants, |claimant| claimant.has_alias(&explicit));
         } else {
             claimants.clear();
         }
@@ -147,7 +167,7 @@ impl<'a> Upgrade<'a> {
         }
         if member.kind() == Kind::Function {
             let Some(owner) = owners(member, self.old)?.into_iter().next() else { return Ok(None) };
-            let Some(namesake) = self.new.member(&owner.token())? else { return Ok(None) };
+            let Some(namesake) = self.new.namesake_of(owner)? else { return Ok(None) };
             return self.displaced_by(owner, namesake)?.map(|_| self.function_successors(member)).transpose();
         }
         // Before 3.0.0, the modules of one Azure resource all list each other.
@@ -184,10 +204,10 @@ impl<'a> Upgrade<'a> {
         let tokens = [member.token(), Token { version, ..member.token() }];
         for claimant in renamed_from(self.new, &member.token())? {
             // Variants of one ARM type list each other. One that was there before is such a sibling.
-            let is_new = self.old.member(&claimant.token())?.is_none();
+            let is_new = || self.old.namesake_of(claimant).map(|namesake| namesake.is_none());
             let fits = (lost_url.is_some() && url_of(self.new, claimant)? == lost_url)
-                || (is_new && offers(claimant, lost_version));
-            if fits && claimant.aliases().iter().any(|alias| tokens.contains(alias)) {
+                || (offers(claimant, lost_version) && is_new()?);
+            if fits && tokens.iter().any(|token| claimant.has_alias(token)) {
                 found.push(claimant);
             }
         }
@@ -284,8 +304,8 @@ fn url_of<'a>(release: &Release, member: Member<'a>) -> Result<Option<Vec<&'a st
     Ok(parameters.map(|parameters| parameters.into_iter().map(|parameter| parameter.name()).collect()))
 }
 
-pub(super) fn offers(member: Member, version: Option<ApiVersion>) -> bool {
-    version.is_some_and(|version| member.api_version() == Some(version) || member.api_versions().contains(&version))
+fn offers(member: Member, version: Option<ApiVersion>) -> bool {
+    version.is_some_and(|version| member.offers(version))
 }
 
 /// Keeps those that pass the test, unless none does.

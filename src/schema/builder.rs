@@ -61,6 +61,8 @@ pub struct MemberSpec<'s> {
     pub description: &'s str,
     pub examples: &'s str,
     pub extras: MemberExtras,
+    /// Keeps the deprecation message among the examples, which are read only on demand.
+    pub sets_message_aside: bool,
 }
 
 /// Where each distinct value is in its table. Text is known by its hash, so that it is not held twice.
@@ -195,6 +197,8 @@ impl GraphBuilder {
     pub fn member(&mut self, spec: &MemberSpec) -> u32 {
         let versions = spec.api_versions.iter().chain(&spec.api_version).sorted().dedup();
         let versions = versions.map(|version| self.name(version.as_str())).collect_vec();
+        let mut extras = spec.extras.clone();
+        let message = extras.deprecated.as_mut().filter(|_| spec.sets_message_aside).map(std::mem::take);
         let record = MemberRecord {
             kind: spec.kind,
             name: self.name(spec.name),
@@ -204,24 +208,12 @@ impl GraphBuilder {
             aliases: self.aliases(spec),
             inputs: spec.inputs,
             outputs: spec.outputs,
-            extras: self.name(&extras::encode(&spec.extras)),
+            extras: self.name(&extras::encode(&extras)),
             description: self.description(spec.description),
-            examples: intern_text(
-                &mut self.indices.examples,
-                &mut self.examples,
-                text::clean_prose(spec.examples).trim(),
-            ),
+            examples: self.example(text::clean_prose(spec.examples).trim()),
+            deprecation: message.map_or(0, |message| self.example(&text::clean_line(&message))),
         };
         intern(&mut self.indices.members, &mut self.tables.members, record)
-    }
-
-    /// The same extras, with any deprecation message kept among the examples, which are read only on demand.
-    pub(crate) fn set_message_aside(&mut self, mut extras: MemberExtras) -> MemberExtras {
-        if let Some(message) = extras.deprecated.as_mut().filter(|message| !message.is_empty()) {
-            extras.deprecated_at = Some(intern_text(&mut self.indices.examples, &mut self.examples, message));
-            message.clear();
-        }
-        extras
     }
 
     /// For a source that knows how the namespace is spelled only at its end.
@@ -232,7 +224,7 @@ impl GraphBuilder {
     /// Fails on a name that is no valid token, or on a type nested past the limit.
     pub fn finish(self) -> Result<Graph> {
         let Self { namespace, tables, descriptions, examples, .. } = self;
-        Graph::new(&namespace, Family::new(), tables, prose(|| descriptions), prose(|| examples))
+        Graph::new(&namespace, Family::new(), tables, None, [prose(|| descriptions), prose(|| examples)])
     }
 
     pub(crate) fn push_member_list(&mut self, members: &[u32]) {
@@ -290,6 +282,10 @@ impl GraphBuilder {
 
     fn description(&mut self, description: &str) -> TextId {
         intern_text(&mut self.indices.descriptions, &mut self.descriptions, text::clean_prose(description).trim())
+    }
+
+    fn example(&mut self, clean: &str) -> TextId {
+        intern_text(&mut self.indices.examples, &mut self.examples, clean)
     }
 
     fn list(&mut self, items: &[u32]) -> ListId {

@@ -67,9 +67,18 @@ impl<'a> Decoder<'a> {
         items
     }
 
+    /// `earlier`, and then the list that each decoder is at. Each list is read with a fresh copy of `item`.
+    pub fn joined<T: Copy>(earlier: &[T], decoders: &mut [Self], item: impl FnMut(&mut Self) -> T + Copy) -> Vec<T> {
+        let added: usize = decoders.iter().map(|&(mut ahead)| ahead.length()).sum();
+        let mut items = Vec::with_capacity(earlier.len() + added);
+        items.extend_from_slice(earlier);
+        decoders.iter_mut().for_each(|decoder| decoder.extend(&mut items, item));
+        items
+    }
+
     /// Reads a list onto the end of `items`.
     #[inline(never)]
-    pub fn extend<T>(&mut self, items: &mut Vec<T>, mut item: impl FnMut(&mut Self) -> T) {
+    fn extend<T>(&mut self, items: &mut Vec<T>, mut item: impl FnMut(&mut Self) -> T) {
         let length = self.length();
         let mut local = *self;
         items.reserve_exact(length);

@@ -19,7 +19,7 @@ pub struct MemberExtras {
     pub import_id: Option<String>,
     /// The deprecation message, which may be empty.
     pub deprecated: Option<String>,
-    /// Where among the examples a pack keeps that message instead. [`Member::extras`](super::Member::extras) puts it back.
+    /// Where among the examples a pack of format 1 keeps that message instead.
     pub deprecated_at: Option<u32>,
     /// Where a catalog type can be deployed, as the sum of its [`Scope`]s. Zero for a read-only type.
     pub writable_scopes: Option<u8>,

@@ -4,10 +4,12 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Arc, LazyLock};
 
 use anyhow::{Result, ensure};
+use itertools::Either;
 
-use super::Member;
 use super::tables::{Strings, Tables, TextId};
 use super::token::is_token_part;
+use super::validate::validate;
+use super::{Member, MemberIndex};
 
 /// Descriptions or examples, which are read only if something shows them.
 pub(crate) type Prose = Arc<LazyLock<Strings, Box<dyn FnOnce() -> Strings + Send>>>;
@@ -32,51 +34,91 @@ pub struct Graph {
     pub(super) namespace: String,
     pub(super) family: Family,
     pub(crate) tables: Tables,
+    /// The explicit-version members of a pack. In format 1 they are among the tables' members.
+    index: Option<MemberIndex>,
     descriptions: Prose,
     examples: Prose,
 }
 
-/// Members of one graph, by name and then API version.
+/// One release's members in one graph, by name and then API version.
 #[derive(Clone, Copy)]
 pub(crate) struct MemberList<'a> {
     graph: &'a Graph,
-    ids: &'a [u32],
+    stored: Stored<'a>,
+}
+
+#[derive(Clone, Copy)]
+enum Stored<'a> {
+    Listed(&'a [u32]),
+    Indexed { index: &'a MemberIndex, release: usize },
 }
 
 impl<'a> MemberList<'a> {
-    pub fn iter(self) -> impl Iterator<Item = Member<'a>> {
-        self.ids.iter().map(|&id| Member::new(self.graph, id))
+    /// Those whose name passes the test. The others are not decoded.
+    pub fn filtered(self, is_wanted: impl Fn(&str) -> bool) -> Result<Vec<Member<'a>>> {
+        let graph = self.graph;
+        match self.stored {
+            Stored::Listed(ids) => {
+                let mut members: Vec<_> = ids.iter().map(|&id| graph.member(id)).collect();
+                members.retain(|member| is_wanted(member.name()));
+                Ok(members)
+            }
+            Stored::Indexed { index, release } => {
+                let mut members = Vec::new();
+                for namesakes in index.namesakes.iter().filter(|namesakes| is_wanted(graph.name(namesakes.name))) {
+                    members.extend(index.records(namesakes, release)?.map(|record| Member::new(graph, record)));
+                }
+                Ok(members)
+            }
+        }
     }
 
     /// Those of one name, found without reading the others.
-    pub fn named(self, name: &str) -> Self {
-        let name_of = |id: u32| self.graph.tables.members[id as usize].name;
-        let rest = &self.ids[self.ids.partition_point(|&id| self.graph.name(name_of(id)) < name)..];
-        let found = rest.first().map(|&id| name_of(id)).filter(|&first| self.graph.name(first) == name);
-        Self { ids: &rest[..rest.partition_point(|&id| Some(name_of(id)) == found)], ..self }
+    pub fn named(self, name: &str) -> Result<impl Iterator<Item = Member<'a>> + use<'a>> {
+        let graph = self.graph;
+        let records = match self.stored {
+            Stored::Listed(ids) => {
+                let record = |&id: &u32| &graph.tables.members[id as usize];
+                let rest = &ids[ids.partition_point(|id| graph.name(record(id).name) < name)..];
+                let found = rest.first().map(|id| record(id).name).filter(|&first| graph.name(first) == name);
+                Either::Left(rest.iter().map(record).take_while(move |record| Some(record.name) == found))
+            }
+            Stored::Indexed { index, release } => {
+                let position = index.namesakes.binary_search_by_key(&name, |other| graph.name(other.name));
+                let records = position.ok().map(|position| index.records(&index.namesakes[position], release));
+                Either::Right(records.transpose()?.into_iter().flatten())
+            }
+        };
+        Ok(records.map(|record| Member::new(graph, record)))
     }
 }
 
 impl Graph {
+    /// `index` is a block, and the length of the member index at its end.
     pub(crate) fn new(
         namespace: &str,
         family: Family,
         tables: Tables,
-        descriptions: Prose,
-        examples: Prose,
+        index: Option<(Vec<u8>, usize)>,
+        [descriptions, examples]: [Prose; 2],
     ) -> Result<Self> {
         ensure!(is_token_part(namespace), "{namespace:?} is not a valid name for a namespace");
-        tables.validate()?;
-        Ok(Self { namespace: namespace.to_owned(), family, tables, descriptions, examples })
+        let bounds = validate(&tables)?;
+        let index = index.map(|(block, length)| MemberIndex::open(block, length, &tables, bounds)).transpose()?;
+        Ok(Self { namespace: namespace.to_owned(), family, tables, index, descriptions, examples })
     }
 
     pub fn namespace(&self) -> &str {
         &self.namespace
     }
 
-    /// Every member, in the order they were added.
+    /// Every member of a graph that was built, in the order they were added.
     pub fn members(&self) -> impl ExactSizeIterator<Item = Member<'_>> {
-        (0..self.tables.members.len() as u32).map(|id| Member::new(self, id))
+        (0..self.tables.members.len() as u32).map(|id| self.member(id))
+    }
+
+    fn member(&self, id: u32) -> Member<'_> {
+        Member::new(self, &self.tables.members[id as usize])
     }
 
     /// One more than the largest [`Type::index`](super::Type::index), for tables indexed by type.
@@ -85,9 +127,14 @@ impl Graph {
     }
 
     /// One stored list of members, which is empty if there is no such list.
-    pub(crate) fn member_list(&self, index: usize) -> MemberList<'_> {
-        let ids = self.tables.member_lists.get(index).map_or(&[][..], |&list| self.tables.lists.get(list));
-        MemberList { graph: self, ids }
+    pub(crate) fn member_list(&self, position: usize) -> MemberList<'_> {
+        let ids = self.tables.member_lists.get(position).map_or(&[][..], |&list| self.tables.lists.get(list));
+        MemberList { graph: self, stored: Stored::Listed(ids) }
+    }
+
+    /// The members that the index has for the release at this position in the pack, if there is an index.
+    pub(crate) fn indexed_members(&self, release: usize) -> Option<MemberList<'_>> {
+        Some(MemberList { graph: self, stored: Stored::Indexed { index: self.index.as_ref()?, release } })
     }
 
     pub(super) fn name(&self, id: TextId) -> &str {

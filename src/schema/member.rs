@@ -36,20 +36,19 @@ impl Side {
     }
 }
 
-/// Two members are equal when they are the same stored record, and so alike in every detail.
+/// Two members are equal when their records are equal and of one family, and so alike in every detail.
 /// Members of different packs can be alike without being equal.
 #[derive(Clone, Copy, derive_more::Debug)]
 #[debug("{}", self.token())]
 pub struct Member<'a> {
     graph: &'a Graph,
-    id: u32,
+    record: &'a MemberRecord,
     sides: [TypeId; 2],
 }
 
 impl<'a> Member<'a> {
-    pub(super) fn new(graph: &'a Graph, id: u32) -> Self {
-        let record = &graph.tables.members[id as usize];
-        Self { graph, id, sides: [record.inputs, record.outputs] }
+    pub(super) fn new(graph: &'a Graph, record: &'a MemberRecord) -> Self {
+        Self { graph, record, sides: [record.inputs, record.outputs] }
     }
 
     /// The same member narrowed to other types of its own graph, such as one variant of its body.
@@ -58,16 +57,12 @@ impl<'a> Member<'a> {
         Self { sides: [inputs.id, outputs.id], ..self }
     }
 
-    fn record(self) -> &'a MemberRecord {
-        &self.graph.tables.members[self.id as usize]
-    }
-
     pub fn graph(self) -> &'a Graph {
         self.graph
     }
 
     pub fn kind(self) -> Kind {
-        self.record().kind
+        self.record.kind
     }
 
     pub fn namespace(self) -> &'a str {
@@ -75,7 +70,7 @@ impl<'a> Member<'a> {
     }
 
     pub fn name(self) -> &'a str {
-        self.graph.name(self.record().name)
+        self.graph.name(self.record.name)
     }
 
     pub fn token(self) -> Token {
@@ -84,23 +79,29 @@ impl<'a> Member<'a> {
 
     /// The API version that this shape describes. Hand-written resources have none.
     pub fn api_version(self) -> Option<ApiVersion> {
-        ApiVersion::parse(self.graph.name(self.record().api_version))
+        ApiVersion::parse(self.graph.name(self.record.api_version))
     }
 
     /// The API version in the token, for a member of an explicit-version module.
     pub fn explicit_version(self) -> Option<ApiVersion> {
-        self.record().is_explicit.then(|| self.api_version())?
+        self.record.is_explicit.then(|| self.api_version())?
     }
 
     /// The versions that the release names for this member, its own included, oldest first.
     pub fn api_versions(self) -> Vec<ApiVersion> {
-        let names = self.graph.tables.lists.get(self.record().api_versions);
+        let names = self.graph.tables.lists.get(self.record.api_versions);
         names.iter().filter_map(|&name| ApiVersion::parse(self.graph.name(name))).collect()
+    }
+
+    /// Whether this is its own API version or one of [`Self::api_versions`].
+    pub fn offers(self, version: ApiVersion) -> bool {
+        let mut names = self.graph.tables.lists.get(self.record.api_versions).iter().chain([&self.record.api_version]);
+        names.any(|&name| self.graph.name(name) == version.as_str())
     }
 
     fn alias_records(self) -> impl Iterator<Item = &'a AliasRecord> {
         let tables = &self.graph.tables;
-        tables.lists.get(self.record().aliases).iter().map(|&id| &tables.aliases[id as usize])
+        tables.lists.get(self.record.aliases).iter().map(|&id| &tables.aliases[id as usize])
     }
 
     /// The tokens that this member answers to besides its own. An alias alone does not prove a move.
@@ -114,29 +115,38 @@ impl<'a> Member<'a> {
         tokens.filter(|token| *token != own).collect()
     }
 
+    /// Whether the token is among [`Self::aliases`].
+    pub fn has_alias(self, token: &Token) -> bool {
+        let token = (&*token.namespace, &*token.name, token.version.as_ref().map_or("", ApiVersion::as_str));
+        self.token_parts() != token && self.lists(token)
+    }
+
     /// Whether the token of `other` is this member's own or one of its aliases.
     pub fn answers_to(self, other: Self) -> bool {
-        let (graph, token) = (self.graph, other.token_parts());
-        let (namespace, name, version) = token;
+        // The API versions of one resource share a list, which has each one's own token.
+        (self.graph.family == other.graph.family && self.has_aliases() && self.record.aliases == other.record.aliases)
+            || self.token_parts() == other.token_parts()
+            || self.lists(other.token_parts())
+    }
+
+    fn lists(self, (namespace, name, version): (&str, &str, &str)) -> bool {
+        let graph = self.graph;
         let has_version = |alias: &AliasRecord| {
             graph.tables.lists.get(alias.versions).iter().any(|&listed| graph.name(listed) == version)
         };
-        // The API versions of one resource share a list, which has each one's own token.
-        (graph.family == other.graph.family && self.has_aliases() && self.record().aliases == other.record().aliases)
-            || self.token_parts() == token
-            || self.alias_records().any(|alias| {
-                graph.name(alias.name) == name && graph.name(alias.namespace) == namespace && has_version(alias)
-            })
+        self.alias_records().any(|alias| {
+            graph.name(alias.name) == name && graph.name(alias.namespace) == namespace && has_version(alias)
+        })
     }
 
     /// The namespace, the name and the explicit API version, which may be empty.
     fn token_parts(self) -> (&'a str, &'a str, &'a str) {
-        let version = if self.record().is_explicit { self.graph.name(self.record().api_version) } else { "" };
+        let version = if self.record.is_explicit { self.graph.name(self.record.api_version) } else { "" };
         (self.namespace(), self.name(), version)
     }
 
     pub fn has_aliases(self) -> bool {
-        self.record().aliases != 0
+        self.record.aliases != 0
     }
 
     /// The namespaces and names among the aliases that differ from this member's own.
@@ -182,7 +192,7 @@ impl<'a> Member<'a> {
 
     /// The description, less its sentences on API versions, its examples and its import section.
     pub fn description(self) -> Option<&'a str> {
-        self.graph.description(self.record().description)
+        self.graph.description(self.record.description)
     }
 
     /// Whether it or a property at its top has a description. Otherwise it was stored without them.
@@ -193,12 +203,12 @@ impl<'a> Member<'a> {
 
     /// Upstream's examples, as Markdown: a `###` title, then a fenced block per language.
     pub fn examples(self) -> Option<&'a str> {
-        self.graph.examples(self.record().examples)
+        self.graph.examples(self.record.examples)
     }
 
     pub fn extras(self) -> MemberExtras {
-        let mut extras: MemberExtras = extras::decode(self.graph.name(self.record().extras));
-        if let Some(message) = extras.deprecated_at.take().and_then(|id| self.graph.examples(id)) {
+        let mut extras: MemberExtras = extras::decode(self.graph.name(self.record.extras));
+        if let Some(message) = self.graph.examples(extras.deprecated_at.take().unwrap_or(self.record.deprecation)) {
             extras.deprecated = Some(text::clean_line(message).into_owned());
         }
         extras
@@ -207,7 +217,7 @@ impl<'a> Member<'a> {
 
 impl PartialEq for Member<'_> {
     fn eq(&self, other: &Self) -> bool {
-        (self.graph.family, self.id, self.sides) == (other.graph.family, other.id, other.sides)
+        (self.graph.family, self.sides) == (other.graph.family, other.sides) && self.record == other.record
     }
 }
 
@@ -215,6 +225,7 @@ impl Eq for Member<'_> {}
 
 impl std::hash::Hash for Member<'_> {
     fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
-        (self.graph.family, self.id).hash(state);
+        let MemberRecord { name, api_version, api_versions, aliases, .. } = self.record;
+        (self.graph.family, self.sides, name, api_version, api_versions, aliases).hash(state);
     }
 }

@@ -5,6 +5,7 @@ use std::cmp::Ordering;
 use std::hash::{Hash, Hasher};
 
 use itertools::Itertools;
+use smallvec::SmallVec;
 
 /// The object in which ARM keeps most of a resource, and which Pulumi often flattens away.
 pub const ENVELOPE: &str = "properties";
@@ -22,7 +23,7 @@ pub struct PropertyPath {
     #[deref(forward)]
     dotted: String,
     #[serde(skip)]
-    name_ends: Vec<usize>,
+    name_ends: SmallVec<[u32; 4]>,
 }
 
 impl PropertyPath {
@@ -33,14 +34,14 @@ impl PropertyPath {
 
     pub fn names(&self) -> impl DoubleEndedIterator<Item = &str> + ExactSizeIterator + Clone {
         (0..self.name_ends.len()).map(|position| {
-            let start = position.checked_sub(1).map_or(0, |previous| self.name_ends[previous] + 1);
-            &self.dotted[start..self.name_ends[position]]
+            let start = position.checked_sub(1).map_or(0, |previous| self.name_ends[previous] as usize + 1);
+            &self.dotted[start..self.name_ends[position] as usize]
         })
     }
 
     /// The path of each property on the way down, ending with this one.
     pub fn prefixes(&self) -> impl DoubleEndedIterator<Item = &str> {
-        self.name_ends.iter().map(|&end| &self.dotted[..end])
+        self.name_ends.iter().map(|&end| &self.dotted[..end as usize])
     }
 }
 
@@ -65,15 +66,15 @@ pub fn flatten_path(path: &str) -> String {
 impl<'n> FromIterator<&'n str> for PropertyPath {
     fn from_iter<I: IntoIterator<Item = &'n str>>(names: I) -> Self {
         // A diff makes thousands of paths, and growing each name by name would be a tenth of its work.
-        let names = Vec::from_iter(names);
+        let names = SmallVec::<[_; 8]>::from_iter(names);
         let length = names.iter().map(|name| name.len() + 1).sum();
-        let mut path = Self { dotted: String::with_capacity(length), name_ends: Vec::with_capacity(names.len()) };
-        for name in names {
+        let mut path = Self { dotted: String::with_capacity(length), name_ends: SmallVec::with_capacity(names.len()) };
+        for name in &names {
             if !path.name_ends.is_empty() {
                 path.dotted.push('.');
             }
             path.dotted.push_str(name);
-            path.name_ends.push(path.dotted.len());
+            path.name_ends.push(path.dotted.len() as u32);
         }
         path
     }

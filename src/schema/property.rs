@@ -1,5 +1,7 @@
 //! A property of an object.
 
+use std::cmp::Ordering;
+
 use super::tables::PropertyRecord;
 use super::{ENVELOPE, Graph, PropertyExtras, Shape, Type, Value, extras};
 
@@ -44,6 +46,12 @@ impl<'a> Property<'a> {
     /// A small number that properties of one graph share exactly when they share a name.
     pub fn name_index(self) -> usize {
         self.record().name as usize
+    }
+
+    /// The order of their names. Within one family, equal names need no look at their text.
+    pub fn compare_names(self, other: Self) -> Ordering {
+        let is_same = self.graph.family == other.graph.family && self.record().name == other.record().name;
+        if is_same { Ordering::Equal } else { self.name().cmp(other.name()) }
     }
 
     pub fn ty(self) -> Type<'a> {

@@ -1,19 +1,14 @@
-//! The flat records behind a [`Graph`](super::Graph), and the check that makes indexing them safe.
+//! The flat records behind a [`Graph`](super::Graph).
 //!
-//! Packs store these records as they are declared here, and [`Tables::append`] reads them in that order.
+//! Packs store these records as they are declared here, and [`Tables::extended`] reads them in that order.
 //! A change to one is a new pack format.
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::decoder::Decoder;
-use super::token::is_token_part;
 use super::{Kind, text};
-
-/// How deep arrays, maps and unions may nest inside one another. Real schemas reach 4.
-pub const MAX_TYPE_NESTING: u32 = 32;
-/// How many types one type expression may name. The largest real union has about 130.
-const MAX_TYPE_SIZE: u32 = 10_000;
 
 /// An index into [`Tables::names`], or into the descriptions or examples. Zero is the empty text.
 pub type TextId = u32;
@@ -112,6 +107,9 @@ pub struct MemberRecord {
     pub extras: TextId,
     pub description: TextId,
     pub examples: TextId,
+    /// A deprecation message that is kept among the examples. Only the member index stores one.
+    #[serde(skip)]
+    pub deprecation: TextId,
 }
 
 /// Many strings in one allocation.
@@ -146,13 +144,13 @@ fn lengths_from(ends: &[u32], first: usize) -> Vec<u32> {
     (first..ends.len()).map(|index| span(ends, index).len() as u32).collect()
 }
 
-fn append_ends(ends: &mut Vec<u32>, lengths: &[u32], total: usize) -> Result<()> {
-    let mut end = start_of(ends, ends.len()) as u64;
-    ends.reserve_exact(lengths.len());
-    ends.extend(lengths.iter().map(|&length| {
-        end += u64::from(length);
-        end as u32
-    }));
+/// Turns the lengths from `first` on into ends, the last of which has to be `total`.
+fn lengths_to_ends(ends: &mut [u32], first: usize, total: usize) -> Result<()> {
+    let mut end = start_of(ends, first) as u64;
+    for length in &mut ends[first..] {
+        end += u64::from(*length);
+        *length = end as u32;
+    }
     ensure!(end == total as u64 && end <= u64::from(u32::MAX), "lengths do not add up");
     Ok(())
 }
@@ -192,10 +190,22 @@ impl Strings {
         let first = self.count();
         self.text.reserve_exact(stored.text.len());
         self.text.push_str(stored.text);
-        append_ends(&mut self.ends, &stored.lengths, self.text.len())?;
+        self.ends.reserve_exact(stored.lengths.len());
+        self.ends.extend_from_slice(&stored.lengths);
+        lengths_to_ends(&mut self.ends, first, self.text.len())?;
         let is_whole = self.ends[first..].iter().all(|&end| self.text.is_char_boundary(end as usize));
         ensure!(is_whole, "text is cut inside a character");
         Ok(())
+    }
+
+    fn extended(&self, more: &[StoredStrings]) -> Result<Self> {
+        let mut text = String::with_capacity(more.iter().fold(self.text.len(), |sum, run| sum + run.text.len()));
+        let mut ends = Vec::with_capacity(more.iter().fold(self.count(), |sum, run| sum + run.lengths.len()));
+        text.push_str(&self.text);
+        ends.extend_from_slice(&self.ends);
+        let mut all = Self { text, ends };
+        more.iter().try_for_each(|run| all.append(run, false))?;
+        Ok(all)
     }
 }
 
@@ -217,6 +227,10 @@ pub struct Lists {
 impl Lists {
     pub fn get(&self, id: ListId) -> &[u32] {
         &self.items[span(&self.ends, id as usize)]
+    }
+
+    pub(super) fn iter(&self) -> impl Iterator<Item = &[u32]> {
+        (0..self.ends.len() as u32).map(|id| self.get(id))
     }
 
     pub fn push(&mut self, items: &[u32]) -> ListId {
@@ -282,13 +296,13 @@ impl TypeRecord {
 }
 
 impl Kind {
+    pub(super) fn from_number(number: u32) -> Option<Self> {
+        [Self::Resource, Self::Function].get(number as usize).copied()
+    }
+
     #[inline(always)]
     pub(crate) fn decode(decoder: &mut Decoder) -> Self {
-        match decoder.number() {
-            0 => Self::Resource,
-            1 => Self::Function,
-            _ => decoder.fail(),
-        }
+        Self::from_number(decoder.number()).unwrap_or_else(|| decoder.fail())
     }
 }
 
@@ -317,18 +331,20 @@ impl Tables {
         }
     }
 
-    /// Adds an encoded [`Segment`].
-    pub fn append(&mut self, segment: &[u8]) -> Result<()> {
-        let mut decoder = Decoder::new(segment);
-        let names = StoredStrings::decode(&mut decoder);
-        let list_lengths = decoder.list(Decoder::number);
+    /// These tables with encoded [`Segment`]s added, and what follows the last of those in its block.
+    ///
+    /// It goes table by table, so that each is allocated once: touching fresh memory costs more than decoding.
+    pub fn extended<'b>(&self, segments: &'b [Vec<u8>]) -> Result<(Self, &'b [u8])> {
+        let decoders = &mut segments.iter().map(|segment| Decoder::new(segment)).collect_vec();
+        let stored_names = decoders.iter_mut().map(StoredStrings::decode).collect_vec();
+        let mut list_ends = Decoder::joined(&self.lists.ends, decoders, Decoder::number);
         let mut item = 0u32;
-        decoder.extend(&mut self.lists.items, |decoder| {
+        let list_items = Decoder::joined(&self.lists.items, decoders, move |decoder| {
             item = item.wrapping_add_signed(decoder.signed_number());
             item
         });
-        decoder.extend(&mut self.types, TypeRecord::decode);
-        decoder.extend(&mut self.properties, |decoder| PropertyRecord {
+        let types = Decoder::joined(&self.types, decoders, TypeRecord::decode);
+        let properties = Decoder::joined(&self.properties, decoders, |decoder| PropertyRecord {
             name: decoder.number(),
             ty: TypeId(decoder.number()),
             flags: decoder.number().try_into().unwrap_or_else(|_| decoder.fail()),
@@ -336,18 +352,18 @@ impl Tables {
             extras: decoder.number(),
             description: decoder.number(),
         });
-        decoder.extend(&mut self.enum_values, |decoder| EnumValueRecord {
+        let enum_values = Decoder::joined(&self.enum_values, decoders, |decoder| EnumValueRecord {
             value: decoder.number(),
             name: decoder.number(),
             python_name: decoder.number(),
             description: decoder.number(),
         });
-        decoder.extend(&mut self.aliases, |decoder| AliasRecord {
+        let aliases = Decoder::joined(&self.aliases, decoders, |decoder| AliasRecord {
             namespace: decoder.number(),
             name: decoder.number(),
             versions: decoder.number(),
         });
-        decoder.extend(&mut self.members, |decoder| MemberRecord {
+        let members = Decoder::joined(&self.members, decoders, |decoder| MemberRecord {
             kind: Kind::decode(decoder),
             name: decoder.number(),
             is_explicit: decoder.number() != 0,
@@ -359,84 +375,12 @@ impl Tables {
             extras: decoder.number(),
             description: decoder.number(),
             examples: decoder.number(),
+            deprecation: 0,
         });
-        decoder.extend(&mut self.member_lists, Decoder::number);
-        decoder.finish()?;
-        self.names.append(&names, false)?;
-        append_ends(&mut self.lists.ends, &list_lengths, self.lists.items.len())
-    }
-
-    /// Checks that every index is in range, and that only objects can form a cycle.
-    pub(super) fn validate(&self) -> Result<()> {
-        let bounds: Vec<usize> = (0..self.lists.ends.len() as u32)
-            .map(|list| self.lists.get(list).iter().copied().reduce(u32::max).map_or(0, |largest| largest as usize + 1))
-            .collect();
-        let list =
-            |id: ListId, table_length: usize| bounds.get(id as usize).is_some_and(|&bound| bound <= table_length);
-        let name_count = self.names.count();
-        let name = |id: TextId| (id as usize) < name_count;
-        let ty = |id: TypeId| (id.0 as usize) < self.types.len();
-        let named = |record: &NamedRecord, table_length| {
-            name(record.name) && name(record.module) && list(record.items, table_length)
-        };
-
-        let types_fit = self.types.iter().all(|record| match record {
-            TypeRecord::Array(item) | TypeRecord::Map(item) => ty(*item),
-            TypeRecord::Union(choices) => list(*choices, self.types.len()),
-            TypeRecord::Enum(record) | TypeRecord::OpenEnum(record) => named(record, self.enum_values.len()),
-            TypeRecord::Object(record) => named(record, self.properties.len()),
-            _ => true,
-        });
-        let members_fit = self.members.iter().all(|member| {
-            name(member.name)
-                & name(member.api_version)
-                & name(member.extras)
-                & list(member.api_versions, name_count)
-                & list(member.aliases, self.aliases.len())
-                & ty(member.inputs)
-                & ty(member.outputs)
-        });
-        let property_fits =
-            |field: &PropertyRecord| name(field.name) & ty(field.ty) & name(field.value) & name(field.extras);
-        let alias_fits =
-            |alias: &AliasRecord| name(alias.namespace) & name(alias.name) & list(alias.versions, name_count);
-        let in_range = types_fit
-            && members_fit
-            && self.properties.iter().all(property_fits)
-            && self.enum_values.iter().all(|value| name(value.value) & name(value.name) & name(value.python_name))
-            && self.aliases.iter().all(alias_fits)
-            && self.member_lists.iter().all(|&members| list(members, self.members.len()));
-        ensure!(in_range, "an index is out of range");
-
-        let alias_names = self.aliases.iter().flat_map(|alias| [alias.namespace, alias.name]);
-        let mut is_checked = vec![false; name_count];
-        for id in self.members.iter().map(|member| member.name).chain(alias_names) {
-            if !std::mem::replace(&mut is_checked[id as usize], true) {
-                let name = self.names.get(id);
-                ensure!(is_token_part(name), "{name:?} is not a valid name for a resource or function");
-            }
-        }
-        self.validate_nesting()
-    }
-
-    fn validate_nesting(&self) -> Result<()> {
-        let mut measures: Vec<(u32, u32)> = Vec::with_capacity(self.types.len());
-        for record in &self.types {
-            let inner: &[u32] = match record {
-                TypeRecord::Array(item) | TypeRecord::Map(item) => std::slice::from_ref(&item.0),
-                TypeRecord::Union(choices) => self.lists.get(*choices),
-                _ => &[],
-            };
-            let (mut depth, mut size) = (0, 1);
-            for &id in inner {
-                let (inner_depth, inner_size) = measures.get(id as usize).context("a type contains itself")?;
-                depth = depth.max(inner_depth + 1);
-                size += inner_size;
-                ensure!(size <= MAX_TYPE_SIZE, "a type names more than {MAX_TYPE_SIZE} others");
-            }
-            ensure!(depth <= MAX_TYPE_NESTING, "a type is nested more than {MAX_TYPE_NESTING} deep");
-            measures.push((depth, size));
-        }
-        Ok(())
+        let member_lists = Decoder::joined(&self.member_lists, decoders, Decoder::number);
+        let rest = decoders.iter().try_fold(&[][..], |_, decoder| decoder.finish())?;
+        lengths_to_ends(&mut list_ends, self.lists.ends.len(), list_items.len())?;
+        let (names, lists) = (self.names.extended(&stored_names)?, Lists { items: list_items, ends: list_ends });
+        Ok((Self { names, lists, types, properties, enum_values, aliases, members, member_lists }, rest))
     }
 }

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::fmt;
 
+use foldhash::{HashSet, HashSetExt};
 use itertools::Itertools;
 
 use super::tables::{EnumValueRecord, NamedRecord, TypeRecord};
@@ -133,7 +134,10 @@ impl<'a> Type<'a> {
 
     /// The values of [`Self::enums`], each once.
     pub fn enum_values(self) -> Vec<EnumValue<'a>> {
-        self.enums().into_iter().flat_map(Enum::values).unique_by(|value| value.value()).collect()
+        let mut values = self.enums().into_iter().flat_map(Enum::values).collect_vec();
+        let mut seen = HashSet::with_capacity(values.len());
+        values.retain(|value| seen.insert(value.value()));
+        values
     }
 
     /// [`Self::objects`], each with the constant that tells it from the others.

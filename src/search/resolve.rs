@@ -197,7 +197,7 @@ pub(super) fn look_up<'a>(release: &'a Release, spelling: &MemberName) -> Result
     let named = |members: Vec<Member<'a>>| members.into_iter().filter(|member| spelling.has_name(member.name()));
     let mut found = Vec::new();
     for namespace in namespaces {
-        let explicit = || release.explicit_members(namespace).map(named);
+        let explicit = || release.explicit_members_where(namespace, |name| spelling.has_name(name)).map(Vec::into_iter);
         if spelling.version.is_some() {
             found.extend(explicit()?.filter(|member| member.explicit_version() == spelling.version));
             continue;

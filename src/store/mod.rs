@@ -164,14 +164,18 @@ impl Store {
         found.finish()
     }
 
-    /// Decodes a namespace of each release that has a pack of its own, on all cores, for a caller that is
-    /// about to read them one by one. That caller meets any damage.
+    /// Decodes a namespace of every release, for a caller that is about to read them one by one. Those with
+    /// a pack of their own are decoded on all cores. That caller meets any damage.
     pub fn read_ahead(&self, namespace: &str) {
-        let fetched = self.releases().iter().filter(|release| release.own_files().next().is_some()).collect_vec();
+        let read = |release: &Release| _ = release.load(namespace);
+        let (fetched, others): (Vec<_>, Vec<_>) =
+            self.releases().iter().partition(|release| release.own_files().next().is_some());
+        // Oldest first, since the tier that they need includes the others.
+        let read_others = || others.iter().copied().for_each(read);
         if fetched.len() > 2 {
-            fetched.par_iter().for_each(|release| {
-                let _ = release.explicit_versions(namespace, "").and(release.members(namespace));
-            });
+            rayon::join(read_others, || fetched.par_iter().copied().for_each(read));
+        } else {
+            read_others();
         }
     }
 

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use super::compare;
 use super::pack::{Contents, Letters, Modules, Name, NewerFormat, Pack, Packed, Pool};
 use crate::import::whole_of;
-use crate::schema::{Member, ReleaseId, ReleaseInfo, Token};
+use crate::schema::{ApiVersion, Member, ReleaseId, ReleaseInfo, Token};
 
 /// Whose pack a release is read from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, strum::Display)]
@@ -155,10 +155,19 @@ impl Release {
         self.packed()?.names_beyond(other.packed().ok())
     }
 
-    /// The names in a namespace that are aliases at any API version, each with the default-version
-    /// resource that has it. The first call indexes the aliases of the whole pack.
-    pub fn aliases_in<'a>(&'a self, namespace: &str) -> Result<impl Iterator<Item = (&'a str, Name<'a>)> + use<'a>> {
+    /// The names in a namespace that a default-version resource has as an alias, at any API version.
+    /// The first call indexes the aliases of the whole pack.
+    pub fn aliases_in<'a>(&'a self, namespace: &str) -> Result<impl Iterator<Item = &'a str> + use<'a>> {
         self.packed()?.aliases_in(namespace)
+    }
+
+    /// The default-version resources that have one of [`Self::aliases_in`].
+    pub fn claimants_of<'a>(
+        &'a self,
+        namespace: &str,
+        alias: &str,
+    ) -> Result<impl Iterator<Item = Name<'a>> + use<'a>> {
+        self.packed()?.claimants_of(namespace, alias)
     }
 
     /// Whether [`Self::aliases_in`] has its index already.
@@ -182,6 +191,16 @@ impl Release {
         self.packed()?.members(namespace, Modules::Explicit)
     }
 
+    /// Decodes a namespace now, for a caller that will read both kinds of member.
+    pub fn load(&self, namespace: &str) -> Result<()> {
+        self.packed()?.load(namespace)
+    }
+
+    /// Those of [`Self::explicit_members`] whose name passes a test. The others are not decoded.
+    pub fn explicit_members_where(&self, namespace: &str, is_wanted: impl Fn(&str) -> bool) -> Result<Vec<Member<'_>>> {
+        self.packed()?.members_where(namespace, Modules::Explicit, is_wanted)
+    }
+
     /// The explicit-version members of one name, oldest first.
     pub fn explicit_versions(&self, namespace: &str, name: &str) -> Result<Vec<Member<'_>>> {
         Ok(self.packed()?.members_named(namespace, name, Modules::Explicit)?.collect())
@@ -189,9 +208,21 @@ impl Release {
 
     /// The member with exactly this token.
     pub fn member(&self, token: &Token) -> Result<Option<Member<'_>>> {
-        let modules = if token.version.is_some() { Modules::Explicit } else { Modules::Default };
-        let mut named = self.packed()?.members_named(&token.namespace, &token.name, modules)?;
-        Ok(named.find(|member| member.explicit_version() == token.version))
+        self.find(&token.namespace, &token.name, token.version)
+    }
+
+    pub fn default_member(&self, namespace: &str, name: &str) -> Result<Option<Member<'_>>> {
+        self.find(namespace, name, None)
+    }
+
+    /// The member with the token of one of another release.
+    pub fn namesake_of(&self, other: Member) -> Result<Option<Member<'_>>> {
+        self.find(other.namespace(), other.name(), other.explicit_version())
+    }
+
+    fn find(&self, namespace: &str, name: &str, version: Option<ApiVersion>) -> Result<Option<Member<'_>>> {
+        let modules = if version.is_some() { Modules::Explicit } else { Modules::Default };
+        Ok(self.packed()?.members_named(namespace, name, modules)?.find(|member| member.explicit_version() == version))
     }
 
     /// The text behind [`Self::members`] or [`Self::explicit_members`], or `None` if there are no such members.

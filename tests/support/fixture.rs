@@ -92,6 +92,7 @@ impl<'a> Namespace<'a> {
             description: block.description,
             examples: "",
             extras: MemberExtras { arm_type: option("arm").map(str::to_owned), ..MemberExtras::default() },
+            sets_message_aside: false,
         });
     }
 

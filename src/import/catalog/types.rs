@@ -5,7 +5,7 @@ use foldhash::HashMap;
 
 use super::nodes::{Field, Node, NodeKind, READ_ONLY, REQUIRED, Reference, WRITE_ONLY};
 use crate::import::limits::{MAX_CATALOG_PROPERTIES, check_count};
-use crate::schema::tables::MAX_TYPE_NESTING;
+use crate::schema::validate::MAX_TYPE_NESTING;
 use crate::schema::{
     Constraints, EnumValueSpec, Flags, GraphBuilder, Naming, PropertyExtras, PropertyId, PropertySpec, Side, TypeId,
 };

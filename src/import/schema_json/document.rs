@@ -14,7 +14,7 @@ use crate::import::held::{Held, Holder};
 use crate::import::limits::{
     MAX_DECLARATION_BYTES, MAX_JSON_ENTRIES, MAX_SCHEMA_BYTES, MAX_SOURCE_FILE_BYTES, check_count, check_size,
 };
-use crate::schema::tables::MAX_TYPE_NESTING;
+use crate::schema::validate::MAX_TYPE_NESTING;
 
 const CHUNK_BYTES: usize = 1 << 18;
 const SAVE_AGAIN: &str = "download or save the schema again";

@@ -129,6 +129,7 @@ impl<'j> NamespaceReader<'j> {
                 csharp_namespace: self.shared.csharp_namespaces[&token.namespace].as_str().map(str::to_owned),
                 ..MemberExtras::default()
             },
+            sets_message_aside: false,
         };
         self.builder.member(&spec);
         Ok(())

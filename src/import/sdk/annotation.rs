@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::lines::{Scanned, fault};
 use super::literal;
-use crate::schema::tables::MAX_TYPE_NESTING;
+use crate::schema::validate::MAX_TYPE_NESTING;
 use crate::schema::{GraphBuilder, TypeId};
 
 /// Each level of a type can be wrapped in `Optional` and `Input` too.

@@ -6,7 +6,8 @@ use anyhow::{Context, Result};
 
 use super::Query;
 use super::member::Description;
-use crate::schema::{Member, PathError, Side};
+use crate::lineage;
+use crate::schema::{Member, PathError, Side, Token};
 use crate::store::Release;
 pub use crate::timeline::{Axis, Previews, Timeline};
 use crate::timeline::{Step, Trace, TraceError};
@@ -76,6 +77,9 @@ impl<'a> Query<'a> {
     /// One topic along the timeline of a name, which is as of another release if this one lacks the
     /// name. A bad path is an [`UnknownPath`].
     pub fn history(self, release: &'a Release, name: &str, topic: Topic) -> Result<History<'a>> {
+        if let Some(token) = Token::parse(name) {
+            lineage::read_ahead(self.store, release, &token.namespace);
+        }
         let found = self.resolve_anywhere(release, name)?;
         let timeline = self.timeline(found.release, found.member)?;
         let (trace, steps) = match topic {

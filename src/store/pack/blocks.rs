@@ -3,12 +3,15 @@
 use std::borrow::Cow;
 use std::fs::File;
 use std::io::{Read, Seek, SeekFrom};
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, OnceLock};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use itertools::Itertools;
 
-use super::layout::{BlockEntry, FORMAT, Header, MAGIC, MAX_HEADER_LENGTH, PART_COUNT, PREAMBLE_LENGTH, ReleaseEntry};
+use super::layout::{
+    BlockEntry, FORMAT, Header, INDEXED_FORMAT, MAGIC, MAX_HEADER_LENGTH, PART_COUNT, PREAMBLE_LENGTH, ReleaseEntry,
+};
 use crate::import::decode::decompress_frame;
 use crate::schema::tables::{Segment, Strings};
 use crate::schema::{is_token_part, text};
@@ -48,10 +51,14 @@ pub struct Blocks {
     pub(super) namespaces: Vec<String>,
     /// Each with its offset in the file.
     pub(super) entries: Vec<(u64, BlockEntry)>,
+    /// Whether its format has the member index and the alias index.
+    pub(super) is_indexed: bool,
     bytes: Bytes,
     label: String,
     remedy: String,
     late_problem: OnceLock<String>,
+    /// A position among the namespaces.
+    last_found: AtomicUsize,
     /// By block, from the first search on.
     letters: OnceLock<Vec<OnceLock<Box<[u8]>>>>,
 }
@@ -62,16 +69,23 @@ impl Blocks {
         if format > FORMAT {
             bail!(NewerFormat { label, format });
         }
-        let (releases, namespaces, entries) =
-            read_header(&bytes, length, header_length, crc).map_err(|cause| damaged(&label, remedy, &cause))?;
+        let is_indexed = format >= INDEXED_FORMAT;
+        let (releases, namespaces, entries) = read_header(&bytes, length, header_length, crc, is_indexed)
+            .map_err(|cause| damaged(&label, remedy, &cause))?;
         let remedy = remedy.to_owned();
-        let (late_problem, letters) = Default::default();
-        Ok(Self { releases, namespaces, bytes, entries, label, remedy, late_problem, letters })
+        let (late_problem, last_found, letters) = Default::default();
+        Ok(Self { releases, namespaces, is_indexed, bytes, entries, label, remedy, late_problem, last_found, letters })
     }
 
     /// The index of a namespace of any of the releases, in any letter case.
     pub fn find_namespace(&self, name: &str) -> Option<usize> {
-        self.namespaces.binary_search_by(|other| text::compare_caseless(other, name)).ok()
+        // A timeline asks for one namespace thousands of times.
+        let last = self.last_found.load(Ordering::Relaxed);
+        if self.namespaces.get(last).is_some_and(|other| other == name) {
+            return Some(last);
+        }
+        let found = self.namespaces.binary_search_by(|other| text::compare_caseless(other, name)).ok();
+        found.inspect(|&index| self.last_found.store(index, Ordering::Relaxed))
     }
 
     /// Whether both hold the same members, going by their checksums.
@@ -165,7 +179,7 @@ fn read_preamble(bytes: &Bytes) -> Result<[u32; 3]> {
 
 type Directory = (Vec<ReleaseEntry>, Vec<String>, Vec<(u64, BlockEntry)>);
 
-fn read_header(bytes: &Bytes, file_length: u64, length: u32, crc: u32) -> Result<Directory> {
+fn read_header(bytes: &Bytes, file_length: u64, length: u32, crc: u32, is_indexed: bool) -> Result<Directory> {
     let mut offset = PREAMBLE_LENGTH as u64 + u64::from(length);
     ensure!(offset <= file_length && length <= MAX_HEADER_LENGTH, "it is cut short");
     let stored = bytes.read(PREAMBLE_LENGTH as u64, length as usize)?;
@@ -176,7 +190,7 @@ fn read_header(bytes: &Bytes, file_length: u64, length: u32, crc: u32) -> Result
     header.check_limits(names.count())?;
     let namespaces = (0..names.count() as u32).map(|id| names.get(id).to_owned()).collect_vec();
     let has_clean_date = |entry: &ReleaseEntry| entry.info.date.as_deref().is_none_or(is_token_part);
-    let is_consistent = header.blocks.len() == 1 + namespaces.len() * PART_COUNT
+    let is_consistent = header.blocks.len() == 1 + namespaces.len() * PART_COUNT + usize::from(is_indexed)
         && namespaces.iter().all(|name| is_token_part(name))
         && namespaces.is_sorted_by(|a, b| text::compare_caseless(a, b).is_lt())
         && !header.releases.is_empty()

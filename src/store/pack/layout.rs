@@ -12,7 +12,9 @@ use crate::schema::tables::StoredStrings;
 use crate::schema::{Member, ReleaseInfo};
 
 pub const MAGIC: &[u8; 8] = b"AZXPACK\n";
-pub const FORMAT: u32 = 1;
+pub const FORMAT: u32 = 2;
+/// The first format with the member index and the alias index.
+pub const INDEXED_FORMAT: u32 = 2;
 /// The magic, then the format, the header's length and its CRC-32, as little-endian `u32`s.
 pub const PREAMBLE_LENGTH: usize = MAGIC.len() + 12;
 /// The header of a pack of 153 releases takes 30 KB.
@@ -49,7 +51,7 @@ pub enum Part {
     Newest,
     /// Those of the other releases.
     Older,
-    /// Members of explicit-version modules.
+    /// The shapes of the explicit-version members, and then the index of those members.
     Explicit,
     Descriptions,
     Examples,
@@ -64,7 +66,7 @@ pub struct Header<'a> {
     pub releases: Vec<ReleaseEntry>,
     /// Sorted without regard to letter case.
     pub namespaces: StoredStrings<'a>,
-    /// The name index, then [`PART_COUNT`] blocks per namespace.
+    /// The name index, then [`PART_COUNT`] blocks per namespace, then the alias index.
     pub blocks: Vec<BlockEntry>,
 }
 

@@ -44,10 +44,10 @@ impl<'a> Merger<'a> {
         }
     }
 
-    pub fn add_member_list(&mut self, release: &ReleaseId, members: &[Listed<'a>]) {
+    /// Returns their positions in the builder's table.
+    pub fn add_members(&mut self, release: &ReleaseId, members: &[Listed<'a>]) -> Vec<u32> {
         self.takes_only_prose = *release == ReleaseId::Arm;
-        let ids = members.iter().map(|&listed| self.member(listed)).collect_vec();
-        self.builder.push_member_list(&ids);
+        members.iter().map(|&listed| self.member(listed)).collect()
     }
 
     fn member(&mut self, listed: Listed<'a>) -> u32 {
@@ -55,12 +55,6 @@ impl<'a> Merger<'a> {
             return id;
         }
         let Listed { member, name, fallback } = listed;
-        let mut extras = self.extras(member.extras(), fallback.map(Member::extras));
-        // 1.x deprecates thousands of explicit versions, each in its own words. That would be over half of
-        // what a timeline unpacks, while a pack without descriptions has its block of examples to spare.
-        if self.descriptions == Descriptions::Drop && member.explicit_version().is_some() {
-            extras = self.builder.set_message_aside(extras);
-        }
         let spec = MemberSpec {
             kind: member.kind(),
             name,
@@ -72,7 +66,10 @@ impl<'a> Merger<'a> {
             outputs: self.ty(member.outputs(), fallback.map(Member::outputs)),
             description: self.prose(member, fallback, Member::description),
             examples: self.prose(member, fallback, Member::examples),
-            extras,
+            extras: self.extras(member.extras(), fallback.map(Member::extras)),
+            // 1.x deprecates thousands of explicit versions, each in its own words. That would be over half of
+            // what a timeline unpacks, while a pack without descriptions has its block of examples to spare.
+            sets_message_aside: self.descriptions == Descriptions::Drop && member.explicit_version().is_some(),
         };
         while let Some((id, object, fallback)) = self.undefined.pop() {
             self.define(id, object, fallback);

@@ -1,4 +1,6 @@
 //! The name index: every member's name in one small block, so that search decodes no shapes.
+//!
+//! The alias index is a second such block, of only the names that a move can lead to.
 
 use std::collections::BTreeMap;
 use std::iter::successors;
@@ -22,7 +24,7 @@ pub struct Name<'a> {
     pub namespace: &'a str,
     pub name: &'a str,
     pub kind: Kind,
-    /// Equal for two releases of one pack exactly when the entry is the same.
+    /// Among the names of one pack, equal for two releases exactly when the entry is the same.
     pub index: usize,
     version: &'a str,
     other_names: &'a str,
@@ -39,8 +41,20 @@ impl<'a> Name<'a> {
 
     /// See [`Member::other_names`](crate::schema::Member::other_names).
     pub fn other_names(&self) -> impl Iterator<Item = (&'a str, &'a str)> + use<'a> {
-        self.other_names.split_terminator(' ').filter_map(|name| name.split_once(':'))
+        split_names(self.other_names)
     }
+}
+
+fn split_names(names: &str) -> impl Iterator<Item = (&str, &str)> {
+    names.split_terminator(' ').filter_map(|name| name.split_once(':'))
+}
+
+/// Which names an index has.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Listing {
+    Names,
+    /// Those of default-version members that answer to other names.
+    Aliases,
 }
 
 #[derive(Serialize)]
@@ -61,9 +75,11 @@ pub(super) struct NameIndex {
     first_start: usize,
     starts: OnceLock<Vec<usize>>,
     block: Vec<u8>,
-    /// For each namespace, the names in it that are aliases, each with the default-version entry that has it.
-    aliases: OnceLock<HashMap<String, Vec<(String, usize)>>>,
+    aliases: OnceLock<Aliases>,
 }
+
+/// By an alias's namespace and then its name, the default-version entries that have it.
+type Aliases = HashMap<String, HashMap<String, Vec<usize>>>;
 
 impl NameIndex {
     pub(super) fn decode(block: Vec<u8>, namespace_count: usize, release_count: usize) -> Result<Self> {
@@ -127,33 +143,50 @@ impl NameIndex {
         &'a self,
         held: &'a BitSet,
         namespace: &str,
+    ) -> impl Iterator<Item = &'a str> + use<'a> {
+        let aliases = self.aliases().get(namespace).into_iter().flatten();
+        aliases.filter(|(_, entries)| entries.iter().any(|&index| held.contains(index))).map(|(alias, _)| &**alias)
+    }
+
+    /// See [`Release::claimants_of`](crate::store::Release::claimants_of).
+    pub(super) fn claimants_of<'a>(
+        &'a self,
+        held: &'a BitSet,
+        (namespace, alias): (&str, &str),
         namespaces: &'a [String],
-    ) -> impl Iterator<Item = (&'a str, Name<'a>)> + use<'a> {
-        let aliases = self.aliases.get_or_init(|| {
-            let with_details = self.entries.iter().positions(|entry| entry.details != 0);
-            let names = with_details.map(|index| self.name(index, namespaces));
-            let mut aliases = HashMap::<_, Vec<_>>::default();
-            for name in names.filter(|name| name.version.is_empty()) {
-                for (namespace, alias) in name.other_names() {
-                    aliases.entry(namespace.to_owned()).or_default().push((alias.to_owned(), name.index));
+    ) -> impl Iterator<Item = Name<'a>> + use<'a> {
+        let entries = self.aliases().get(namespace).and_then(|aliases| aliases.get(alias)).into_iter().flatten();
+        entries.filter(|&&index| held.contains(index)).map(|&index| self.name(index, namespaces))
+    }
+
+    fn aliases(&self) -> &Aliases {
+        self.aliases.get_or_init(|| {
+            let mut aliases = Aliases::default();
+            for index in self.entries.iter().positions(|entry| entry.details != 0) {
+                let ("", other_names) = self.details_of(index) else { continue };
+                for (namespace, alias) in split_names(other_names) {
+                    aliases.entry(namespace.to_owned()).or_default().entry(alias.to_owned()).or_default().push(index);
                 }
             }
             aliases
-        });
-        let aliases = aliases.get(namespace).into_iter().flatten().filter(|(_, index)| held.contains(*index));
-        aliases.map(|(alias, index)| (alias.as_str(), self.name(*index, namespaces)))
+        })
     }
 
     pub(super) fn has_indexed_aliases(&self) -> bool {
         self.aliases.get().is_some()
     }
 
-    fn name<'a>(&'a self, index: usize, namespaces: &'a [String]) -> Name<'a> {
-        let entry = &self.entries[index];
-        let (version, other_names) = match entry.details {
+    /// An entry's explicit API version and its other names.
+    fn details_of(&self, index: usize) -> (&str, &str) {
+        match self.entries[index].details {
             0 => ("", ""),
             id => (self.details.get(id - 1), self.details.get(id)),
-        };
+        }
+    }
+
+    fn name<'a>(&'a self, index: usize, namespaces: &'a [String]) -> Name<'a> {
+        let entry = &self.entries[index];
+        let (version, other_names) = self.details_of(index);
         let namespace = &namespaces[entry.namespace as usize];
         Name { namespace, name: self.names.get(index as u32), kind: entry.kind, index, version, other_names }
     }
@@ -180,12 +213,16 @@ impl NamespaceNames {
 pub(super) fn encode<'a>(
     namespaces: impl Iterator<Item = &'a NamespaceNames>,
     release_count: usize,
+    listing: Listing,
 ) -> Result<Vec<u8>> {
     let (mut names, mut details) = (Strings::default(), Strings::default());
     let mut entries = Vec::new();
     let mut entries_of = vec![Vec::new(); release_count];
     for (namespace, found) in namespaces.enumerate() {
         for ((name, kind, version, other_names), holders) in &found.0 {
+            if listing == Listing::Aliases && (other_names.is_empty() || !version.is_empty()) {
+                continue;
+            }
             let index = names.push(name) as usize;
             holders.iter().for_each(|&release| entries_of[release].push(index));
             let mut entry = NameRecord { namespace: namespace as u32, kind: *kind, details: 0 };

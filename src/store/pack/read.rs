@@ -13,7 +13,7 @@ use rayon::prelude::*;
 
 use super::blocks::{Blocks, Bytes};
 use super::layout::{BitSet, BlockEntry, PART_COUNT, Part, ReleaseEntry, TIER_COUNT};
-use super::names::{Name, NameIndex};
+use super::names::{Listing, Name, NameIndex};
 use super::{Contents, Descriptions, Effort, Modules};
 use crate::schema::tables::Tables;
 use crate::schema::{Family, Graph, Member, MemberList, Prose, ReleaseId, ReleaseInfo, prose, text};
@@ -41,6 +41,7 @@ pub struct Pack {
     pool: Option<Pool>,
     namespaces: Vec<OnceLock<Arc<Namespace>>>,
     names: OnceLock<Result<NameIndex>>,
+    aliases: OnceLock<Result<NameIndex>>,
 }
 
 /// One release in a pack.
@@ -73,7 +74,7 @@ impl Pack {
 
     fn over(blocks: Arc<Blocks>) -> Self {
         let namespaces = blocks.namespaces.iter().map(|_| OnceLock::new()).collect();
-        Self { blocks, pool: None, namespaces, names: OnceLock::new() }
+        Self { blocks, pool: None, namespaces, names: OnceLock::new(), aliases: OnceLock::new() }
     }
 
     /// The same pack, which shares decoded namespaces with the others of `pool`.
@@ -103,12 +104,26 @@ impl Pack {
     pub fn decode_all(&self) -> Result<()> {
         self.blocks.verify()?;
         let detached = self.detached();
-        detached.releases().try_for_each(|release| release.names().map(drop))?;
+        for release in detached.releases() {
+            release.name_index(Listing::Names).and(release.name_index(Listing::Aliases))?;
+        }
         (0..self.namespaces.len()).into_par_iter().try_for_each(|index| {
-            self.detached().graph(index, Part::Explicit as usize)?;
+            let detached = self.detached();
+            // Reading one release's members decodes every name's records.
+            if let Some(list) = detached.graph(index, Part::Explicit as usize)?.indexed_members(0) {
+                list.filtered(|_| true).map_err(|cause| self.blocks.damaged(&cause))?;
+            }
             let prose = |part| self.blocks.prose(first_block(index) + part as usize).map(drop);
             prose(Part::Descriptions).and(prose(Part::Examples))
         })
+    }
+
+    /// An index's block, and where it is kept once decoded. In format 1, the name index gives the aliases too.
+    fn place_of(&self, listing: Listing) -> (usize, &OnceLock<Result<NameIndex>>) {
+        match listing {
+            Listing::Aliases if self.blocks.is_indexed => (self.blocks.entries.len() - 1, &self.aliases),
+            _ => (0, &self.names),
+        }
     }
 
     fn namespace(&self, index: usize) -> &Namespace {
@@ -136,13 +151,20 @@ impl Pack {
             return Ok(graph);
         }
         // Going on from a lower tier means that the order in which callers ask costs no decoding.
-        let lower = (0..tier).rev().find_map(|lower| Some((lower + 1, tiers[lower].get()?.tables.clone())));
-        let (first_tier, mut tables): (usize, Tables) = lower.unwrap_or_default();
-        for block in first_block(index) + first_tier..=first_block(index) + tier {
-            self.blocks.decode(block, |bytes| tables.append(&bytes))?;
-        }
-        let graph = Graph::new(&self.blocks.namespaces[index], *family, tables, descriptions.clone(), examples.clone());
-        let graph = graph.map_err(|cause| self.blocks.damaged(&cause))?;
+        let lower = (0..tier).rev().find_map(|lower| Some((lower + 1, &tiers[lower].get()?.tables)));
+        let empty = Tables::default();
+        let (first_tier, lower) = lower.unwrap_or((0, &empty));
+        let blocks = first_block(index) + first_tier..=first_block(index) + tier;
+        let mut segments: Vec<_> = blocks.map(|block| self.blocks.decode(block, Ok)).collect::<Result<_>>()?;
+        let mut build = || {
+            let (tables, rest) = lower.extended(&segments)?;
+            let index_length = rest.len();
+            let last = segments.pop().filter(|_| self.blocks.is_indexed && tier == Part::Explicit as usize);
+            let member_index = last.map(|block| (block, index_length));
+            let prose = [descriptions.clone(), examples.clone()];
+            Graph::new(&self.blocks.namespaces[index], *family, tables, member_index, prose)
+        };
+        let graph = build().map_err(|cause| self.blocks.damaged(&cause))?;
         Ok(tiers[tier].get_or_init(|| graph))
     }
 }
@@ -187,12 +209,13 @@ impl<'a> Packed<'a> {
         (0..names.len()).filter(move |&index| is_present(index)).map(|index| names[index].as_str())
     }
 
-    /// The name index, and the entries of it that this release has.
-    fn name_index(self) -> Result<(&'a NameIndex, &'a BitSet)> {
-        let Pack { blocks, names, .. } = self.pack;
+    /// An index of names, and the entries of it that this release has.
+    fn name_index(self, listing: Listing) -> Result<(&'a NameIndex, &'a BitSet)> {
+        let blocks = &self.pack.blocks;
+        let (block, kept) = self.pack.place_of(listing);
         let decode =
-            || blocks.decode(0, |bytes| NameIndex::decode(bytes, blocks.namespaces.len(), blocks.releases.len()));
-        let index = names.get_or_init(decode).as_ref().map_err(|error| anyhow!("{error}"))?;
+            || blocks.decode(block, |bytes| NameIndex::decode(bytes, blocks.namespaces.len(), blocks.releases.len()));
+        let index = kept.get_or_init(decode).as_ref().map_err(|error| anyhow!("{error}"))?;
         Ok((index, index.entries_of(self.position).map_err(|cause| blocks.damaged(&cause))?))
     }
 
@@ -202,46 +225,82 @@ impl<'a> Packed<'a> {
 
     /// See [`Release::names_beyond`](crate::store::Release::names_beyond).
     pub(in crate::store) fn names_beyond(self, other: Option<Self>) -> Result<impl Iterator<Item = Name<'a>>> {
-        let (index, held) = self.name_index()?;
-        let other = other.filter(|other| std::ptr::eq(other.pack, self.pack)).map(Self::name_index).transpose()?;
+        let (index, held) = self.name_index(Listing::Names)?;
+        let other = other.filter(|other| std::ptr::eq(other.pack, self.pack));
+        let other = other.map(|other| other.name_index(Listing::Names)).transpose()?;
         Ok(index.names(held, other.map(|(_, held)| held), &self.pack.blocks.namespaces))
     }
 
     /// See [`Release::aliases_in`](crate::store::Release::aliases_in).
-    pub(in crate::store) fn aliases_in(
+    pub(in crate::store) fn aliases_in(self, namespace: &str) -> Result<impl Iterator<Item = &'a str> + use<'a>> {
+        let (index, held) = self.name_index(Listing::Aliases)?;
+        Ok(index.aliases_in(held, namespace))
+    }
+
+    /// See [`Release::claimants_of`](crate::store::Release::claimants_of).
+    pub(in crate::store) fn claimants_of(
         self,
         namespace: &str,
-    ) -> Result<impl Iterator<Item = (&'a str, Name<'a>)> + use<'a>> {
-        let (index, held) = self.name_index()?;
-        Ok(index.aliases_in(held, namespace, &self.pack.blocks.namespaces))
+        alias: &str,
+    ) -> Result<impl Iterator<Item = Name<'a>> + use<'a>> {
+        let (index, held) = self.name_index(Listing::Aliases)?;
+        Ok(index.claimants_of(held, (namespace, alias), &self.pack.blocks.namespaces))
     }
 
     pub(in crate::store) fn has_indexed_aliases(self) -> bool {
-        matches!(self.pack.names.get(), Some(Ok(index)) if index.has_indexed_aliases())
+        matches!(self.pack.place_of(Listing::Aliases).1.get(), Some(Ok(index)) if index.has_indexed_aliases())
     }
 
-    /// The index of a namespace, and the tier and member list that hold these members, if there are any.
-    fn locate(self, namespace: &str, modules: Modules) -> Option<(usize, usize, usize)> {
+    /// The index of a namespace and the tier that holds these members, if there are any.
+    fn locate(self, namespace: &str, modules: Modules) -> Option<(usize, usize)> {
         let entry = self.entry();
-        let blocks = &self.pack.blocks;
-        let (present, tier, list) = match (modules, self.position) {
-            (Modules::Default, 0) => (&entry.default_namespaces, Part::Newest, 0),
-            (Modules::Default, position) => (&entry.default_namespaces, Part::Older, position),
-            (Modules::Explicit, position) => {
-                (&entry.explicit_namespaces, Part::Explicit, blocks.releases.len() + position)
-            }
+        let (present, tier) = match (modules, self.position) {
+            (Modules::Default, 0) => (&entry.default_namespaces, Part::Newest),
+            (Modules::Default, _) => (&entry.default_namespaces, Part::Older),
+            (Modules::Explicit, _) => (&entry.explicit_namespaces, Part::Explicit),
         };
-        let index = blocks.find_namespace(namespace).filter(|&index| present.contains(index))?;
-        Some((index, tier as usize, list))
+        let index = self.pack.blocks.find_namespace(namespace).filter(|&index| present.contains(index))?;
+        Some((index, tier as usize))
     }
 
-    fn member_list(self, namespace: &str, modules: Modules) -> Result<Option<MemberList<'a>>> {
-        let Some((index, tier, list)) = self.locate(namespace, modules) else { return Ok(None) };
-        Ok(Some(self.pack.graph(index, tier)?.member_list(list)))
+    /// See [`Release::load`](crate::store::Release::load).
+    pub(in crate::store) fn load(self, namespace: &str) -> Result<()> {
+        // The highest tier first, since it includes the others.
+        let mut places =
+            [Modules::Explicit, Modules::Default].into_iter().flat_map(|modules| self.locate(namespace, modules));
+        places.try_for_each(|(index, tier)| self.pack.graph(index, tier).map(drop))
+    }
+
+    /// What `read` makes of a list of members, if there is such a list.
+    fn read_members<T>(
+        self,
+        namespace: &str,
+        modules: Modules,
+        read: impl FnOnce(MemberList<'a>) -> Result<T>,
+    ) -> Result<Option<T>> {
+        let Some((index, tier)) = self.locate(namespace, modules) else { return Ok(None) };
+        let (graph, blocks) = (self.pack.graph(index, tier)?, &self.pack.blocks);
+        let list = match modules {
+            Modules::Default => graph.member_list(self.position),
+            Modules::Explicit => graph
+                .indexed_members(self.position)
+                .unwrap_or_else(|| graph.member_list(blocks.releases.len() + self.position)),
+        };
+        read(list).map(Some).map_err(|cause| blocks.damaged(&cause))
     }
 
     pub fn members(self, namespace: &str, modules: Modules) -> Result<Vec<Member<'a>>> {
-        Ok(self.member_list(namespace, modules)?.map_or_else(Vec::new, |list| list.iter().collect()))
+        self.members_where(namespace, modules, |_| true)
+    }
+
+    /// The members whose name passes a test.
+    pub(in crate::store) fn members_where(
+        self,
+        namespace: &str,
+        modules: Modules,
+        is_wanted: impl Fn(&str) -> bool,
+    ) -> Result<Vec<Member<'a>>> {
+        Ok(self.read_members(namespace, modules, |list| list.filtered(is_wanted))?.unwrap_or_default())
     }
 
     /// The members of one name, by API version.
@@ -251,12 +310,12 @@ impl<'a> Packed<'a> {
         name: &str,
         modules: Modules,
     ) -> Result<impl Iterator<Item = Member<'a>> + use<'a>> {
-        Ok(self.member_list(namespace, modules)?.map(|list| list.named(name).iter()).into_iter().flatten())
+        Ok(self.read_members(namespace, modules, |list| list.named(name))?.into_iter().flatten())
     }
 
     /// See [`Release::letters`](crate::store::Release::letters).
     pub(in crate::store) fn letters(self, namespace: &str, modules: Modules) -> Result<Option<Letters<'a>>> {
-        let Some((index, tier, _)) = self.locate(namespace, modules) else { return Ok(None) };
+        let Some((index, tier)) = self.locate(namespace, modules) else { return Ok(None) };
         let blocks = first_block(index)..=first_block(index) + tier;
         Ok(Some(Letters(blocks.map(|block| self.pack.blocks.letters(block)).collect::<Result<_>>()?)))
     }

@@ -1,16 +1,15 @@
 //! Writes a pack. The same contents always give the same bytes.
 
 use anyhow::{Result, bail, ensure};
-use itertools::Itertools;
+use itertools::{Itertools, chain};
 use rayon::prelude::*;
-use serde::Serialize;
 
 use super::contents::{self, Contents, MemberLists};
 use super::layout::{BlockEntry, FORMAT, Header, MAGIC, ReleaseEntry};
 use super::merge::Merger;
-use super::names::{self, NamespaceNames};
+use super::names::{self, Listing, NamespaceNames};
 use crate::schema::tables::{Strings, Tables};
-use crate::schema::{Kind, ReleaseInfo};
+use crate::schema::{Kind, MemberIndex, ReleaseInfo};
 
 /// How hard to compress.
 #[derive(Clone, Copy)]
@@ -26,6 +25,12 @@ pub enum Effort {
 pub enum Descriptions {
     Keep,
     Drop,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Content {
+    Records,
+    Prose,
 }
 
 struct Block {
@@ -62,8 +67,13 @@ pub fn write(mut releases: Vec<Contents>, descriptions: Descriptions, effort: Ef
         bail!("{problem}");
     }
 
-    let index = compress(&names::encode(encoded.iter().map(|namespace| &namespace.names), releases.len())?, effort)?;
-    let blocks = [&index].into_iter().chain(encoded.iter().flat_map(|namespace| &namespace.blocks)).collect_vec();
+    let index = |listing| {
+        let bytes = names::encode(encoded.iter().map(|namespace| &namespace.names), releases.len(), listing)?;
+        compress(&bytes, Content::Records, effort)
+    };
+    let (name_index, alias_index) = (index(Listing::Names)?, index(Listing::Aliases)?);
+    let of_namespaces = encoded.iter().flat_map(|namespace| &namespace.blocks);
+    let blocks = chain!([&name_index], of_namespaces, [&alias_index]).collect_vec();
     let names: Strings = encoded.iter().map(|namespace| namespace.name).collect();
     let entry = |(position, Contents { info, .. }): (usize, &Contents)| {
         let has_descriptions = info.has_descriptions && descriptions == Descriptions::Keep;
@@ -99,22 +109,30 @@ fn encode_namespace<'a>(
     descriptions: Descriptions,
     effort: Effort,
 ) -> Result<Option<Encoded<'a>>> {
-    let ids = releases.iter().map(|contents| &contents.info.id);
-    let defaults = ids.clone().zip(lists.iter().map(|lists| &lists.default)).collect_vec();
-    let explicit = ids.zip(lists.iter().map(|lists| &lists.explicit)).collect_vec();
-    if defaults.iter().chain(&explicit).all(|(_, list)| list.is_empty()) {
+    if lists.iter().all(|lists| lists.default.is_empty() && lists.explicit.is_empty()) {
         return Ok(None);
     }
+    let listed = releases.iter().map(|contents| &contents.info.id).zip(lists).collect_vec();
     let mut merger = Merger::new(name, descriptions);
     let mut blocks = Vec::new();
     let mut earlier = Tables::default();
-    for tier in [&defaults[..1], &defaults[1..], &explicit] {
-        tier.iter().for_each(|(id, list)| merger.add_member_list(id, list));
-        blocks.push(encode_block(&merger.builder.tables.segment_since(&earlier), effort)?);
+    for tier in [&listed[..1], &listed[1..]] {
+        for (id, lists) in tier {
+            let members = merger.add_members(id, &lists.default);
+            merger.builder.push_member_list(&members);
+        }
+        let segment = postcard::to_stdvec(&merger.builder.tables.segment_since(&earlier))?;
+        blocks.push(compress(&segment, Content::Records, effort)?);
         earlier.clone_from(&merger.builder.tables);
     }
+    let explicit = listed.iter().map(|(id, lists)| merger.add_members(id, &lists.explicit)).collect_vec();
+    let tables = &mut merger.builder.tables;
+    let index = MemberIndex::encode(tables, &explicit)?;
+    tables.members.truncate(earlier.members.len());
+    let segment = postcard::to_stdvec(&tables.segment_since(&earlier))?;
+    blocks.push(compress(&[segment, index].concat(), Content::Records, effort)?);
     for prose in [&merger.builder.descriptions, &merger.builder.examples] {
-        blocks.push(encode_block(&prose.stored_from(0), effort)?);
+        blocks.push(compress(&postcard::to_stdvec(&prose.stored_from(0))?, Content::Prose, effort)?);
     }
     let mut names = NamespaceNames::default();
     let mut counts = Vec::new();
@@ -127,13 +145,11 @@ fn encode_namespace<'a>(
     Ok(Some(Encoded { name, blocks, names, counts }))
 }
 
-fn encode_block(value: &impl Serialize, effort: Effort) -> Result<Block> {
-    compress(&postcard::to_stdvec(value)?, effort)
-}
-
-fn compress(bytes: &[u8], effort: Effort) -> Result<Block> {
+fn compress(bytes: &[u8], content: Content, effort: Effort) -> Result<Block> {
     let level = match effort {
         Effort::Fast => 3,
+        // Above this level zstd takes short matches, which save 8% and take twice as long to unpack.
+        Effort::Small if content == Content::Records => 9,
         Effort::Small if bytes.len() > 1 << 20 => 12,
         Effort::Small => 19,
     };

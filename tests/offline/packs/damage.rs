@@ -10,8 +10,8 @@ use crate::sources::samples::{assert_says, names_in};
 use crate::support::command::Sandbox;
 use crate::support::seeded;
 
-/// format-1.azx without its compression and checksums.
-const UNSEALED: &[u8] = include_bytes!("format-1.unsealed");
+/// format-1.azx and format-2.azx without their compression and checksums.
+const UNSEALED: [&[u8]; 2] = [include_bytes!("format-1.unsealed"), include_bytes!("format-2.unsealed")];
 
 fn pack_of(releases: &[&str]) -> Vec<u8> {
     let store = Store::of(&releases.iter().map(|release| kitchen(release)).collect::<Vec<_>>()).unwrap();
@@ -34,12 +34,15 @@ fn every_flipped_bit_and_every_cut_is_noticed() {
 }
 
 proptest! {
-    #![proptest_config(seeded(400))]
+    #![proptest_config(seeded(800))]
 
     /// Checksums stop accidents. This is for a writer that gets the records wrong.
     #[test]
-    fn changed_records_behind_valid_checksums_never_panic(edits in prop::collection::vec(any::<(prop::sample::Index, u8)>(), 1..3)) {
-        let mut opened = UNSEALED.to_vec();
+    fn changed_records_behind_valid_checksums_never_panic(
+        format in 0..UNSEALED.len(),
+        edits in prop::collection::vec(any::<(prop::sample::Index, u8)>(), 1..3),
+    ) {
+        let mut opened = UNSEALED[format].to_vec();
         for (position, byte) in edits {
             let position = position.index(opened.len());
             opened[position] = if byte < 128 { byte % 16 } else { byte };
@@ -50,7 +53,7 @@ proptest! {
 
 #[test]
 fn the_unchanged_records_pass_the_same_exercise() {
-    assert_eq!(exercise::pack(UNSEALED), Some(3));
+    assert_eq!(UNSEALED.map(exercise::pack), [Some(3); 2]);
 }
 
 #[test]
@@ -88,7 +91,7 @@ fn a_damaged_pack_imports_nothing_and_exports_nothing() {
 fn a_pack_from_a_newer_azx_is_refused_and_left_alone() {
     let (sandbox, mut newer) = (Sandbox::new(), pack_of(&["9.0.0"]));
     sandbox.write("current.azx", &newer);
-    newer[8] = 2;
+    newer[8] += 1;
     sandbox.write("newer.azx", &newer);
     assert_says(&sandbox.error(&["import", "newer.azx"]), "upgrade azx");
     let cached = sandbox.write("cache/9.0.0.azx", &newer);

@@ -95,6 +95,8 @@ fn seal(unsealed: &[u8]) -> Option<Vec<u8>> {
         (stored.len() as u32, block.len() as u32, crc32fast::hash(stored).to_le_bytes())
     };
     let header = postcard::to_stdvec(&(directory, blocks.iter().zip(&stored).map(entry).collect::<Vec<_>>())).unwrap();
-    let words = [1, header.len() as u32, crc32fast::hash(&header)].map(u32::to_le_bytes);
+    // Each namespace has five blocks. Format 1 has one index besides, and format 2 has two.
+    let format = blocks.len() as u32 % 5;
+    let words = [format, header.len() as u32, crc32fast::hash(&header)].map(u32::to_le_bytes);
     Some([b"AZXPACK\n", words.as_flattened(), &header, &stored.concat()].concat())
 }

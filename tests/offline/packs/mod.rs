@@ -4,6 +4,7 @@ mod built_in;
 mod damage;
 mod exercise;
 mod folders;
+mod formats;
 mod lineage;
 mod merging;
 mod old_cache;

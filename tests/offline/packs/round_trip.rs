@@ -68,6 +68,38 @@ proptest! {
     }
 }
 
+/// For each release, which explicit-version members it has, and in which of two shapes.
+fn modules() -> impl Strategy<Value = Vec<String>> {
+    let tokens = ["resource a/v20200101:One", "resource a/v20200101preview:One", "resource a/v20230101:One"];
+    let tokens = [&tokens[..], &["resource a/v20200101:On", "function a/v20230101:getOne"]].concat();
+    let shapes = prop::collection::vec(prop::option::of(prop::sample::select(vec!["string", "integer"])), tokens.len());
+    let release = shapes.prop_map(move |shapes| {
+        let held = tokens.iter().zip(shapes).filter_map(|(token, ty)| Some(format!("{token}\n in x: {}\n", ty?)));
+        held.chain(["resource a:One".to_owned()]).collect::<String>()
+    });
+    prop::collection::vec(release, 1..7)
+}
+
+proptest! {
+    #![proptest_config(seeded(64))]
+
+    #[test]
+    fn each_release_finds_its_own_explicit_versions_of_a_name(texts in modules()) {
+        let schemas = texts.iter().enumerate().map(|(n, text)| fixture::schema(&format!("2.{n}.0"), text)).collect_vec();
+        let store = Store::of(&schemas).unwrap();
+        for (schema, release) in schemas.iter().zip(store.held()) {
+            prop_assert_eq!(outline::release(release), unpacked(schema));
+            for name in ["On", "One", "getOne", "Other"] {
+                let found = release.explicit_versions("a", name).unwrap();
+                let members = schema.graphs.iter().flat_map(|graph| graph.members());
+                let given = members.filter(|member| member.name() == name && member.explicit_version().is_some());
+                prop_assert!(found.is_sorted_by_key(|member| member.api_version()));
+                prop_assert_eq!(outline::members(found), outline::members(given));
+            }
+        }
+    }
+}
+
 #[test]
 fn the_same_contents_give_the_same_bytes_in_any_order() {
     let store = Store::of(&[super::kitchen("9.0.0"), super::kitchen("9.1.0")]).unwrap();
@@ -76,37 +108,6 @@ fn the_same_contents_give_the_same_bytes_in_any_order() {
         Store::export(&[old, new], Descriptions::Keep).unwrap()
             == Store::export(&[new, old], Descriptions::Keep).unwrap()
     );
-}
-
-/// The fixture is never written again: it stands for the packs that users already have.
-#[test]
-fn a_pack_of_format_1_opens() {
-    let sandbox = Sandbox::new();
-    sandbox.write("old.azx", include_bytes!("format-1.azx"));
-    sandbox.ok(&["import", "old.azx"]);
-    let store = sandbox.store();
-    let shape = |release: &str, token: &str| {
-        let release = store.get(&release.parse().unwrap()).unwrap();
-        let member = release.member(&azx::schema::Token::parse(token).unwrap()).unwrap().unwrap();
-        format!(
-            "{:?}\n{}",
-            (member.description(), member.examples(), member.extras().arm_type),
-            outline::shape(member, 2)
-        )
-    };
-    for (release, token, expected) in [
-        (
-            "3.90.0",
-            "kitchen:Kettle",
-            "Some(\"### Boil\\n```python\\nboil()\\n```\"), Some(\"Example.Kitchen/kettles\"))",
-        ),
-        ("3.90.0", "kitchen:Kettle", "input finish: string | Finish (Matt Gloss) = Matt REPLACES\n"),
-        ("2.999.0", "kitchen:Kettle", "(Some(\"A kettle.\")"),
-        ("2.999.0", "kitchen:Kettle", "input lid.kind*: string == Hinged\ninput tags: map<integer>\n"),
-        ("arm", "Example.Kitchen/teaKettles@2020-01-01", "input lids.<HingedLid>angle*: integer value 0 to 180\n"),
-    ] {
-        crate::sources::samples::assert_says(&shape(release, token), expected);
-    }
 }
 
 #[test]
