@@ -138,11 +138,13 @@ impl<'a> ShallowDiff<'a> {
 
     fn objects(&mut self, old: Object<'a>, new: Object<'a>) {
         self.type_names((old.foreign_module(), old.name()), (new.foreign_module(), new.name()));
-        for pair in old.properties().merge_join_by(new.properties(), |old, new| old.name().cmp(new.name())) {
-            let name = pair.into_left().name();
+        for pair in old.properties().merge_join_by(new.properties(), |old, new| old.compare_names(*new)) {
             let (old, new) = pair.left_and_right();
-            let is_ignored = self.rules.ignores_version_output && name == API_VERSION_OUTPUT && old.xor(new).is_some();
-            if old != new && !is_ignored {
+            if old == new {
+                continue;
+            }
+            let name = pair.into_left().name();
+            if !(self.rules.ignores_version_output && name == API_VERSION_OUTPUT && old.xor(new).is_some()) {
                 self.at = Some(name);
                 self.property(old, new);
             }

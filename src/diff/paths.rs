@@ -38,7 +38,7 @@ struct ChangedPair {
 pub(super) fn changes(comparer: &Comparer, root: PairId) -> Vec<Change> {
     let (visits, changed) = explore(comparer, root);
     let places = count_places(&visits);
-    let mut changes = Vec::new();
+    let mut changes = Vec::with_capacity(changed.iter().map(|found| comparer[found.pair].changes.len()).sum());
     for ChangedPair { pair, within, holders } in changed {
         let names = names_to(&visits, holders[0]);
         let count = holders.iter().fold(0u64, |sum, &holder| sum.saturating_add(places[holder].0));

@@ -12,6 +12,7 @@ mod value;
 use std::collections::BTreeMap;
 
 use anyhow::{Context, Result};
+use itertools::Itertools;
 
 use crate::arm::{Dialect, Link};
 use crate::lineage::{self, Access, Known, Origin, ShapePair, Shapes, Unknown};
@@ -225,7 +226,7 @@ impl<'a> Timeline<'a> {
 
 fn version_points<'a>(shapes: &Shapes<'a>, own: Option<usize>) -> Result<Vec<VersionPoint<'a>>> {
     let default = shapes.release.member(&shapes.member.token().unversioned())?.and_then(Member::api_version);
-    let known = shapes.pulumi.iter().chain(&shapes.catalog).map(|(version, _)| *version);
+    let known = shapes.pulumi.iter().chain(&shapes.catalog).map(|(version, _)| *version).dedup();
     let mut offered = BTreeMap::from_iter(known.map(|version| (version, own.is_none())));
     if let Some(own) = own {
         let changed = shapes.releases[own..].windows(2).filter(|pair| pair[0].defaults != pair[1].defaults);

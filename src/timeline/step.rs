@@ -55,8 +55,8 @@ pub fn is_property(change: &Change) -> bool {
 }
 
 /// Leaves out renamed types, and an output's change that repeats an input's.
-pub(super) fn essential(changes: Vec<Change>) -> Vec<Change> {
-    let mut changes: Vec<_> = changes.into_iter().filter(|change| change.effect() != Effect::Informational).collect();
+pub(super) fn essential(mut changes: Vec<Change>) -> Vec<Change> {
+    changes.retain(|change| change.effect() != Effect::Informational);
     changes.sort_by(|a, b| {
         (&a.path, a.kind as u8, !a.breaking, a.side).cmp(&(&b.path, b.kind as u8, !b.breaking, b.side))
     });
@@ -102,9 +102,10 @@ impl<'a> Timeline<'a> {
         let mut earlier = EarlierPreviews::default();
         let previews = steps.iter_mut().enumerate().filter(|(position, _)| self.is_preview(axis, *position));
         for step in previews.filter_map(|(_, step)| step.as_mut()) {
-            let (repeated, news): (Vec<_>, Vec<_>) = step.changes.drain(..).partition(|change| earlier.had(change));
+            let mut repeated = Vec::with_capacity(step.changes.len());
+            repeated.extend(step.changes.extract_if(.., |change| earlier.had(change)));
             step.repeated = repeated.len();
-            step.changes.extend(news.into_iter().chain(repeated));
+            step.changes.append(&mut repeated);
         }
         steps
     }

@@ -60,7 +60,7 @@ impl View<'_, '_> {
             let names = changes.clone().take(NAMES_PER_EFFECT).map(|change| self.name(position, change)).collect_vec();
             let distinct = names.iter().unique().cloned().collect_vec();
             let total = changes.count() - (names.len() - distinct.len());
-            (total > 0).then_some(Group { effect, names: distinct, named: 0, total })
+            (total > 0).then_some(Group { effect, named: distinct.len(), names: distinct, total })
         };
         let mut groups = [Effect::Removed, Effect::Added, Effect::Changed].into_iter().filter_map(group).collect_vec();
         let breaking = news.iter().filter(|change| change.breaking).count();
@@ -77,6 +77,11 @@ impl View<'_, '_> {
                     .chain(repeated.clone().map(Line::from)),
             )
         };
+        let in_full = words(&groups);
+        if in_full.width() <= room {
+            return in_full;
+        }
+        groups.iter_mut().for_each(|group| group.named = 0);
         for index in (0..groups.len()).cycle().take(groups.len() * NAMES_PER_EFFECT) {
             if groups[index].named < groups[index].names.len() {
                 groups[index].named += 1;
