@@ -124,7 +124,8 @@ fn answer(before: &str, after: &str, replaced: Option<&str>) -> Option<String> {
 }
 
 /// Changes the arguments of a command and of its subcommands, given the name of the command.
-fn each_arg(command: Command, change: &dyn Fn(&str, Arg) -> Arg) -> Command {
+fn each_arg(mut command: Command, change: &dyn Fn(&str, Arg) -> Arg) -> Command {
+    command.build();
     let name = command.get_name().to_owned();
     command.mut_args(|arg| change(&name, arg)).mut_subcommands(|subcommand| each_arg(subcommand, change))
 }
@@ -134,7 +135,7 @@ fn parse_leniently<'w>(words: impl Iterator<Item = &'w String>) -> ArgMatches {
     let as_text = |_: &str, arg: Arg| {
         if arg.get_action().takes_values() { arg.value_parser(clap::value_parser!(String)) } else { arg }
     };
-    let command = each_arg(Cli::command(), &as_text).ignore_errors(true);
+    let command = each_arg(Cli::command().ignore_errors(true), &as_text);
     let mut matches = command.try_get_matches_from(words).unwrap_or_default();
     matches.remove_subcommand().map_or(matches, |(_, own)| own)
 }
@@ -161,6 +162,7 @@ fn with_completer(command: &str, arg: Arg, line: &Arc<ArgMatches>) -> Arg {
     let takes_release = arg.get_value_names().is_some_and(|names| names.iter().any(|name| name == "RELEASE"));
     let value = match (command, arg.get_id().as_str()) {
         _ if arg.get_value_hint() == ValueHint::AnyPath => Value::File,
+        _ if takes_release && arg.is_global_set() => Value::Release,
         ("fetch", _) if takes_release => Value::ReleaseToFetch,
         ("remove", _) if takes_release => Value::ReleaseToRemove,
         ("import", _) => return arg,

@@ -17,7 +17,6 @@ use crate::render::layout::count;
 
 const GET_CATALOG: &str = "`azx fetch arm` gets Azure's catalog, which knows more types, renamed keys and API versions";
 
-/// Turn ARM JSON or Bicep into Pulumi code
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   azx convert template.json --lang python

@@ -14,7 +14,6 @@ use crate::render::diff::{Layout, Offers, PULL_REQUEST_LIMIT, markdown, text};
 use crate::render::{Line, style};
 use crate::schema::{ApiVersion, Member, ReleaseId};
 
-/// Show what changed between two releases, or two API versions of a resource
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   azx diff 3.15.0 3.16.0 web:WebApp

@@ -13,7 +13,6 @@ use crate::render::layout::count;
 use crate::store::pack::Descriptions;
 use crate::store::{PackOrigin, Store, pack, write_atomically};
 
-/// Write releases to one pack, to carry to another machine
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  azx export releases.azx\n  azx export small.azx 3.29.0 arm --no-descriptions")]
 pub struct Args {

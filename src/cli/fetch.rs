@@ -22,7 +22,6 @@ const STOPPING_SIGNALS: &[i32] = &[SIGINT, signal::SIGTERM, signal::SIGHUP];
 #[cfg(not(unix))]
 const STOPPING_SIGNALS: &[i32] = &[SIGINT, signal::SIGTERM];
 
-/// Get releases, with their descriptions, or Azure's catalog: from this machine, or else by download
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  azx fetch\n  azx fetch latest\n  azx fetch 2.72.0 3.6.0a1749688449 arm\n  \
                         azx fetch 3.29.0 --source schema\n\n\

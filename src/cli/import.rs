@@ -11,7 +11,6 @@ use crate::render::layout::count;
 use crate::schema::{ReleaseId, Version};
 use crate::store::Saved;
 
-/// Read a wheel, sdist, SDK folder, schema.json, ARM catalog or pack into the cache
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  azx import pulumi_azure_native-3.29.0-py3-none-any.whl\n  azx import .venv\n  \
                         azx import schema.json.gz --as 3.29.0\n  \

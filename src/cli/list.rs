@@ -13,7 +13,6 @@ use crate::store::{NOTICES, PackOrigin};
 /// A shorter run of releases is listed in full.
 const SHORTEST_FOLDED_RUN: usize = 4;
 
-/// List the releases held
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  azx list\n  azx list --json | jq -r '.[] | select(.descriptions) | .release'")]
 pub struct Args {

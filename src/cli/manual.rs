@@ -9,7 +9,6 @@ use clap_mangen::roff::{Roff, bold, roman};
 use super::{Cli, Outcome, Output, complete};
 use crate::tui::keys::{self, Scope};
 
-/// Print a shell's completion script
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   azx completions bash > ~/.local/share/bash-completion/completions/azx

@@ -63,20 +63,35 @@ pub struct Cli {
     release: Option<ReleaseSpec>,
 }
 
+// Deferred, so that a run builds only its own command's arguments.
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
+    /// Find resources, functions, properties, types and values, or explain a pasted error
     Search(search::Args),
+    /// Print the property tree of a resource or function, or one property in full
     Show(show::Args),
+    /// Show a resource along API versions and releases, or where one property exists
     Timeline(timeline::Args),
+    /// Show what changed between two releases, or two API versions of a resource
     Diff(diff::Args),
+    /// Print code that creates resources or calls functions
     Snippet(snippet::Args),
+    /// Turn ARM JSON or Bicep into Pulumi code
     Convert(convert::Args),
+    /// Find what is wrong in a program, or what an upgrade breaks or replaces, and exit with 1 if anything is
     Check(check::Args),
+    /// List the releases held
     List(list::Args),
+    /// Get releases, with their descriptions, or Azure's catalog: from this machine, or else by download
     Fetch(fetch::Args),
+    /// Read a wheel, sdist, SDK folder, schema.json, ARM catalog or pack into the cache
     Import(import::Args),
+    /// Write releases to one pack, to carry to another machine
     Export(export::Args),
+    /// Delete releases from the cache
     Remove(remove::Args),
+    /// Print a shell's completion script
     Completions(manual::CompletionsArgs),
     /// Print the man page
     #[command(after_help = "Examples:\n  azx man > /usr/local/share/man/man1/azx.1")]

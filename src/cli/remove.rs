@@ -7,7 +7,6 @@ use super::{Context, Outcome, Output};
 use crate::query::release::ReleaseSpec;
 use crate::store::{PackOrigin, Release};
 
-/// Delete releases from the cache
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  azx remove 2.72.0 arm")]
 pub struct Args {

@@ -12,7 +12,6 @@ use crate::render::layout::{thousands, wrap_if};
 use crate::render::paste;
 use crate::render::search::{self as render, Rows};
 
-/// Find resources, functions, properties, types and values, or explain a pasted error
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   azx search aks node pool

@@ -15,7 +15,6 @@ const JSON_PROPERTIES: usize = 5000;
 /// With `--depth`, the most that are listed. Paths through recursive types run to billions.
 const MAX_PROPERTIES: usize = 200_000;
 
-/// Print the property tree of a resource or function, or one property in full
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   azx show storage:StorageAccount --depth 1

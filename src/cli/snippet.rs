@@ -12,7 +12,6 @@ use crate::render::snippet::pieces;
 use crate::render::{Line, Span};
 use crate::schema::ApiVersion;
 
-/// Print code that creates resources or calls functions
 #[derive(clap::Args)]
 #[command(
     after_help = "With several NAMEs, each of --starter, --name, --api, --with and --without applies to the NAME before it.

@@ -14,8 +14,8 @@ use crate::render::{Line, Span, layout, style};
 const PIPE_WIDTH: usize = 80;
 /// With the prompt after them, these fill a terminal of 24 lines.
 const SCREENFUL: usize = 23;
+const MOST_THREADS: usize = 4;
 
-/// Show a resource along API versions and releases, or where one property exists
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   azx timeline storage:StorageAccount
@@ -50,6 +50,9 @@ pub struct Args {
 
 pub fn run(args: Args, context: &Context, output: &mut Output) -> Result<Outcome> {
     let asked = context.release()?;
+    if context.store.catalog().is_some() {
+        start_threads();
+    }
     let topic = match &args.path {
         Some(path) => Topic::Path(path),
         None if args.changes => Topic::Changes,
@@ -76,6 +79,13 @@ pub fn run(args: Args, context: &Context, output: &mut Output) -> Result<Outcome
         text(history, &args, output)?;
     }
     Ok(Outcome::Success)
+}
+
+/// The catalog is read beside the releases. That is over before a thread for every core would have started.
+fn start_threads() {
+    let threads = std::thread::available_parallelism().map_or(1, |cores| cores.get().min(MOST_THREADS));
+    // If the pool exists already, it will do.
+    let _ = rayon::ThreadPoolBuilder::new().num_threads(threads).use_current_thread().build_global();
 }
 
 fn text(History { timeline, trace, steps, previews }: &History, args: &Args, output: &mut Output) -> Result<()> {

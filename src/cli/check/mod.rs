@@ -19,7 +19,6 @@ use crate::render::check::{Outputs, annotations, markdown, nothing_found, sarif,
 use crate::schema::text::clean_line;
 use crate::store::Release;
 
-/// Find what is wrong in a program, or what an upgrade breaks or replaces, and exit with 1 if anything is
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   azx check
