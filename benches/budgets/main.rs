@@ -1,6 +1,6 @@
 //! Measures azx beside the tools that a user would pick instead, and prints Markdown tables.
 //!
-//! `cargo bench` runs everything; `cargo bench -- rivals programs commands explorer scale` picks parts.
+//! `cargo bench` runs everything; `cargo bench -- rivals timelines programs commands explorer scale` picks parts.
 
 mod commands;
 mod explorer;
@@ -14,10 +14,12 @@ mod rivals;
 mod scale;
 #[path = "../../tests/support/mod.rs"]
 mod support;
+mod timelines;
 
 fn main() {
-    let parts: [(&str, fn()); 5] = [
+    let parts: [(&str, fn()); 6] = [
         ("rivals", rivals::run),
+        ("timelines", timelines::run),
         ("programs", programs::run),
         ("commands", commands::run),
         ("explorer", explorer::run),

@@ -26,7 +26,7 @@ impl Run {
     }
 
     /// Output is read through a pipe, since GNU diff skips its work when writing to /dev/null.
-    fn once(&mut self) -> Duration {
+    pub fn once(&mut self) -> Duration {
         let stdin = self.connect();
         let start = Instant::now();
         let output = self.command.stdin(stdin).output().unwrap();

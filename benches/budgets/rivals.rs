@@ -18,6 +18,17 @@ fn fzf(query: &str, list: PathBuf) -> Run {
     Run { stdin: Some(list), ..tool(inputs::folder().join("tools/bench/bin/fzf"), &["-f", query], &[]) }
 }
 
+pub fn jq_one_resource() -> Run {
+    tool("jq", &[r#".resources["azure-native:storage:StorageAccount"]"#], &[fixtures::reference_schema(1)])
+}
+
+pub fn sandbox_with_catalog() -> Sandbox {
+    let sandbox = Sandbox::new();
+    inputs::run(sandbox.command(&["import"]).arg(inputs::data("arm-types.tar.xz")));
+    sandbox
+}
+
+pub const TIMELINE_BUDGET: f64 = 0.02;
 pub const COLUMNS: [&str; 9] = ["azx", "ms", "MB", "Beside", "ms", "MB", "Ratio", "Budget", "Within it"];
 
 pub fn compare(label: &str, mut ours: Run, rival_label: &str, mut rival: Run, budget: f64) {
@@ -54,8 +65,7 @@ pub fn run() {
         let search = Run::from(sandbox.command(&["search", query]));
         compare(&format!("search {query}"), search, "`fzf -f`, paths", fzf(query, fixtures::paths()), 0.5);
     }
-    let with_catalog = Sandbox::new();
-    inputs::run(with_catalog.command(&["import"]).arg(inputs::data("arm-types.tar.xz")));
+    let with_catalog = sandbox_with_catalog();
     let template = r#"{"type": "Microsoft.Storage/storageAccounts", "name": "logs", "kind": "StorageV2", "sku": {"name": "Standard_LRS"}}"#;
     with_catalog.write("account.json", template);
     for line in [
@@ -68,14 +78,12 @@ pub fn run() {
         "snippet storage:StorageAccount --lang python",
         "convert account.json --lang python",
     ] {
-        let jq =
-            tool("jq", &[r#".resources["azure-native:storage:StorageAccount"]"#], &[fixtures::reference_schema(1)]);
         compare(
             line,
             Run::from(with_catalog.command(&line.split(' ').collect::<Vec<_>>())),
             "`jq`, 34 MB",
-            jq,
-            if line.starts_with("timeline") { 0.02 } else { 0.01 },
+            jq_one_resource(),
+            if line.starts_with("timeline") { TIMELINE_BUDGET } else { 0.01 },
         );
     }
     for (old, new) in [("3.28.0", "3.29.0"), ("3.0.0", "3.29.0")] {
