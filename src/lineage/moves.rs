@@ -75,7 +75,7 @@ impl<'a> Moves<'a> {
                 found = self.step(member, self.first(), next, &ruled_out)?;
             }
             if let Some((seen, release)) = last_seen.filter(|_| found.is_empty()) {
-                found = self.step(seen, release, next, &RuledOut::default())?;
+                found = self.step(seen, release, next, &ruled_out)?;
             }
             if let [only] = found[..] {
                 last_seen = Some((only, next));

@@ -10,7 +10,7 @@ use foldhash::{HashMap, HashSet};
 use itertools::Itertools;
 
 use crate::arm;
-use crate::schema::{ApiVersion, Kind, Member, Token};
+use crate::schema::{ApiVersion, Kind, Member, ReleaseId, Token, TypeKey};
 use crate::sdk::{Module, words};
 use crate::store::Release;
 
@@ -32,15 +32,15 @@ fn members(release: &Release, tokens: impl IntoIterator<Item = Token>) -> Result
     tokens.into_iter().unique().filter_map(|token| release.member(&token).transpose()).collect()
 }
 
-/// The members that turned out not to become a resource of one later release. Thirty variants of one ARM
+/// The members that turned out not to become a resource of a later release. Thirty variants of one ARM
 /// type list each other, and most earlier releases have them unchanged.
 #[derive(Default)]
-pub(super) struct RuledOut<'a>(RefCell<HashMap<Question, HashSet<Traits<'a>>>>);
+pub(super) struct RuledOut<'a>(RefCell<HashMap<Question<'a>, HashSet<Traits<'a>>>>);
 
-/// The later resource, the earlier release's major version, and whether that release has the token too.
-type Question = (Token, Option<u32>, bool);
-/// All that decides where a resource goes: its namespace, name, API version and URL parameters.
-type Traits<'a> = (&'a str, &'a str, Option<ApiVersion>, Option<Vec<&'a str>>);
+/// The later release and its resource, the earlier release's major version, and whether that has the token too.
+type Question<'a> = (&'a ReleaseId, Token, Option<u32>, bool);
+/// All that decides where a resource goes: its name, its API version, and the inputs that make its URL.
+type Traits<'a> = (&'a str, Option<ApiVersion>, TypeKey);
 
 /// An earlier release and a later one.
 #[derive(Clone, Copy)]
@@ -100,11 +100,11 @@ impl<'a> Upgrade<'a> {
             }
         } else {
             let mut ruled_out = ruled_out.0.borrow_mut();
-            let ruled_out = ruled_out.entry((token.clone(), self.old.major(), namesake.is_some())).or_default();
+            let question = (self.new.id(), token.clone(), self.old.major(), namesake.is_some());
+            let ruled_out = ruled_out.entry(question).or_default();
             for (namespace, name) in member.other_names() {
                 let Some(candidate) = self.old.default_member(namespace, name)? else { continue };
-                let traits =
-                    (candidate.namespace(), candidate.name(), candidate.api_version(), url_of(self.old, candidate)?);
+                let traits = (candidate.name(), candidate.api_version(), candidate.inputs().key());
                 if !ruled_out.contains(&traits) && leads_here(candidate)? {
                     found.push(candidate);
                 } else {

@@ -147,7 +147,9 @@ impl<'a> Type<'a> {
         let objects = self.objects();
         let properties = objects.iter().flat_map(|object| object.properties());
         let constants = properties.filter_map(|tag| Some((tag.name_index(), tag.constant()?))).collect_vec();
-        let distinct = constants.iter().sorted_unstable().dedup().collect_vec();
+        // Mostly only one property is constant, and then there is nothing to count.
+        let contested = if constants.iter().map(|(name, _)| name).all_equal() { &[] } else { &constants[..] };
+        let distinct = contested.iter().sorted_unstable().dedup().collect_vec();
         let count_of = |name: usize| {
             distinct.partition_point(|(other, _)| *other <= name) - distinct.partition_point(|(other, _)| *other < name)
         };
