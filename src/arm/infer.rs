@@ -112,6 +112,7 @@ impl<'a> TypeLinker<'a> {
         for name in self.catalog.iter().map(|catalog| catalog.names()).flatten_ok() {
             let name = name?;
             if name.kind == Kind::Resource
+                && resource.name.may_begin(name.name.rsplit('/').next().unwrap_or_default())
                 && providers.iter().all(|(provider, _)| *provider != name.namespace)
                 && resource.name.is_named_after(&last_segment(name.name))
             {

@@ -79,6 +79,12 @@ impl Stems {
         self.0.last().is_some_and(|last| text.ends_with(last))
     }
 
+    /// Whether any of these words has the first letter of a text that is not stemmed yet.
+    pub fn may_begin(&self, text: &str) -> bool {
+        let first = text.bytes().find(u8::is_ascii_alphanumeric).map(|letter| letter.to_ascii_lowercase());
+        self.0.iter().any(|word| word.bytes().next() == first)
+    }
+
     /// Whether the name ends with the whole text.
     pub fn is_named_after(&self, text: &str) -> bool {
         self.ends(text) && self.share_of(text) == 1.0

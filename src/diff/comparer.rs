@@ -44,6 +44,12 @@ pub(crate) struct Comparer<'a> {
 }
 
 impl<'a> Comparer<'a> {
+    /// Forgets every pair, and keeps the memory.
+    pub fn clear(&mut self) {
+        self.pairs.clear();
+        self.known.clear();
+    }
+
     /// The pair of what lies inside any arrays and maps, if it differs at any depth.
     pub fn compare(&mut self, old: Type<'a>, new: Type<'a>, rules: CompareRules) -> Option<PairId> {
         let first_new = self.pairs.len();
@@ -81,7 +87,7 @@ impl<'a> Comparer<'a> {
     /// Spreads differences up to every new pair that reaches one, and drops links that lead to none.
     fn propagate(&mut self, first_new: usize) {
         let fresh = first_new..self.pairs.len();
-        let mut upward: Vec<(usize, usize)> = Vec::new();
+        let mut upward = Vec::with_capacity(self.pairs[fresh.clone()].iter().map(|pair| pair.links.len()).sum());
         for parent in fresh.clone() {
             upward.extend(self.pairs[parent].links.iter().map(|(_, child)| (child.0, parent)));
         }

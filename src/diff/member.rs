@@ -7,14 +7,9 @@ use crate::schema::{Member, Property, Side};
 
 /// The changes to the description, the inputs and the outputs, each side by path.
 pub fn shapes(old: Member, new: Member, options: Options) -> Vec<Change> {
-    let mut changes = shapes_without_guesses(old, new, options);
+    let mut changes = Comparer::default().shapes(old, new, options);
     changes.iter_mut().for_each(|change| change.guess_successor(old, new));
     changes
-}
-
-/// As [`shapes`], with no guess at what replaces a removed property. That takes time, and the descriptions.
-pub fn shapes_without_guesses(old: Member, new: Member, options: Options) -> Vec<Change> {
-    Comparer::default().shapes(old, new, options)
 }
 
 /// Every change to one property and below it, with paths that start below it. Either may be
@@ -30,7 +25,8 @@ pub fn properties(old: (Member, Option<Property>), new: (Member, Option<Property
 }
 
 impl<'a> Comparer<'a> {
-    pub(super) fn shapes(&mut self, old: Member<'a>, new: Member<'a>, options: Options) -> Vec<Change> {
+    /// As [`shapes`], with no guess at what replaces a removed property. That takes time, and the descriptions.
+    pub(crate) fn shapes(&mut self, old: Member<'a>, new: Member<'a>, options: Options) -> Vec<Change> {
         let mut changes = Vec::new();
         if compares_docs(old, new, options) && descriptions_differ(old.description(), new.description()) {
             let [old, new] = [old, new].map(|member| member.description().map(Detail::of));

@@ -16,7 +16,7 @@ pub use align::{Alignment, PairedRow, Status, align};
 pub use change::{Change, Counts, Detail, Effect};
 pub(crate) use comparer::Comparer;
 pub(crate) use member::api_version_change;
-pub use member::{properties, shapes, shapes_without_guesses};
+pub use member::{properties, shapes};
 pub(crate) use pair::CompareRules;
 pub use release::Scope;
 pub use report::{Diff, DiffFilters, Entry, Fate, ModuleDiff, NamespaceDiff};

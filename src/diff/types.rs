@@ -58,9 +58,13 @@ impl<'a> DeclaredType<'a> {
 
 /// How a property's type changed, if it did.
 pub(super) fn type_change(old: Property, new: Property) -> Option<Rule> {
-    // Most properties are a scalar or an object on both sides.
+    // Most properties are a scalar or an object on both sides, or an array of them.
+    let shapes = match (old.ty().shape(), new.ty().shape()) {
+        (Shape::Array(old), Shape::Array(new)) => (old.shape(), new.shape()),
+        shapes => shapes,
+    };
     if let (Shape::String, Shape::String) | (Shape::Boolean, Shape::Boolean) | (Shape::Object(_), Shape::Object(_)) =
-        (old.ty().shape(), new.ty().shape())
+        shapes
     {
         return None;
     }

@@ -94,17 +94,17 @@ impl<'a> MemberList<'a> {
 }
 
 impl Graph {
-    /// `index` is a block, and the length of the member index at its end.
+    /// `index` is an encoded [`MemberIndex`].
     pub(crate) fn new(
         namespace: &str,
         family: Family,
         tables: Tables,
-        index: Option<(Vec<u8>, usize)>,
+        index: Option<Vec<u8>>,
         [descriptions, examples]: [Prose; 2],
     ) -> Result<Self> {
         ensure!(is_token_part(namespace), "{namespace:?} is not a valid name for a namespace");
         let bounds = validate(&tables)?;
-        let index = index.map(|(block, length)| MemberIndex::open(block, length, &tables, bounds)).transpose()?;
+        let index = index.map(|encoded| MemberIndex::open(encoded, &tables, bounds)).transpose()?;
         Ok(Self { namespace: namespace.to_owned(), family, tables, index, descriptions, examples })
     }
 

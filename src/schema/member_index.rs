@@ -117,9 +117,9 @@ impl MemberIndex {
         Ok(postcard::to_stdvec(&encoded)?)
     }
 
-    /// Reads the names of the index that takes up the last `length` bytes of `block`.
-    pub(super) fn open(block: Vec<u8>, length: usize, tables: &Tables, bounds: Bounds) -> Result<Self> {
-        let (count, mut rest): (u32, _) = postcard::take_from_bytes(&block[block.len() - length..])?;
+    /// Reads the names alone.
+    pub(super) fn open(block: Vec<u8>, tables: &Tables, bounds: Bounds) -> Result<Self> {
+        let (count, mut rest): (u32, _) = postcard::take_from_bytes(&block)?;
         let mut namesakes = Vec::new();
         let mut previous = "";
         for _ in 0..count {

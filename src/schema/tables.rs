@@ -230,7 +230,8 @@ impl Lists {
     }
 
     pub(super) fn iter(&self) -> impl Iterator<Item = &[u32]> {
-        (0..self.ends.len() as u32).map(|id| self.get(id))
+        let mut start = 0;
+        self.ends.iter().map(move |&end| &self.items[std::mem::replace(&mut start, end as usize)..end as usize])
     }
 
     pub fn push(&mut self, items: &[u32]) -> ListId {

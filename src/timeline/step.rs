@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::{Axis, Known, Timeline};
 use crate::arm::Dialect;
-use crate::diff::{self, Change, ChangeKind, Effect, Options};
+use crate::diff::{Change, ChangeKind, Comparer, Effect, Options};
 use crate::schema::{ENVELOPE, Member, Side};
 
 /// Below this many comparisons, starting threads costs more than it saves.
@@ -77,27 +77,36 @@ pub(super) fn essential(mut changes: Vec<Change>) -> Vec<Change> {
 impl<'a> Timeline<'a> {
     /// One entry per point, which is `None` where there is nothing to compare.
     pub fn steps(&self, axis: Axis) -> Vec<Option<Step>> {
-        self.steps_by(axis, diff::shapes)
+        self.steps_by(axis, Change::guess_successor)
     }
 
     /// As [`Self::steps`], for a reader who sees no single change, and so no guess at a successor.
     pub fn steps_without_guesses(&self, axis: Axis) -> Vec<Option<Step>> {
-        self.steps_by(axis, diff::shapes_without_guesses)
+        self.steps_by(axis, |_, _, _| ())
     }
 
-    fn steps_by(&self, axis: Axis, diff: fn(Member, Member, Options) -> Vec<Change>) -> Vec<Option<Step>> {
+    fn steps_by(&self, axis: Axis, guess: fn(&mut Change, Member, Member)) -> Vec<Option<Step>> {
         let pairs = (0..self.point_count(axis)).map(|position| self.predecessor(axis, position)).collect_vec();
-        let compare = |pair: &Option<(usize, Known<'a>, Known<'a>)>| {
+        let compare = |comparer: &mut Comparer<'a>, pair: &Option<(usize, Known<'a>, Known<'a>)>| {
             let (since, old, new) = (*pair)?;
             let options = Options { docs: false, across_api_versions: axis == Axis::ApiVersions };
-            let changes = if old.member == new.member { Vec::new() } else { diff(old.member, new.member, options) };
-            Some(Step { since, dialect: Dialect::of(new.member), changes: essential(changes), repeated: 0 })
+            // Steps share few pairs, so remembering them would take more memory than it saves time.
+            comparer.clear();
+            let mut changes = essential(comparer.shapes(old.member, new.member, options));
+            changes.iter_mut().for_each(|change| guess(change, old.member, new.member));
+            Some(Step { since, dialect: Dialect::of(new.member), changes, repeated: 0 })
         };
         let differs = |&&(_, old, new): &&(usize, Known, Known)| old.member != new.member;
         let mut steps: Vec<_> = if pairs.iter().flatten().filter(differs).count() < PARALLEL_FROM {
-            pairs.iter().map(compare).collect()
+            pairs.iter().map(|pair| compare(&mut Comparer::default(), pair)).collect()
         } else {
-            pairs.par_iter().with_max_len(1).map(compare).collect()
+            let mut steps = vec![None; pairs.len()];
+            steps
+                .iter_mut()
+                .zip(&pairs)
+                .par_bridge()
+                .for_each_init(Comparer::default, |comparer, (step, pair)| *step = compare(comparer, pair));
+            steps
         };
         let mut earlier = EarlierPreviews::default();
         let previews = steps.iter_mut().enumerate().filter(|(position, _)| self.is_preview(axis, *position));

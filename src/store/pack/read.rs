@@ -155,12 +155,11 @@ impl Pack {
         let empty = Tables::default();
         let (first_tier, lower) = lower.unwrap_or((0, &empty));
         let blocks = first_block(index) + first_tier..=first_block(index) + tier;
-        let mut segments: Vec<_> = blocks.map(|block| self.blocks.decode(block, Ok)).collect::<Result<_>>()?;
-        let mut build = || {
+        let segments: Vec<_> = blocks.map(|block| self.blocks.decode(block, Ok)).collect::<Result<_>>()?;
+        let build = || {
             let (tables, rest) = lower.extended(&segments)?;
-            let index_length = rest.len();
-            let last = segments.pop().filter(|_| self.blocks.is_indexed && tier == Part::Explicit as usize);
-            let member_index = last.map(|block| (block, index_length));
+            let member_index = (self.blocks.is_indexed && tier == Part::Explicit as usize).then(|| rest.to_vec());
+            drop(segments);
             let prose = [descriptions.clone(), examples.clone()];
             Graph::new(&self.blocks.namespaces[index], *family, tables, member_index, prose)
         };
