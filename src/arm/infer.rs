@@ -15,7 +15,7 @@ use crate::store::{Release, Store};
 /// How many candidates get their shapes compared.
 const SHORTLIST: usize = 16;
 /// Below this many providers, starting threads costs more than it saves.
-const PARALLEL_FROM: usize = 8;
+const PARALLEL_FROM: usize = 32;
 
 /// Links the resources of one release, and keeps what it has read of the catalog.
 pub struct TypeLinker<'a> {

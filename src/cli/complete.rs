@@ -135,7 +135,7 @@ fn parse_leniently<'w>(words: impl Iterator<Item = &'w String>) -> ArgMatches {
     let as_text = |_: &str, arg: Arg| {
         if arg.get_action().takes_values() { arg.value_parser(clap::value_parser!(String)) } else { arg }
     };
-    let command = each_arg(Cli::command().ignore_errors(true), &as_text);
+    let command = each_arg(Cli::command().ignore_errors(true).disable_help_subcommand(true), &as_text);
     let mut matches = command.try_get_matches_from(words).unwrap_or_default();
     matches.remove_subcommand().map_or(matches, |(_, own)| own)
 }
