@@ -9,7 +9,7 @@ use super::stems::{Stems, stem};
 use super::type_fit::{ResourceProfile, TypeFit, TypeProfile, last_segment};
 use super::url::likely_url_parameters;
 use super::{Dialect, Link, is_resource, readable_catalog, url_parameters};
-use crate::schema::{Kind, Member, Source, Token, without_microsoft};
+use crate::schema::{Kind, Member, Source, without_microsoft};
 use crate::store::{Release, Store};
 
 /// How many candidates get their shapes compared.
@@ -48,7 +48,7 @@ impl<'a> TypeLinker<'a> {
         }
         if let Some(version) = member.explicit_version()
             && let Some(default) = self.release.member(&member.token().unversioned())?
-            && let Some(found) = self.infer(default)?.filter(|found| found.api_versions().contains(&version))
+            && let Some(found) = self.infer(default)?.filter(|found| found.offers(version))
         {
             return Ok(Some(found));
         }
@@ -87,7 +87,7 @@ impl<'a> TypeLinker<'a> {
     fn parent_of(&mut self, member: Member) -> Result<Option<(Member<'a>, Stems)>> {
         let name = member.name();
         for (end, _) in name.match_indices(|c: char| c.is_ascii_uppercase()).skip(1) {
-            if let Some(parent) = self.release.member(&Token::new(member.namespace(), &name[..end], None))? {
+            if let Some(parent) = self.release.default_member(member.namespace(), &name[..end])? {
                 let only = self.best_types(parent)?.into_iter().exactly_one().ok();
                 return Ok(only.map(|only| (only, Stems::of(&name[end..]))));
             }

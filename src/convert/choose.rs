@@ -12,7 +12,7 @@ use super::id::GROUP_TYPE;
 use super::resources::ArmResource;
 use crate::arm::{self, IdPart, TypeLinker};
 use crate::schema::text::is_same_name;
-use crate::schema::{ApiVersion, ENVELOPE, Member, Object, Property, Token};
+use crate::schema::{ApiVersion, ENVELOPE, Member, Object, Property};
 use crate::sdk::{Language, text_of};
 use crate::search::table;
 use crate::snippet::{Subject, generic_resource};
@@ -81,7 +81,7 @@ impl<'a> Chooser<'a> {
             |target: &Target| target.member.inputs().objects().into_iter().map(|body| fit(body, &resource.body)).max();
         let best = targets.into_iter().min_set_by_key(|target| {
             let has_scope = target.url.iter().any(|(_, part)| *part == IdPart::Scope);
-            let has_version = resource.version.is_some_and(|version| target.member.api_versions().contains(&version));
+            let has_version = resource.version.is_some_and(|version| target.member.offers(version));
             (
                 target.misfits(resource),
                 Reverse(body_fit(target)),
@@ -196,8 +196,8 @@ impl<'a> Chooser<'a> {
             let spellings = [section.namespace, section.former_namespace]
                 .into_iter()
                 .cartesian_product([entry.name, entry.former_name]);
-            let mut found = spellings
-                .filter_map(|(namespace, name)| self.release.member(&Token::new(namespace, name, None)).transpose());
+            let mut found =
+                spellings.filter_map(|(namespace, name)| self.release.default_member(namespace, name).transpose());
             members.extend(found.next().transpose()?);
             is_several |= entry.shares_arm_type;
         }

@@ -204,7 +204,7 @@ impl<'a> Claimant<'a> {
         }
         if self.member.kind() == Kind::Function {
             // A function has no aliases, so its rival is the function that now has its former token.
-            let has_rival = local.token() != self.member.token() && self.release.member(&local.token())?.is_some();
+            let has_rival = local.token() != self.member.token() && self.release.namesake_of(local)?.is_some();
             found.retain(|&member| !has_rival || self.offers(member));
             return Ok(found);
         }

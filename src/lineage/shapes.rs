@@ -252,7 +252,7 @@ impl<'a> Shapes<'a> {
     }
 
     fn explain(&self, version: ApiVersion, why: Unknown) -> ShapeUnknown {
-        let is_offered = self.member.api_versions().contains(&version);
+        let is_offered = self.member.offers(version);
         ShapeUnknown { member: self.member.token().unversioned(), version, is_offered, why }
     }
 }

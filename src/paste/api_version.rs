@@ -78,8 +78,8 @@ impl<'a> Inquiry<'a> {
         if members.is_empty() {
             members = self.release.members(namespace)?;
         }
-        if members.iter().any(|member| member.api_versions().contains(&version)) {
-            members.retain(|member| member.api_versions().contains(&version));
+        if members.iter().any(|member| member.offers(version)) {
+            members.retain(|member| member.offers(version));
         }
         let ways = self.commonest_per_namespace(members).into_iter().map(|member| self.at_version(member, version));
         transition.map(|transition| Ok(module_transition(name, transition))).into_iter().chain(ways).collect()

@@ -236,7 +236,7 @@ pub(super) fn places_of_type<'r>(release: &'r Release, reference: &Reference) ->
         return Ok(Vec::new());
     }
     let uses = sdk::types_named(release, &reference.spelling())?.into_iter();
-    let lacks_version = |member: &Member| reference.version.is_some_and(|own| !member.api_versions().contains(&own));
+    let lacks_version = |member: &Member| reference.version.is_some_and(|own| !member.offers(own));
     let uses = uses.sorted_by_cached_key(|(member, _)| (lacks_version(member), rarity(release, *member)));
     let uses = uses.unique_by(|(member, _)| member.namespace());
     let place = |(member, shape): (Member<'r>, Shape<'r>)| {

@@ -224,7 +224,7 @@ impl GraphBuilder {
     /// Fails on a name that is no valid token, or on a type nested past the limit.
     pub fn finish(self) -> Result<Graph> {
         let Self { namespace, tables, descriptions, examples, .. } = self;
-        Graph::new(&namespace, Family::new(), tables, None, [prose(|| descriptions), prose(|| examples)])
+        Graph::new(&namespace, Family::new(), tables, None, prose(|| descriptions), prose(|| examples))
     }
 
     pub(crate) fn push_member_list(&mut self, members: &[u32]) {

@@ -100,7 +100,8 @@ impl Graph {
         family: Family,
         tables: Tables,
         index: Option<Vec<u8>>,
-        [descriptions, examples]: [Prose; 2],
+        descriptions: Prose,
+        examples: Prose,
     ) -> Result<Self> {
         ensure!(is_token_part(namespace), "{namespace:?} is not a valid name for a namespace");
         let bounds = validate(&tables)?;

@@ -249,7 +249,7 @@ impl<'a> Composer<'a> {
             return Ok(());
         }
         let Subject { store, release, named, .. } = self.drafts[own].subject;
-        let group = release.member(&Token::new("resources", "ResourceGroup", None))?;
+        let group = release.default_member("resources", "ResourceGroup")?;
         if let Some(group) =
             group.filter(|group| group.token() != named.token().unversioned() && self.is_open(own, GROUP_NAME))
             && let Some(group) = self.parent(own, &[group])?

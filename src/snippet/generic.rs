@@ -13,7 +13,7 @@ use super::parents::GROUP_NAME;
 use super::placeholder;
 use super::value::{Field, Node, Record, Value};
 use crate::schema::text::is_same_name;
-use crate::schema::{Member, Object, Property, Scope, Shape, Token, Type, Version, join_path};
+use crate::schema::{Member, Object, Property, Scope, Shape, Type, Version, join_path};
 use crate::sdk::text_of;
 use crate::store::Release;
 
@@ -26,7 +26,7 @@ const READS_BACK_SINCE: Version = Version::new(3, 18, 0);
 
 /// Early releases have one that takes no API version, which is of no use.
 pub fn generic_resource(release: &Release) -> Result<Option<Member<'_>>> {
-    let member = release.member(&Token::new("resources", "Resource", None))?;
+    let member = release.default_member("resources", "Resource")?;
     Ok(member.filter(|member| !member.inputs().find("apiVersion").is_empty()))
 }
 

@@ -159,9 +159,14 @@ impl Pack {
         let build = || {
             let (tables, rest) = lower.extended(&segments)?;
             let member_index = (self.blocks.is_indexed && tier == Part::Explicit as usize).then(|| rest.to_vec());
-            drop(segments);
-            let prose = [descriptions.clone(), examples.clone()];
-            Graph::new(&self.blocks.namespaces[index], *family, tables, member_index, prose)
+            Graph::new(
+                &self.blocks.namespaces[index],
+                *family,
+                tables,
+                member_index,
+                descriptions.clone(),
+                examples.clone(),
+            )
         };
         let graph = build().map_err(|cause| self.blocks.damaged(&cause))?;
         Ok(tiers[tier].get_or_init(|| graph))
