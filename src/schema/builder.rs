@@ -12,7 +12,7 @@ use super::tables::{
     AliasRecord, EnumValueRecord, ListId, MemberRecord, NamedRecord, PropertyRecord, SCALARS, Strings, Tables, TextId,
     TypeRecord,
 };
-use super::{ApiVersion, Family, Flags, Graph, Kind, MemberExtras, PropertyExtras, PropertyId, Token, TypeId};
+use super::{ApiVersion, Family, Flags, Graph, Indexes, Kind, MemberExtras, PropertyExtras, PropertyId, Token, TypeId};
 use super::{extras, prose, text, value};
 
 /// What an object or an enum is called. Any field may be empty.
@@ -224,7 +224,7 @@ impl GraphBuilder {
     /// Fails on a name that is no valid token, or on a type nested past the limit.
     pub fn finish(self) -> Result<Graph> {
         let Self { namespace, tables, descriptions, examples, .. } = self;
-        Graph::new(&namespace, Family::new(), tables, None, prose(|| descriptions), prose(|| examples))
+        Graph::new(&namespace, Family::new(), tables, Indexes::default(), prose(|| descriptions), prose(|| examples))
     }
 
     pub(crate) fn push_member_list(&mut self, members: &[u32]) {

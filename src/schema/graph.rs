@@ -1,15 +1,17 @@
 //! One namespace's members and types.
 
 use std::sync::atomic::{AtomicU32, Ordering};
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 
 use anyhow::{Result, ensure};
-use itertools::Either;
 
-use super::tables::{Strings, Tables, TextId};
+use super::Member;
+use super::member_index::{Limits, MemberIndex};
+use super::tables::{EnumValueRecord, ListId, PropertyRecord, Strings, Tables, TextId, TypeId, TypeRecord, chained};
 use super::token::is_token_part;
-use super::validate::validate;
-use super::{Member, MemberIndex};
+use super::validate::{validate, validate_group};
+
+const VALIDATED: &str = "every index was checked";
 
 /// Descriptions or examples, which are read only if something shows them.
 pub(crate) type Prose = Arc<LazyLock<Strings, Box<dyn FnOnce() -> Strings + Send>>>;
@@ -18,7 +20,8 @@ pub(crate) fn prose(load: impl FnOnce() -> Strings + Send + 'static) -> Prose {
     Arc::new(LazyLock::new(Box::new(load)))
 }
 
-/// Graphs of one family number their records alike, so an equal index means an equal record.
+/// Graphs of one family number their records alike, so an equal index means an equal record. The
+/// exception is what two groups add.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Family(u32);
 
@@ -30,83 +33,96 @@ impl Family {
 }
 
 /// The members of one namespace, and every type that they reach.
+///
+/// A [group](super::groups) of its members is a graph of its own, which adds to the same tables.
 pub struct Graph {
     pub(super) namespace: String,
     pub(super) family: Family,
-    pub(crate) tables: Tables,
-    /// The explicit-version members of a pack. In format 1 they are among the tables' members.
-    index: Option<MemberIndex>,
+    pub(crate) tables: Arc<Tables>,
+    /// A group's own types. Each group numbers them on from `tables`.
+    added: Tables,
+    /// What sets those apart from the types of the other groups, in [`Self::type_index`].
+    added_offset: u32,
+    /// The default-version members of a pack's older releases. In format 1 they are among the tables' members.
+    pub(super) older: Option<MemberIndex>,
+    /// The same for the explicit-version members.
+    pub(super) explicit: Option<MemberIndex>,
+    groups: Box<[OnceLock<Graph>]>,
+    /// How many types the groups that were read have added.
+    types_in_groups: AtomicU32,
     descriptions: Prose,
     examples: Prose,
 }
 
-/// One release's members in one graph, by name and then API version.
-#[derive(Clone, Copy)]
-pub(crate) struct MemberList<'a> {
-    graph: &'a Graph,
-    stored: Stored<'a>,
-}
-
-#[derive(Clone, Copy)]
-enum Stored<'a> {
-    Listed(&'a [u32]),
-    Indexed { index: &'a MemberIndex, release: usize },
-}
-
-impl<'a> MemberList<'a> {
-    /// Those whose name passes the test. The others are not decoded.
-    pub fn filtered(self, is_wanted: impl Fn(&str) -> bool) -> Result<Vec<Member<'a>>> {
-        let graph = self.graph;
-        match self.stored {
-            Stored::Listed(ids) => {
-                let mut members: Vec<_> = ids.iter().map(|&id| graph.member(id)).collect();
-                members.retain(|member| is_wanted(member.name()));
-                Ok(members)
-            }
-            Stored::Indexed { index, release } => {
-                let mut members = Vec::new();
-                for namesakes in index.namesakes.iter().filter(|namesakes| is_wanted(graph.name(namesakes.name))) {
-                    members.extend(index.records(namesakes, release)?.map(|record| Member::new(graph, record)));
-                }
-                Ok(members)
-            }
-        }
-    }
-
-    /// Those of one name, found without reading the others.
-    pub fn named(self, name: &str) -> Result<impl Iterator<Item = Member<'a>> + use<'a>> {
-        let graph = self.graph;
-        let records = match self.stored {
-            Stored::Listed(ids) => {
-                let record = |&id: &u32| &graph.tables.members[id as usize];
-                let rest = &ids[ids.partition_point(|id| graph.name(record(id).name) < name)..];
-                let found = rest.first().map(|id| record(id).name).filter(|&first| graph.name(first) == name);
-                Either::Left(rest.iter().map(record).take_while(move |record| Some(record.name) == found))
-            }
-            Stored::Indexed { index, release } => {
-                let position = index.namesakes.binary_search_by_key(&name, |other| graph.name(other.name));
-                let records = position.ok().map(|position| index.records(&index.namesakes[position], release));
-                Either::Right(records.transpose()?.into_iter().flatten())
-            }
-        };
-        Ok(records.map(|record| Member::new(graph, record)))
-    }
+/// The encoded member indexes of a pack's tiers, as far as those were read.
+#[derive(Default)]
+pub(crate) struct Indexes<'b> {
+    pub older: Option<&'b [u8]>,
+    pub explicit: Option<&'b [u8]>,
+    pub group_count: usize,
 }
 
 impl Graph {
-    /// `index` is an encoded [`MemberIndex`].
     pub(crate) fn new(
         namespace: &str,
         family: Family,
         tables: Tables,
-        index: Option<Vec<u8>>,
+        indexes: Indexes,
         descriptions: Prose,
         examples: Prose,
     ) -> Result<Self> {
         ensure!(is_token_part(namespace), "{namespace:?} is not a valid name for a namespace");
-        let bounds = validate(&tables)?;
-        let index = index.map(|encoded| MemberIndex::open(encoded, &tables, bounds)).transpose()?;
-        Ok(Self { namespace: namespace.to_owned(), family, tables, index, descriptions, examples })
+        let bounds = Arc::new(validate(&tables)?);
+        let open = |encoded: Option<&[u8]>, is_explicit, group_count| {
+            let limits = Limits { is_explicit, bounds: Arc::clone(&bounds), added_types: 0, group_count };
+            encoded.map(|encoded| MemberIndex::open(encoded.to_vec(), &tables.names, limits)).transpose()
+        };
+        let explicit = open(indexes.explicit, true, indexes.group_count)?;
+        let group_count = if explicit.is_some() { indexes.group_count } else { 0 };
+        Ok(Self {
+            namespace: namespace.to_owned(),
+            family,
+            added: Tables::default(),
+            added_offset: 0,
+            older: open(indexes.older, false, 0)?,
+            explicit,
+            groups: (0..group_count).map(|_| OnceLock::new()).collect(),
+            types_in_groups: AtomicU32::new(0),
+            tables: Arc::new(tables),
+            descriptions,
+            examples,
+        })
+    }
+
+    /// A group of the explicit-version members. `unpack` gives its block, the first time.
+    pub(crate) fn group(&self, number: usize, unpack: impl FnOnce() -> Result<Vec<u8>>) -> Result<&Self> {
+        if let Some(group) = self.groups[number].get() {
+            return Ok(group);
+        }
+        let block = [unpack()?];
+        let (added, rests) = Tables::default().extended(&block)?;
+        let limits = &self.explicit.as_ref().expect("only an index has groups").limits;
+        validate_group((&self.tables, &limits.bounds), &added)?;
+        let limits = Limits { added_types: added.types.len(), group_count: 0, ..limits.clone() };
+        let group = Self {
+            namespace: self.namespace.clone(),
+            family: self.family,
+            tables: Arc::clone(&self.tables),
+            added_offset: self.types_in_groups.fetch_add(added.types.len() as u32, Ordering::Relaxed),
+            added,
+            older: None,
+            explicit: Some(MemberIndex::open(rests[0].to_vec(), &self.tables.names, limits)?),
+            groups: Box::default(),
+            types_in_groups: AtomicU32::new(0),
+            descriptions: Arc::clone(&self.descriptions),
+            examples: Arc::clone(&self.examples),
+        };
+        Ok(self.groups[number].get_or_init(|| group))
+    }
+
+    /// For a graph that goes on from this one.
+    pub(crate) fn encoded_older_members(&self) -> Option<&[u8]> {
+        self.older.as_ref().map(|index| &index.block[..])
     }
 
     pub fn namespace(&self) -> &str {
@@ -115,29 +131,41 @@ impl Graph {
 
     /// Every member of a graph that was built, in the order they were added.
     pub fn members(&self) -> impl ExactSizeIterator<Item = Member<'_>> {
-        (0..self.tables.members.len() as u32).map(|id| self.member(id))
-    }
-
-    fn member(&self, id: u32) -> Member<'_> {
-        Member::new(self, &self.tables.members[id as usize])
+        self.tables.members.iter().map(|record| Member::new(self, record))
     }
 
     /// One more than the largest [`Type::index`](super::Type::index), for tables indexed by type.
     pub fn type_count(&self) -> usize {
-        self.tables.types.len()
+        self.tables.types.len() + self.added_offset as usize + self.added.types.len()
     }
 
-    /// One stored list of members, which is empty if there is no such list.
-    pub(crate) fn member_list(&self, position: usize) -> MemberList<'_> {
-        let ids = self.tables.member_lists.get(position).map_or(&[][..], |&list| self.tables.lists.get(list));
-        MemberList { graph: self, stored: Stored::Listed(ids) }
+    /// A number that no other type of the family has.
+    #[inline]
+    pub(super) fn type_index(&self, id: TypeId) -> u32 {
+        id.0 + if (id.0 as usize) < self.tables.types.len() { 0 } else { self.added_offset }
     }
 
-    /// The members that the index has for the release at this position in the pack, if there is an index.
-    pub(crate) fn indexed_members(&self, release: usize) -> Option<MemberList<'_>> {
-        Some(MemberList { graph: self, stored: Stored::Indexed { index: self.index.as_ref()?, release } })
+    #[inline]
+    pub(super) fn type_record(&self, id: TypeId) -> &TypeRecord {
+        chained(&self.tables.types, &self.added.types, id.0).expect(VALIDATED)
     }
 
+    #[inline]
+    pub(super) fn property_record(&self, id: u32) -> &PropertyRecord {
+        chained(&self.tables.properties, &self.added.properties, id).expect(VALIDATED)
+    }
+
+    #[inline]
+    pub(super) fn enum_value_record(&self, id: u32) -> &EnumValueRecord {
+        chained(&self.tables.enum_values, &self.added.enum_values, id).expect(VALIDATED)
+    }
+
+    #[inline]
+    pub(super) fn list(&self, id: ListId) -> &[u32] {
+        self.tables.lists.chained(&self.added.lists, id)
+    }
+
+    #[inline]
     pub(super) fn name(&self, id: TextId) -> &str {
         self.tables.names.get(id)
     }

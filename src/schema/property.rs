@@ -35,7 +35,7 @@ pub struct Property<'a> {
 
 impl<'a> Property<'a> {
     fn record(self) -> &'a PropertyRecord {
-        &self.graph.tables.properties[self.id as usize]
+        self.graph.property_record(self.id)
     }
 
     /// The wire name.
@@ -127,7 +127,9 @@ impl<'a> Property<'a> {
 
 impl PartialEq for Property<'_> {
     fn eq(&self, other: &Self) -> bool {
+        let is_shared = || (self.id as usize) < self.graph.tables.properties.len();
         (self.graph.family, self.id) == (other.graph.family, other.id)
+            && (std::ptr::eq(self.graph, other.graph) || is_shared())
     }
 }
 

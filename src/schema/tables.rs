@@ -127,6 +127,10 @@ pub struct StoredStrings<'a> {
 }
 
 impl<'a> StoredStrings<'a> {
+    pub fn count(&self) -> usize {
+        self.lengths.len()
+    }
+
     pub fn decode(decoder: &mut Decoder<'a>) -> Self {
         Self { text: decoder.other(), lengths: decoder.list(Decoder::number) }
     }
@@ -225,6 +229,16 @@ pub struct Lists {
 }
 
 impl Lists {
+    pub fn count(&self) -> usize {
+        self.ends.len()
+    }
+
+    /// As [`chained`].
+    #[inline]
+    pub(super) fn chained<'a>(&'a self, added: &'a Self, id: ListId) -> &'a [u32] {
+        id.checked_sub(self.count() as u32).map_or_else(|| self.get(id), |id| added.get(id))
+    }
+
     pub fn get(&self, id: ListId) -> &[u32] {
         &self.items[span(&self.ends, id as usize)]
     }
@@ -241,6 +255,12 @@ impl Lists {
     }
 }
 
+/// An entry of a table that goes on in a second one, as those of a [group](super::groups) do.
+#[inline]
+pub(super) fn chained<'a, T>(shared: &'a [T], added: &'a [T], id: u32) -> Option<&'a T> {
+    shared.get(id as usize).or_else(|| added.get(id as usize - shared.len()))
+}
+
 /// All records of one namespace. They refer to one another by index.
 #[derive(Clone, Default)]
 pub struct Tables {
@@ -255,7 +275,7 @@ pub struct Tables {
     pub member_lists: Vec<ListId>,
 }
 
-/// What one tier adds to the tables. It refers only to itself and to what came before.
+/// What one tier or group adds to the tables. It refers only to itself and to what came before.
 #[derive(Serialize)]
 pub struct Segment<'a> {
     names: StoredStrings<'a>,
@@ -315,8 +335,14 @@ impl Segment<'_> {
 }
 
 impl Tables {
-    /// What has been added since the tables were `earlier`.
-    pub fn segment_since(&self, earlier: &Self) -> Segment<'_> {
+    /// The encoded [`Segment`] of what has been added since the tables were `earlier`, and then `index`.
+    pub fn block_since(&self, earlier: &Self, index: &[u8]) -> Result<Vec<u8>> {
+        let mut block = postcard::to_stdvec(&self.segment_since(earlier))?;
+        block.extend_from_slice(index);
+        Ok(block)
+    }
+
+    fn segment_since(&self, earlier: &Self) -> Segment<'_> {
         let mut previous = 0;
         let step = |&item: &u32| item.wrapping_sub(std::mem::replace(&mut previous, item)) as i32;
         Segment {
@@ -332,10 +358,10 @@ impl Tables {
         }
     }
 
-    /// These tables with encoded [`Segment`]s added, and what follows the last of those in its block.
+    /// These tables with encoded [`Segment`]s added, and what follows each of those in its block.
     ///
     /// It goes table by table, so that each is allocated once: touching fresh memory costs more than decoding.
-    pub fn extended<'b>(&self, segments: &'b [Vec<u8>]) -> Result<(Self, &'b [u8])> {
+    pub fn extended<'b>(&self, segments: &'b [Vec<u8>]) -> Result<(Self, Vec<&'b [u8]>)> {
         let decoders = &mut segments.iter().map(|segment| Decoder::new(segment)).collect_vec();
         let stored_names = decoders.iter_mut().map(StoredStrings::decode).collect_vec();
         let mut list_ends = Decoder::joined(&self.lists.ends, decoders, Decoder::number);
@@ -379,9 +405,9 @@ impl Tables {
             deprecation: 0,
         });
         let member_lists = Decoder::joined(&self.member_lists, decoders, Decoder::number);
-        let rest = decoders.iter().try_fold(&[][..], |_, decoder| decoder.finish())?;
+        let rests = decoders.iter().map(|decoder| decoder.finish()).try_collect()?;
         lengths_to_ends(&mut list_ends, self.lists.ends.len(), list_items.len())?;
         let (names, lists) = (self.names.extended(&stored_names)?, Lists { items: list_items, ends: list_ends });
-        Ok((Self { names, lists, types, properties, enum_values, aliases, members, member_lists }, rest))
+        Ok((Self { names, lists, types, properties, enum_values, aliases, members, member_lists }, rests))
     }
 }

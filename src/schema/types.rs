@@ -12,7 +12,7 @@ use super::{Family, Graph, PathError, PathSearch, Property, ResolvedPath, Spelli
 
 /// Types with equal keys are alike all the way down. Types of different packs can be alike without that.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct TypeKey(Family, TypeId);
+pub struct TypeKey(Family, u32);
 
 /// Displays as `string`, `IPRule[]`, `map<string>`, `string | Kind` or `A | B`.
 #[derive(Clone, Copy, derive_more::Debug)]
@@ -44,17 +44,17 @@ pub enum Shape<'a> {
 
 impl<'a> Type<'a> {
     pub fn key(self) -> TypeKey {
-        TypeKey(self.graph.family, self.id)
+        TypeKey(self.graph.family, self.graph.type_index(self.id))
     }
 
     /// A number below its graph's [`Graph::type_count`].
     pub fn index(self) -> usize {
-        self.id.0 as usize
+        self.graph.type_index(self.id) as usize
     }
 
     pub fn shape(self) -> Shape<'a> {
         let graph = self.graph;
-        match &graph.tables.types[self.index()] {
+        match graph.type_record(self.id) {
             TypeRecord::Unknown => Shape::Unknown,
             TypeRecord::Any => Shape::Any,
             TypeRecord::String => Shape::String,
@@ -64,7 +64,7 @@ impl<'a> Type<'a> {
             TypeRecord::Asset => Shape::Asset,
             &TypeRecord::Array(id) => Shape::Array(Type { graph, id }),
             &TypeRecord::Map(id) => Shape::Map(Type { graph, id }),
-            &TypeRecord::Union(list) => Shape::Union(Union { graph, choices: graph.tables.lists.get(list) }),
+            &TypeRecord::Union(list) => Shape::Union(Union { graph, choices: graph.list(list) }),
             TypeRecord::Enum(record) => Shape::Enum(Enum { graph, record, is_open: false }),
             TypeRecord::OpenEnum(record) => Shape::Enum(Enum { graph, record, is_open: true }),
             TypeRecord::Object(record) => Shape::Object(Object { ty: self, record }),
@@ -256,7 +256,7 @@ impl<'a> Object<'a> {
     }
 
     fn ids(self) -> &'a [u32] {
-        self.ty.graph.tables.lists.get(self.record.items)
+        self.ty.graph.list(self.record.items)
     }
 
     /// Sorted by name, in byte order.
@@ -315,8 +315,8 @@ impl<'a> Enum<'a> {
     /// In the order of the source.
     pub fn values(self) -> impl ExactSizeIterator<Item = EnumValue<'a>> + Clone {
         let graph = self.graph;
-        let ids = graph.tables.lists.get(self.record.items);
-        ids.iter().map(move |&id| EnumValue { graph, record: &graph.tables.enum_values[id as usize] })
+        let ids = graph.list(self.record.items);
+        ids.iter().map(move |&id| EnumValue { graph, record: graph.enum_value_record(id) })
     }
 }
 

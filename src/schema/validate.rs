@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, ensure};
 
 use super::tables::{
-    AliasRecord, ListId, MemberRecord, NamedRecord, PropertyRecord, Tables, TextId, TypeId, TypeRecord,
+    AliasRecord, ListId, MemberRecord, NamedRecord, PropertyRecord, Tables, TextId, TypeId, TypeRecord, chained,
 };
 use super::token::is_token_part;
 
@@ -11,71 +11,52 @@ use super::token::is_token_part;
 pub const MAX_TYPE_NESTING: u32 = 32;
 /// How many types one type expression may name. The largest real union has about 130.
 const MAX_TYPE_SIZE: u32 = 10_000;
+const OUT_OF_RANGE: &str = "an index is out of range";
+
+/// A type's depth and size.
+type Measure = (u16, u16);
 
 /// What a record may refer to.
+#[derive(Default)]
 pub(super) struct Bounds {
     names: usize,
-    types: usize,
     aliases: usize,
     /// For each list, the length of table that its items need.
     lists: Vec<u32>,
+    /// By type.
+    measures: Vec<Measure>,
 }
 
 impl Bounds {
-    fn of(tables: &Tables) -> Self {
-        let needed = |items: &[u32]| items.iter().copied().reduce(u32::max).map_or(0, |max| max.saturating_add(1));
-        let lists = tables.lists.iter().map(needed).collect();
-        Self { names: tables.names.count(), types: tables.types.len(), aliases: tables.aliases.len(), lists }
-    }
-
     fn name(&self, id: TextId) -> bool {
         (id as usize) < self.names
-    }
-
-    fn ty(&self, id: TypeId) -> bool {
-        (id.0 as usize) < self.types
     }
 
     fn list(&self, id: ListId, table_length: usize) -> bool {
         self.lists.get(id as usize).is_some_and(|&needed| needed as usize <= table_length)
     }
 
-    pub fn fit(&self, member: &MemberRecord) -> bool {
+    /// A member of a group may also have the `added_types` of that.
+    pub fn fit(&self, member: &MemberRecord, added_types: usize) -> bool {
         self.name(member.name)
             & self.name(member.api_version)
             & self.name(member.extras)
             & self.list(member.api_versions, self.names)
             & self.list(member.aliases, self.aliases)
-            & self.ty(member.inputs)
-            & self.ty(member.outputs)
+            & ((member.inputs.0.max(member.outputs.0) as usize) < self.measures.len() + added_types)
     }
 }
 
 /// Checks that every index is in range, and that only objects can form a cycle.
 pub(super) fn validate(tables: &Tables) -> Result<Bounds> {
-    let bounds = Bounds::of(tables);
-    let name = |id| bounds.name(id);
-    let named = |record: &NamedRecord, table_length| {
-        name(record.name) && name(record.module) && bounds.list(record.items, table_length)
+    let bounds = validate_types((&Tables::default(), &Bounds::default()), tables)?;
+    let alias_fits = |alias: &AliasRecord| {
+        bounds.name(alias.namespace) & bounds.name(alias.name) & bounds.list(alias.versions, bounds.names)
     };
-    let type_fits = |record: &TypeRecord| match record {
-        TypeRecord::Array(item) | TypeRecord::Map(item) => bounds.ty(*item),
-        TypeRecord::Union(choices) => bounds.list(*choices, bounds.types),
-        TypeRecord::Enum(record) | TypeRecord::OpenEnum(record) => named(record, tables.enum_values.len()),
-        TypeRecord::Object(record) => named(record, tables.properties.len()),
-        _ => true,
-    };
-    let property_fits =
-        |field: &PropertyRecord| name(field.name) & bounds.ty(field.ty) & name(field.value) & name(field.extras);
-    let alias_fits =
-        |alias: &AliasRecord| name(alias.namespace) & name(alias.name) & bounds.list(alias.versions, bounds.names);
-    let in_range = tables.types.iter().all(type_fits)
-        && tables.members.iter().all(|member| bounds.fit(member))
-        && tables.properties.iter().all(property_fits)
-        && tables.enum_values.iter().all(|value| name(value.value) & name(value.name) & name(value.python_name))
+    let in_range = tables.members.iter().all(|member| bounds.fit(member, 0))
         && tables.aliases.iter().all(alias_fits)
         && tables.member_lists.iter().all(|&members| bounds.list(members, tables.members.len()));
-    ensure!(in_range, "an index is out of range");
+    ensure!(in_range, OUT_OF_RANGE);
 
     let alias_names = tables.aliases.iter().flat_map(|alias| [alias.namespace, alias.name]);
     let mut is_checked = vec![false; bounds.names];
@@ -85,22 +66,60 @@ pub(super) fn validate(tables: &Tables) -> Result<Bounds> {
             ensure!(is_token_part(name), "{name:?} is not a valid name for a resource or function");
         }
     }
-    validate_nesting(tables)?;
     Ok(bounds)
 }
 
-fn validate_nesting(tables: &Tables) -> Result<()> {
-    // Each type's depth and size.
-    let mut measures: Vec<(u16, u16)> = Vec::with_capacity(tables.types.len());
-    for record in &tables.types {
+/// The same for what a group adds to tables that were checked.
+pub(super) fn validate_group(shared: (&Tables, &Bounds), added: &Tables) -> Result<()> {
+    let others = added.names.count() + added.aliases.len() + added.members.len() + added.member_lists.len();
+    ensure!(others == 0, "a group holds more than types");
+    validate_types(shared, added).map(drop)
+}
+
+/// Returns the bounds of `added` alone.
+fn validate_types((shared, known): (&Tables, &Bounds), added: &Tables) -> Result<Bounds> {
+    let needed = |items: &[u32]| items.iter().copied().reduce(u32::max).map_or(0, |max| max.saturating_add(1));
+    let lists: Vec<_> = added.lists.iter().map(needed).collect();
+    let length_of = |table: fn(&Tables) -> usize| table(shared) + table(added);
+    let (names, types) = (length_of(|tables| tables.names.count()), length_of(|tables| tables.types.len()));
+    let properties = length_of(|tables| tables.properties.len());
+    let enum_values = length_of(|tables| tables.enum_values.len());
+
+    let name = |id: TextId| (id as usize) < names;
+    let ty = |id: TypeId| (id.0 as usize) < types;
+    let list = |id, table_length| chained(&known.lists, &lists, id).is_some_and(|&end| end as usize <= table_length);
+    let named = |record: &NamedRecord, table_length| {
+        name(record.name) && name(record.module) && list(record.items, table_length)
+    };
+    let type_fits = |record: &TypeRecord| match record {
+        TypeRecord::Array(item) | TypeRecord::Map(item) => ty(*item),
+        TypeRecord::Union(choices) => list(*choices, types),
+        TypeRecord::Enum(record) | TypeRecord::OpenEnum(record) => named(record, enum_values),
+        TypeRecord::Object(record) => named(record, properties),
+        _ => true,
+    };
+    let property_fits =
+        |field: &PropertyRecord| name(field.name) & ty(field.ty) & name(field.value) & name(field.extras);
+    let in_range = added.types.iter().all(type_fits)
+        && added.properties.iter().all(property_fits)
+        && added.enum_values.iter().all(|value| name(value.value) & name(value.name) & name(value.python_name));
+    ensure!(in_range, OUT_OF_RANGE);
+    let measures = validate_nesting((shared, known), added)?;
+    Ok(Bounds { names: added.names.count(), aliases: added.aliases.len(), lists, measures })
+}
+
+fn validate_nesting((shared, known): (&Tables, &Bounds), added: &Tables) -> Result<Vec<Measure>> {
+    let mut measures: Vec<Measure> = Vec::with_capacity(added.types.len());
+    for record in &added.types {
         let inner: &[u32] = match record {
             TypeRecord::Array(item) | TypeRecord::Map(item) => std::slice::from_ref(&item.0),
-            TypeRecord::Union(choices) => tables.lists.get(*choices),
+            TypeRecord::Union(choices) => shared.lists.chained(&added.lists, *choices),
             _ => &[],
         };
         let (mut depth, mut size) = (0, 1);
         for &id in inner {
-            let (inner_depth, inner_size) = measures.get(id as usize).context("a type contains itself")?;
+            let (inner_depth, inner_size) =
+                chained(&known.measures, &measures, id).context("a type contains itself")?;
             depth = depth.max(inner_depth + 1);
             size += inner_size;
             ensure!(u32::from(size) <= MAX_TYPE_SIZE, "a type names more than {MAX_TYPE_SIZE} others");
@@ -108,5 +127,5 @@ fn validate_nesting(tables: &Tables) -> Result<()> {
         ensure!(u32::from(depth) <= MAX_TYPE_NESTING, "a type is nested more than {MAX_TYPE_NESTING} deep");
         measures.push((depth, size));
     }
-    Ok(())
+    Ok(measures)
 }

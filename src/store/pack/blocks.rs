@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::fs::File;
 use std::io::{Read, Seek, SeekFrom};
+use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, OnceLock};
 
@@ -10,13 +11,14 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use itertools::Itertools;
 
 use super::layout::{
-    BlockEntry, FORMAT, Header, INDEXED_FORMAT, MAGIC, MAX_HEADER_LENGTH, PART_COUNT, PREAMBLE_LENGTH, ReleaseEntry,
+    BlockEntry, FORMAT, Header, INDEXED_FORMAT, MAGIC, MAX_HEADER_LENGTH, PREAMBLE_LENGTH, ReleaseEntry,
 };
 use crate::import::decode::decompress_frame;
 use crate::schema::tables::{Segment, Strings};
 use crate::schema::{is_token_part, text};
 
 const BYTES_PER_READ: u64 = 64 << 10;
+const INCONSISTENT: &str = "its header is inconsistent";
 
 /// Whether a file that starts with these bytes is a pack.
 pub fn is_pack(start: &[u8]) -> bool {
@@ -51,6 +53,8 @@ pub struct Blocks {
     pub(super) namespaces: Vec<String>,
     /// Each with its offset in the file.
     pub(super) entries: Vec<(u64, BlockEntry)>,
+    /// See [`Header::first_blocks`].
+    first_blocks: Vec<usize>,
     /// Whether its format has the member index and the alias index.
     pub(super) is_indexed: bool,
     bytes: Bytes,
@@ -70,11 +74,23 @@ impl Blocks {
             bail!(NewerFormat { label, format });
         }
         let is_indexed = format >= INDEXED_FORMAT;
-        let (releases, namespaces, entries) = read_header(&bytes, length, header_length, crc, is_indexed)
+        let (releases, namespaces, entries, first_blocks) = read_header(&bytes, length, header_length, crc, is_indexed)
             .map_err(|cause| damaged(&label, remedy, &cause))?;
         let remedy = remedy.to_owned();
         let (late_problem, last_found, letters) = Default::default();
-        Ok(Self { releases, namespaces, is_indexed, bytes, entries, label, remedy, late_problem, last_found, letters })
+        Ok(Self {
+            releases,
+            namespaces,
+            is_indexed,
+            bytes,
+            entries,
+            first_blocks,
+            label,
+            remedy,
+            late_problem,
+            last_found,
+            letters,
+        })
     }
 
     /// The index of a namespace of any of the releases, in any letter case.
@@ -86,6 +102,11 @@ impl Blocks {
         }
         let found = self.namespaces.binary_search_by(|other| text::compare_caseless(other, name)).ok();
         found.inspect(|&index| self.last_found.store(index, Ordering::Relaxed))
+    }
+
+    /// The positions of a namespace's blocks: its parts, then its groups.
+    pub(super) fn of_namespace(&self, index: usize) -> Range<usize> {
+        self.first_blocks[index]..self.first_blocks[index + 1]
     }
 
     /// Whether both hold the same members, going by their checksums.
@@ -117,12 +138,14 @@ impl Blocks {
         Ok(stored)
     }
 
+    /// An error is only the cause, for [`Self::damaged`].
+    pub(super) fn unpack(&self, index: usize) -> Result<Vec<u8>> {
+        let stored = self.read_checked(&self.entries[index..=index])?;
+        Ok(decompress_frame(&stored, self.entries[index].1.length as usize)?)
+    }
+
     pub(super) fn decode<T>(&self, index: usize, parse: impl FnOnce(Vec<u8>) -> Result<T>) -> Result<T> {
-        let length = self.entries[index].1.length as usize;
-        let parsed = self
-            .read_checked(&self.entries[index..=index])
-            .and_then(|stored| parse(decompress_frame(&stored, length)?));
-        parsed.map_err(|cause| self.damaged(&cause))
+        self.unpack(index).and_then(parse).map_err(|cause| self.damaged(&cause))
     }
 
     /// The letters of a tier's names. They are kept, since one search looks through them several times,
@@ -177,26 +200,28 @@ fn read_preamble(bytes: &Bytes) -> Result<[u32; 3]> {
     Ok(words)
 }
 
-type Directory = (Vec<ReleaseEntry>, Vec<String>, Vec<(u64, BlockEntry)>);
+type Directory = (Vec<ReleaseEntry>, Vec<String>, Vec<(u64, BlockEntry)>, Vec<usize>);
 
 fn read_header(bytes: &Bytes, file_length: u64, length: u32, crc: u32, is_indexed: bool) -> Result<Directory> {
     let mut offset = PREAMBLE_LENGTH as u64 + u64::from(length);
     ensure!(offset <= file_length && length <= MAX_HEADER_LENGTH, "it is cut short");
     let stored = bytes.read(PREAMBLE_LENGTH as u64, length as usize)?;
     ensure!(crc32fast::hash(&stored) == crc, "a checksum does not match");
-    let header = Header::decode(&stored)?;
+    let header = Header::decode(&stored, is_indexed)?;
     let mut names = Strings::default();
     names.append(&header.namespaces, false)?;
-    header.check_limits(names.count())?;
+    let first_blocks = header.first_blocks();
+    let block_count = first_blocks.get(names.count()).map(|end| end.saturating_add(usize::from(is_indexed)));
+    ensure!(header.group_counts.len() == names.count() && block_count == Some(header.blocks.len()), INCONSISTENT);
+    header.check_limits(&first_blocks)?;
     let namespaces = (0..names.count() as u32).map(|id| names.get(id).to_owned()).collect_vec();
     let has_clean_date = |entry: &ReleaseEntry| entry.info.date.as_deref().is_none_or(is_token_part);
-    let is_consistent = header.blocks.len() == 1 + namespaces.len() * PART_COUNT + usize::from(is_indexed)
-        && namespaces.iter().all(|name| is_token_part(name))
+    let is_consistent = namespaces.iter().all(|name| is_token_part(name))
         && namespaces.is_sorted_by(|a, b| text::compare_caseless(a, b).is_lt())
         && !header.releases.is_empty()
         && header.releases.is_sorted_by(|a, b| a.info.id > b.info.id)
         && header.releases.iter().all(has_clean_date);
-    ensure!(is_consistent, "its header is inconsistent");
+    ensure!(is_consistent, INCONSISTENT);
     let place = |block: &BlockEntry| {
         offset += u64::from(block.stored_length);
         (offset - u64::from(block.stored_length), *block)
@@ -204,5 +229,5 @@ fn read_header(bytes: &Bytes, file_length: u64, length: u32, crc: u32, is_indexe
     let entries = header.blocks.iter().map(place).collect();
     ensure!(offset <= file_length, "it is cut short");
     ensure!(offset == file_length, "it has bytes past its end");
-    Ok((header.releases, namespaces, entries))
+    Ok((header.releases, namespaces, entries, first_blocks))
 }

@@ -23,12 +23,10 @@ const MAX_RELEASES: usize = 1000;
 /// The sum of all blocks' lengths, unpacked.
 const MAX_TOTAL_LENGTH: u64 = 2 << 30;
 
-/// The unpacked length that a block may have. Records grow when they are decoded; text does not.
-/// The largest real ones have 1 MB of records and 2 MB of text.
-fn max_block_length(index: usize) -> u32 {
-    let is_prose = index > 0 && (index - 1) % PART_COUNT >= TIER_COUNT;
-    if is_prose { 64 << 20 } else { 16 << 20 }
-}
+/// The unpacked lengths of an index or a tier with its groups, and of descriptions or examples. Records grow when they
+/// are decoded; text does not. The largest real ones have 1 MB of records and 2 MB of text.
+const MAX_RECORDS_LENGTH: u64 = 16 << 20;
+const MAX_PROSE_LENGTH: u64 = 64 << 20;
 
 /// The two sets of members that a release has in a namespace.
 #[derive(Clone, Copy, PartialEq)]
@@ -43,15 +41,15 @@ impl Modules {
     }
 }
 
-/// A namespace's blocks, in file order. The first three are tiers: each refers back to those
+/// A namespace's blocks, in file order and before its groups. The first three are tiers: each refers back to those
 /// before it, so the common case, the newest release, decodes the least.
 #[derive(Clone, Copy)]
 pub enum Part {
     /// The default-version members of the first release.
     Newest,
-    /// Those of the other releases.
+    /// The shapes of those of the other releases, and then the index of those members.
     Older,
-    /// The shapes of the explicit-version members, and then the index of those members.
+    /// The same for the explicit-version members, or what their groups share.
     Explicit,
     Descriptions,
     Examples,
@@ -66,8 +64,10 @@ pub struct Header<'a> {
     pub releases: Vec<ReleaseEntry>,
     /// Sorted without regard to letter case.
     pub namespaces: StoredStrings<'a>,
-    /// The name index, then [`PART_COUNT`] blocks per namespace, then the alias index.
+    /// The name index, then each namespace's [`PART_COUNT`] blocks and its groups, then the alias index.
     pub blocks: Vec<BlockEntry>,
+    /// By namespace.
+    pub group_counts: Vec<u32>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -121,7 +121,7 @@ impl FromIterator<usize> for BitSet {
 
 impl<'a> Header<'a> {
     /// Every command reads one, and a timeline that of each fetched release.
-    pub fn decode(bytes: &'a [u8]) -> anyhow::Result<Self> {
+    pub fn decode(bytes: &'a [u8], is_indexed: bool) -> anyhow::Result<Self> {
         let (releases, rest) = postcard::take_from_bytes(bytes)?;
         let mut decoder = Decoder::new(rest);
         let namespaces = StoredStrings::decode(&mut decoder);
@@ -130,16 +130,39 @@ impl<'a> Header<'a> {
             length: decoder.number(),
             crc: u32::from_le_bytes(decoder.bytes()),
         });
+        let group_counts = if is_indexed { decoder.list(Decoder::number) } else { vec![0; namespaces.count()] };
         decoder.finish()?;
-        Ok(Self { releases, namespaces, blocks })
+        Ok(Self { releases, namespaces, blocks, group_counts })
     }
 
-    pub fn check_limits(&self, namespaces: usize) -> anyhow::Result<()> {
+    /// The position of each namespace's first block, and then that of the block after the last.
+    pub fn first_blocks(&self) -> Vec<usize> {
+        let ends = self.group_counts.iter().scan(1, |end: &mut usize, &groups| {
+            *end = end.saturating_add(PART_COUNT).saturating_add(groups as usize);
+            Some(*end)
+        });
+        iter::once(1).chain(ends).collect()
+    }
+
+    /// `first_blocks` has to be within the blocks.
+    pub fn check_limits(&self, first_blocks: &[usize]) -> anyhow::Result<()> {
         ensure!(self.releases.len() <= MAX_RELEASES, "it has more than the limit of {MAX_RELEASES} releases");
+        let namespaces = self.namespaces.count();
         ensure!(namespaces <= MAX_NAMESPACES, "it has more than the limit of {MAX_NAMESPACES} namespaces");
-        for (index, block) in self.blocks.iter().enumerate() {
-            let limit = max_block_length(index);
-            ensure!(block.length.max(block.stored_length) <= limit, "a block is over the limit of {} MB", limit >> 20);
+        let length = |block: &BlockEntry| u64::from(block.length.max(block.stored_length));
+        let check = |length: u64, limit: u64| {
+            ensure!(length <= limit, "a block is over the limit of {} MB", limit >> 20);
+            Ok(())
+        };
+        let indexes = self.blocks[..1].iter().chain(&self.blocks[first_blocks[namespaces]..]);
+        check(indexes.map(length).max().unwrap_or(0), MAX_RECORDS_LENGTH)?;
+        for (&first, &end) in first_blocks.iter().zip(&first_blocks[1..]) {
+            let [newest, older, explicit, descriptions, examples, groups @ ..] = &self.blocks[first..end] else {
+                unreachable!("a namespace has its five parts")
+            };
+            let explicit = length(explicit) + groups.iter().map(length).sum::<u64>();
+            check(explicit.max(length(newest)).max(length(older)), MAX_RECORDS_LENGTH)?;
+            check(length(descriptions).max(length(examples)), MAX_PROSE_LENGTH)?;
         }
         let total: u64 = self.blocks.iter().map(|block| u64::from(block.length)).sum();
         ensure!(total <= MAX_TOTAL_LENGTH, "it unpacks to more than the limit of {} GB", MAX_TOTAL_LENGTH >> 30);

@@ -16,7 +16,9 @@ use super::layout::{BitSet, BlockEntry, PART_COUNT, Part, ReleaseEntry, TIER_COU
 use super::names::{Listing, Name, NameIndex};
 use super::{Contents, Descriptions, Effort, Modules};
 use crate::schema::tables::Tables;
-use crate::schema::{Family, Graph, Member, MemberList, Prose, ReleaseId, ReleaseInfo, prose, text};
+use crate::schema::{
+    Family, Graph, Indexes, Member, MemberList, Prose, ReleaseId, ReleaseInfo, UnpackGroup, prose, text,
+};
 
 struct Namespace {
     family: Family,
@@ -33,7 +35,7 @@ struct Namespace {
 #[derive(Clone, Default)]
 pub struct Pool(Arc<Mutex<HashMap<Identity, Arc<Namespace>>>>);
 
-type Identity = (String, [BlockEntry; PART_COUNT]);
+type Identity = (String, Vec<BlockEntry>);
 
 /// An open pack. It keeps what it decodes.
 pub struct Pack {
@@ -109,11 +111,12 @@ impl Pack {
         }
         (0..self.namespaces.len()).into_par_iter().try_for_each(|index| {
             let detached = self.detached();
-            // Reading one release's members decodes every name's records.
-            if let Some(list) = detached.graph(index, Part::Explicit as usize)?.indexed_members(0) {
-                list.filtered(|_| true).map_err(|cause| self.blocks.damaged(&cause))?;
+            let graph = detached.graph(index, Part::Explicit as usize)?;
+            // Reading one release's members from an index decodes every name's records.
+            for list in [MemberList::default_of(graph, 1), MemberList::explicit_of(graph, 0, 0)] {
+                self.read_list(index, |unpack| list.filtered(|_| true, unpack))?;
             }
-            let prose = |part| self.blocks.prose(first_block(index) + part as usize).map(drop);
+            let prose = |part| self.blocks.prose(self.blocks.of_namespace(index).start + part as usize).map(drop);
             prose(Part::Descriptions).and(prose(Part::Examples))
         })
     }
@@ -127,7 +130,8 @@ impl Pack {
     }
 
     fn namespace(&self, index: usize) -> &Namespace {
-        let first_block = first_block(index);
+        let positions = self.blocks.of_namespace(index);
+        let first_block = positions.start;
         let lazy_prose = |part: Part| {
             let blocks = Arc::clone(&self.blocks);
             prose(move || blocks.prose(first_block + part as usize).unwrap_or_default())
@@ -138,7 +142,7 @@ impl Pack {
         };
         self.namespaces[index].get_or_init(|| {
             let Some(Pool(pool)) = &self.pool else { return new() };
-            let blocks = std::array::from_fn(|part| self.blocks.entries[first_block + part].1);
+            let blocks = self.blocks.entries[positions].iter().map(|(_, entry)| *entry).collect();
             let identity = (self.blocks.namespaces[index].clone(), blocks);
             Arc::clone(pool.lock().expect("nothing panics with the lock held").entry(identity).or_insert_with(new))
         })
@@ -151,25 +155,32 @@ impl Pack {
             return Ok(graph);
         }
         // Going on from a lower tier means that the order in which callers ask costs no decoding.
-        let lower = (0..tier).rev().find_map(|lower| Some((lower + 1, &tiers[lower].get()?.tables)));
-        let empty = Tables::default();
-        let (first_tier, lower) = lower.unwrap_or((0, &empty));
-        let blocks = first_block(index) + first_tier..=first_block(index) + tier;
-        let segments: Vec<_> = blocks.map(|block| self.blocks.decode(block, Ok)).collect::<Result<_>>()?;
+        let lower = (0..tier).rev().find_map(|lower| Some((lower + 1, tiers[lower].get()?)));
+        let (first_tier, lower) = lower.map_or((0, None), |(first_tier, graph)| (first_tier, Some(graph)));
+        let positions = self.blocks.of_namespace(index);
         let build = || {
-            let (tables, rest) = lower.extended(&segments)?;
-            let member_index = (self.blocks.is_indexed && tier == Part::Explicit as usize).then(|| rest.to_vec());
-            Graph::new(
-                &self.blocks.namespaces[index],
-                *family,
-                tables,
-                member_index,
-                descriptions.clone(),
-                examples.clone(),
-            )
+            let blocks = positions.start + first_tier..=positions.start + tier;
+            let segments: Vec<_> = blocks.map(|block| self.blocks.unpack(block)).collect::<Result<_>>()?;
+            let (tables, rests) = lower.map_or(&Tables::default(), |lower| &lower.tables).extended(&segments)?;
+            let index_of = |part: Part| {
+                rests.get((part as usize).checked_sub(first_tier)?).copied().filter(|_| self.blocks.is_indexed)
+            };
+            let indexes = Indexes {
+                older: index_of(Part::Older).or_else(|| lower?.encoded_older_members()),
+                explicit: index_of(Part::Explicit),
+                group_count: positions.len() - PART_COUNT,
+            };
+            let namespace = &self.blocks.namespaces[index];
+            Graph::new(namespace, *family, tables, indexes, descriptions.clone(), examples.clone())
         };
         let graph = build().map_err(|cause| self.blocks.damaged(&cause))?;
         Ok(tiers[tier].get_or_init(|| graph))
+    }
+
+    /// Lends the groups of a namespace to `read`, whose error is this pack's damage.
+    fn read_list<T>(&self, index: usize, read: impl FnOnce(UnpackGroup) -> Result<T>) -> Result<T> {
+        let unpack = |group| self.blocks.unpack(self.blocks.of_namespace(index).start + PART_COUNT + group);
+        read(&unpack).map_err(|cause| self.blocks.damaged(&cause))
     }
 }
 
@@ -280,17 +291,15 @@ impl<'a> Packed<'a> {
         self,
         namespace: &str,
         modules: Modules,
-        read: impl FnOnce(MemberList<'a>) -> Result<T>,
+        read: impl FnOnce(MemberList<'a>, UnpackGroup) -> Result<T>,
     ) -> Result<Option<T>> {
         let Some((index, tier)) = self.locate(namespace, modules) else { return Ok(None) };
-        let (graph, blocks) = (self.pack.graph(index, tier)?, &self.pack.blocks);
+        let graph = self.pack.graph(index, tier)?;
         let list = match modules {
-            Modules::Default => graph.member_list(self.position),
-            Modules::Explicit => graph
-                .indexed_members(self.position)
-                .unwrap_or_else(|| graph.member_list(blocks.releases.len() + self.position)),
+            Modules::Default => MemberList::default_of(graph, self.position),
+            Modules::Explicit => MemberList::explicit_of(graph, self.position, self.pack.blocks.releases.len()),
         };
-        read(list).map(Some).map_err(|cause| blocks.damaged(&cause))
+        self.pack.read_list(index, |unpack| read(list, unpack)).map(Some)
     }
 
     pub fn members(self, namespace: &str, modules: Modules) -> Result<Vec<Member<'a>>> {
@@ -304,7 +313,7 @@ impl<'a> Packed<'a> {
         modules: Modules,
         is_wanted: impl Fn(&str) -> bool,
     ) -> Result<Vec<Member<'a>>> {
-        Ok(self.read_members(namespace, modules, |list| list.filtered(is_wanted))?.unwrap_or_default())
+        Ok(self.read_members(namespace, modules, |list, unpack| list.filtered(is_wanted, unpack))?.unwrap_or_default())
     }
 
     /// The members of one name, by API version.
@@ -314,13 +323,13 @@ impl<'a> Packed<'a> {
         name: &str,
         modules: Modules,
     ) -> Result<impl Iterator<Item = Member<'a>> + use<'a>> {
-        Ok(self.read_members(namespace, modules, |list| list.named(name))?.into_iter().flatten())
+        Ok(self.read_members(namespace, modules, |list, unpack| list.named(name, unpack))?.into_iter().flatten())
     }
 
     /// See [`Release::letters`](crate::store::Release::letters).
     pub(in crate::store) fn letters(self, namespace: &str, modules: Modules) -> Result<Option<Letters<'a>>> {
         let Some((index, tier)) = self.locate(namespace, modules) else { return Ok(None) };
-        let blocks = first_block(index)..=first_block(index) + tier;
+        let blocks = self.pack.blocks.of_namespace(index).take(tier + 1);
         Ok(Some(Letters(blocks.map(|block| self.pack.blocks.letters(block)).collect::<Result<_>>()?)))
     }
 }
@@ -333,8 +342,4 @@ impl Letters<'_> {
     pub fn may_hold(&self, part: &[u8]) -> bool {
         self.0.iter().any(|letters| memmem::find(letters, part).is_some())
     }
-}
-
-fn first_block(namespace: usize) -> usize {
-    1 + namespace * PART_COUNT
 }

@@ -5,11 +5,13 @@ use itertools::{Itertools, chain};
 use rayon::prelude::*;
 
 use super::contents::{self, Contents, MemberLists};
-use super::layout::{BlockEntry, FORMAT, Header, MAGIC, ReleaseEntry};
+use super::layout::{BlockEntry, FORMAT, Header, MAGIC, PART_COUNT, ReleaseEntry};
 use super::merge::Merger;
 use super::names::{self, Listing, NamespaceNames};
+use crate::schema::groups::{self, ExplicitBlocks};
+use crate::schema::member_index::Draft;
 use crate::schema::tables::{Strings, Tables};
-use crate::schema::{Kind, MemberIndex, ReleaseInfo};
+use crate::schema::{Kind, ReleaseInfo};
 
 /// How hard to compress.
 #[derive(Clone, Copy)]
@@ -90,8 +92,9 @@ pub fn write(mut releases: Vec<Contents>, descriptions: Descriptions, effort: Ef
         releases: releases.iter().enumerate().map(entry).collect(),
         namespaces: names.stored_from(0),
         blocks: blocks.iter().map(|block| block.entry).collect(),
+        group_counts: encoded.iter().map(|namespace| (namespace.blocks.len() - PART_COUNT) as u32).collect(),
     };
-    header.check_limits(encoded.len())?;
+    header.check_limits(&header.first_blocks())?;
     let header = postcard::to_stdvec(&header)?;
 
     let mut pack = MAGIC.to_vec();
@@ -114,26 +117,31 @@ fn encode_namespace<'a>(
     }
     let listed = releases.iter().map(|contents| &contents.info.id).zip(lists).collect_vec();
     let mut merger = Merger::new(name, descriptions);
-    let mut blocks = Vec::new();
-    let mut earlier = Tables::default();
-    for tier in [&listed[..1], &listed[1..]] {
-        for (id, lists) in tier {
-            let members = merger.add_members(id, &lists.default);
-            merger.builder.push_member_list(&members);
-        }
-        let segment = postcard::to_stdvec(&merger.builder.tables.segment_since(&earlier))?;
-        blocks.push(compress(&segment, Content::Records, effort)?);
-        earlier.clone_from(&merger.builder.tables);
-    }
+    let newest = merger.add_members(listed[0].0, &lists[0].default);
+    merger.builder.push_member_list(&newest);
+    let with_newest = merger.builder.tables.clone();
+
+    let older = listed[1..].iter().map(|(id, lists)| merger.add_members(id, &lists.default));
+    let older = chain!([Vec::new()], older).collect_vec();
+    let older = Draft::new(&merger.builder.tables, &older);
+    // Only the newest release has its members in the table.
+    let with_older = Tables { members: with_newest.members.clone(), ..merger.builder.tables.clone() };
+
     let explicit = listed.iter().map(|(id, lists)| merger.add_members(id, &lists.explicit)).collect_vec();
     let tables = &mut merger.builder.tables;
-    let index = MemberIndex::encode(tables, &explicit)?;
-    tables.members.truncate(earlier.members.len());
-    let segment = postcard::to_stdvec(&tables.segment_since(&earlier))?;
-    blocks.push(compress(&[segment, index].concat(), Content::Records, effort)?);
-    for prose in [&merger.builder.descriptions, &merger.builder.examples] {
-        blocks.push(compress(&postcard::to_stdvec(&prose.stored_from(0))?, Content::Prose, effort)?);
-    }
+    let explicit = Draft::new(tables, &explicit);
+    tables.members.truncate(with_newest.members.len());
+    let ExplicitBlocks { tier, groups } = groups::encode(tables, &with_older, explicit)?;
+
+    let tiers = [
+        with_newest.block_since(&Tables::default(), &[])?,
+        with_older.block_since(&with_newest, &older.encode()?)?,
+        tier,
+    ];
+    let records = |bytes: &Vec<u8>| compress(bytes, Content::Records, effort);
+    let prose = |text: &Strings| compress(&postcard::to_stdvec(&text.stored_from(0))?, Content::Prose, effort);
+    let prose = [&merger.builder.descriptions, &merger.builder.examples].map(prose);
+    let blocks = chain!(tiers.iter().map(records), prose, groups.iter().map(records)).try_collect()?;
     let mut names = NamespaceNames::default();
     let mut counts = Vec::new();
     for (position, MemberLists { default, explicit }) in lists.iter().enumerate() {

@@ -89,14 +89,14 @@ type Directory = (Vec<(ReleaseInfo, u32, u32, Vec<u64>, Vec<u64>)>, (String, Vec
 type Block = (u32, u32, [u8; 4]);
 
 fn seal(unsealed: &[u8]) -> Option<Vec<u8>> {
-    let (directory, blocks): (Directory, Vec<&[u8]>) = postcard::from_bytes(unsealed).ok()?;
+    let ((directory, blocks), group_counts): ((Directory, Vec<&[u8]>), _) = postcard::take_from_bytes(unsealed).ok()?;
     let stored: Vec<_> = blocks.iter().map(|block| zstd::bulk::compress(block, 1).unwrap()).collect();
     let entry = |(block, stored): (&&[u8], &Vec<u8>)| -> Block {
         (stored.len() as u32, block.len() as u32, crc32fast::hash(stored).to_le_bytes())
     };
     let header = postcard::to_stdvec(&(directory, blocks.iter().zip(&stored).map(entry).collect::<Vec<_>>())).unwrap();
-    // Each namespace has five blocks. Format 1 has one index besides, and format 2 has two.
-    let format = blocks.len() as u32 % 5;
+    let header = [&header, group_counts].concat();
+    let format = if group_counts.is_empty() { 1 } else { 2 };
     let words = [format, header.len() as u32, crc32fast::hash(&header)].map(u32::to_le_bytes);
     Some([b"AZXPACK\n", words.as_flattened(), &header, &stored.concat()].concat())
 }

@@ -5,6 +5,7 @@ mod damage;
 mod exercise;
 mod folders;
 mod formats;
+mod groups;
 mod lineage;
 mod merging;
 mod old_cache;
