@@ -17,6 +17,27 @@ pub(super) fn stem(word: &str) -> String {
     stem
 }
 
+/// A short text that is searched for many words, most of which it lacks.
+pub(super) struct Searchable {
+    text: String,
+    /// A bit for each pair of neighbouring letters.
+    pairs: u128,
+}
+
+fn pair_bits(text: &str) -> impl Iterator<Item = u128> {
+    text.as_bytes().array_windows().map(|&[first, second]| 1 << (first.wrapping_mul(11).wrapping_add(second) % 128))
+}
+
+impl Searchable {
+    pub fn new(text: String) -> Self {
+        Self { pairs: pair_bits(&text).fold(0, |all, bit| all | bit), text }
+    }
+
+    pub fn contains(&self, word: &str) -> bool {
+        pair_bits(word).all(|bit| self.pairs & bit != 0) && self.text.contains(word)
+    }
+}
+
 /// A name as the stems of its words: `DatabasePolicies` is `databa` and `polic`.
 pub(super) struct Stems(pub Vec<String>);
 

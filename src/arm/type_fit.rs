@@ -3,7 +3,7 @@
 use itertools::{EitherOrBoth, Itertools};
 use smallvec::SmallVec;
 
-use super::stems::{Stems, stem};
+use super::stems::{Searchable, Stems, stem};
 use super::url::SCOPES;
 use crate::schema::text::compare_caseless;
 use crate::schema::{ApiVersion, ENVELOPE, Member, Object, Property, Shape};
@@ -48,11 +48,11 @@ impl<'a> ResourceProfile<'a> {
 /// A type of the catalog, at its default version.
 pub(super) struct TypeProfile<'a> {
     pub member: Member<'a>,
-    provider: String,
+    provider: Searchable,
     /// Stemmed, each with whether its name is fixed, so that a URL may have no parameter for it.
     segments: Vec<(String, bool)>,
     /// The stemmed segments, each after a slash.
-    path: String,
+    path: Searchable,
     /// The stemmed tags of a discriminated body, since each variant can be a resource in Pulumi.
     labels: Vec<String>,
 }
@@ -76,8 +76,8 @@ impl<'a> TypeProfile<'a> {
         let segments = ends.map(|end| segment(&name[..end])).collect_vec();
         Self {
             member,
-            provider: member.namespace().to_ascii_lowercase(),
-            path: segments.iter().flat_map(|(segment, _)| ["/", segment]).collect(),
+            provider: Searchable::new(member.namespace().to_ascii_lowercase()),
+            path: Searchable::new(segments.iter().flat_map(|(segment, _)| ["/", segment]).collect()),
             segments,
             labels: variants.iter().map(|variant| stem(&variant.label())).collect(),
         }
@@ -165,7 +165,7 @@ impl TypeFit {
 
 /// A resource is named after its last segment or its variant, and often after its parents too.
 fn name_fit(name: &Stems, candidate: &TypeProfile) -> f32 {
-    let strays = name.0.iter().filter(|word| !candidate.path.contains(*word));
+    let strays = name.0.iter().filter(|word| !candidate.path.contains(word));
     let strays: SmallVec<[_; 8]> = strays.map(|word| (word, candidate.provider.contains(word))).collect();
     let share_without = |count: usize| (name.0.len() - count) as f32 / name.0.len().max(1) as f32;
     let fit = |last: &str, is_label: bool| {
@@ -173,7 +173,10 @@ fn name_fit(name: &Stems, candidate: &TypeProfile) -> f32 {
         let [missing, missing_in_provider] =
             strays.fold([0, 0], |[all, others], (_, is_provider)| [all + 1, others + usize::from(!is_provider)]);
         let explained = share_without(missing).midpoint(share_without(missing_in_provider));
-        0.45 * name.share_of(last) + 0.4 * explained + 0.15 * f32::from(name.ends(last))
+        // Most candidates have none of the words.
+        let has_a_word = missing < name.0.len();
+        let [share, ends] = if has_a_word { [name.share_of(last), f32::from(name.ends(last))] } else { [0.0; 2] };
+        0.45 * share + 0.4 * explained + 0.15 * ends
     };
     let last = candidate.segments.last().map_or("", |(segment, _)| segment);
     candidate.labels.iter().map(|label| 0.95 * fit(label, true)).fold(fit(last, false), f32::max)
@@ -209,13 +212,16 @@ pub(super) fn property_names(member: Member<'_>) -> Vec<&str> {
     names_in(member.inputs().objects().into_iter().chain(member.outputs().objects()))
 }
 
-/// The flattened objects' names, sorted and each once, less those that tell nothing apart.
+/// The names in one graph's flattened objects, sorted and each once, less those that tell nothing apart.
 pub(super) fn names_in<'a>(objects: impl IntoIterator<Item = Object<'a>>) -> Vec<&'a str> {
-    let mut names = objects.into_iter().flat_map(Object::flattened).map(Property::name).collect_vec();
+    // The hundred variants of a body repeat most of their names.
+    let mut named = objects.into_iter().flat_map(Object::flattened).map(|own| (own.name_index(), own)).collect_vec();
+    named.sort_unstable_by_key(|&(name, _)| name);
+    named.dedup_by_key(|&mut (name, _)| name);
+    let mut names = named.into_iter().map(|(_, property)| property.name()).collect_vec();
     names.retain(|name| !COMMON.contains(name) && *name != ENVELOPE);
     // Pulumi lowers a name's first letter.
     names.sort_unstable_by(|a, b| compare_caseless(a, b));
-    names.dedup();
     names
 }
 

@@ -68,14 +68,16 @@ pub fn url_parameters<'a>(release: &Release, resource: Member<'a>) -> Result<Opt
     if arguments.iter().any(|argument| argument.flags().contains(Flags::REQUIRED_UNKNOWN)) {
         return Ok(None);
     }
-    let is_required = |name| arguments.iter().any(|argument| argument.is_required() && argument.name() == name);
+    let required = arguments.iter().filter(|argument| argument.is_required()).map(|argument| argument.name());
+    let named = resource.inputs().objects().into_iter().cartesian_product(required);
+    let required_inputs = named.filter_map(|(inputs, name)| inputs.property(name));
     // The API version is a query parameter, and a schema.json shows any other by not marking it. It
     // also leaves the mark off a URL parameter that the body repeats, but the body is in the outputs.
     let is_in_query = |input: &Property| {
-        let is_output = resource.outputs().properties().any(|output| output.name() == input.name());
-        input.name() == "apiVersion" || (input.replaces() == Some(false) && !is_output)
+        let is_output = || resource.outputs().properties().any(|output| output.name() == input.name());
+        input.name() == "apiVersion" || (input.replaces() == Some(false) && !is_output())
     };
-    Ok(Some(inputs().filter(|input| is_required(input.name()) && !is_in_query(input)).collect()))
+    Ok(Some(required_inputs.filter(|input| !is_in_query(input)).collect()))
 }
 
 /// The inputs that look like parameters of the URL, for a resource whose release cannot tell.

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use compact_str::{CompactString, ToCompactString};
 use serde::{Serialize, Serializer};
 
 use super::{ChangeKind, Rule, likely_successor};
@@ -12,7 +13,7 @@ use crate::schema::{Member, PropertyPath, Shape, Side, Type, Value};
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, derive_more::Display)]
 #[display("{text}")]
 pub struct Detail {
-    text: Box<str>,
+    text: CompactString,
     /// Set for a literal whose JSON is its text, rather than its text in quotes.
     is_json: bool,
     /// Set for a union of so many types that its first few have to stand for it.
@@ -21,7 +22,7 @@ pub struct Detail {
 
 impl Detail {
     pub fn of(shown: impl fmt::Display) -> Self {
-        Self { text: shown.to_string().into(), is_json: false, brief: None }
+        Self { text: shown.to_compact_string(), is_json: false, brief: None }
     }
 
     pub(super) fn of_type(ty: Type) -> Self {
@@ -37,8 +38,8 @@ impl Detail {
     }
 
     pub fn literal(value: Value) -> Self {
-        let text = value.to_string();
-        Self { is_json: text == value.as_json(), text: text.into(), brief: None }
+        let text = value.to_compact_string();
+        Self { is_json: text == value.as_json(), text, brief: None }
     }
 
     /// A literal that is not the schema's.
@@ -56,7 +57,7 @@ impl Detail {
     }
 
     pub fn brief(&self) -> &str {
-        self.brief.as_ref().unwrap_or(&self.text)
+        self.brief.as_deref().unwrap_or(&self.text)
     }
 
     pub fn to_json(&self) -> serde_json::Value {
@@ -140,7 +141,12 @@ impl Change {
 
     /// Tells one change to a member from another, whichever variants and other places have it.
     pub(crate) fn identity(&self) -> impl Ord {
-        (self.side, &self.path, self.rule, &self.old, &self.new, &self.values)
+        self.identity_at(&self.path)
+    }
+
+    /// The identity that it would have at another path.
+    pub(super) fn identity_at<'c>(&'c self, path: &'c PropertyPath) -> impl Ord {
+        (self.side, path, self.rule, &self.old, &self.new, &self.values)
     }
 
     /// Whether it can break a program that names no type or enum constant, such as one in YAML.

@@ -19,7 +19,7 @@ pub fn properties(old: (Member, Option<Property>), new: (Member, Option<Property
     let ShallowDiff { mut changes, deeper, .. } = ShallowDiff::of_properties(old.1, new.1, rules);
     let mut comparer = Comparer::default();
     if let Some(root) = deeper.first().and_then(|&(_, old, new)| comparer.compare(old, new, rules)) {
-        changes.append(&mut paths::changes(&comparer, root));
+        paths::add_changes(&mut changes, &comparer, root);
     }
     changes
 }
@@ -28,6 +28,18 @@ impl<'a> Comparer<'a> {
     /// As [`shapes`], with no guess at what replaces a removed property. That takes time, and the descriptions.
     pub(crate) fn shapes(&mut self, old: Member<'a>, new: Member<'a>, options: Options) -> Vec<Change> {
         let mut changes = Vec::new();
+        self.add_changes(&mut changes, old, new, options);
+        changes
+    }
+
+    /// As [`Self::shapes`], for a caller that reuses the list.
+    pub(crate) fn add_changes(
+        &mut self,
+        changes: &mut Vec<Change>,
+        old: Member<'a>,
+        new: Member<'a>,
+        options: Options,
+    ) {
         if compares_docs(old, new, options) && descriptions_differ(old.description(), new.description()) {
             let [old, new] = [old, new].map(|member| member.description().map(Detail::of));
             changes.push(Change::new(Rule::DescriptionChanged, None, old, new));
@@ -35,10 +47,9 @@ impl<'a> Comparer<'a> {
         for side in Side::BOTH {
             if let Some(root) = self.compare(old.side(side), new.side(side), CompareRules::new(old, new, side, options))
             {
-                changes.append(&mut paths::changes(self, root));
+                paths::add_changes(changes, self, root);
             }
         }
-        changes
     }
 }
 

@@ -164,7 +164,6 @@ impl<'a> ShallowDiff<'a> {
     }
 
     fn kept_property(&mut self, old: Property<'a>, new: Property<'a>) {
-        let either = old.flags() | new.flags();
         if let Some(rule) = type_change(old, new) {
             let change = self.report(rule, Some(Detail::of_type(old.ty())), Some(Detail::of_type(new.ty())));
             if old.ty().enums().is_empty() {
@@ -174,6 +173,16 @@ impl<'a> ShallowDiff<'a> {
                 self.lost_type_names(old.ty(), new.ty());
             }
         }
+        // Most properties differ only because something inside them does.
+        if !old.is_retyped(new) {
+            self.attributes(old, new);
+        }
+        self.inside(old.ty().innermost(), new.ty().innermost());
+    }
+
+    /// All that a property has besides its name and its type.
+    fn attributes(&mut self, old: Property<'a>, new: Property<'a>) {
+        let either = old.flags() | new.flags();
         if old.is_required() != new.is_required() && !either.contains(Flags::REQUIRED_UNKNOWN) {
             let rule = match (new.is_required(), self.is_filled_in(new)) {
                 (true, true) => Rule::NowRequiredWithDefault,
@@ -208,7 +217,6 @@ impl<'a> ShallowDiff<'a> {
             }
         }
         self.descriptions([old, new], Property::description);
-        self.inside(old.ty().innermost(), new.ty().innermost());
     }
 
     fn inside(&mut self, old: Type<'a>, new: Type<'a>) {
@@ -236,24 +244,28 @@ impl<'a> ShallowDiff<'a> {
             }
             _ => {}
         }
-        let [old, new] =
-            [old, new].map(|ty| ty.enum_values().into_iter().sorted_by_key(|known| known.value()).collect_vec());
+        let [old, new] = [old_enums, new_enums].map(|enums| {
+            let mut values = enums.into_iter().flat_map(Enum::values).map(|known| (known.value(), known)).collect_vec();
+            values.sort_by_key(|&(value, _)| value);
+            values.dedup_by_key(|&mut (value, _)| value);
+            values
+        });
         let folded = |value: Value| value.as_json().to_lowercase();
         let mut new_folded: Option<foldhash::HashMap<String, EnumValue>> = None;
-        for pair in old.iter().merge_join_by(&new, |old, new| old.value().cmp(&new.value())) {
+        for pair in old.iter().merge_join_by(&new, |old, new| old.0.cmp(&new.0)) {
             match pair {
-                EitherOrBoth::Left(gone) => {
+                EitherOrBoth::Left((_, gone)) => {
                     let known = new_folded
-                        .get_or_insert_with(|| new.iter().map(|&added| (folded(added.value()), added)).collect());
+                        .get_or_insert_with(|| new.iter().map(|&(value, added)| (folded(value), added)).collect());
                     let recased = known.get(&folded(gone.value())).copied();
                     let rule = if recased.is_some() { Rule::EnumValueRecased } else { Rule::EnumValueRemoved };
                     self.report(rule, Some(Detail::literal(gone.value())), None);
                     recased.into_iter().for_each(|recased| self.constant_names(*gone, recased));
                 }
-                EitherOrBoth::Right(added) => {
+                EitherOrBoth::Right((_, added)) => {
                     self.report(Rule::EnumValueAdded, None, Some(Detail::literal(added.value())));
                 }
-                EitherOrBoth::Both(old, new) => {
+                EitherOrBoth::Both((_, old), (_, new)) => {
                     self.constant_names(*old, *new);
                     if let Some(change) = self.descriptions([*old, *new], EnumValue::description) {
                         change.values = vec![Detail::literal(new.value())];

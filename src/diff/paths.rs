@@ -1,10 +1,12 @@
 //! Names each change of a side by its shortest path, and counts the other paths that lead to it.
 
 use std::collections::hash_map::Entry;
+use std::iter::successors;
 use std::rc::Rc;
 
 use foldhash::HashMap;
 use itertools::Itertools;
+use smallvec::SmallVec;
 
 use super::Change;
 use super::comparer::{Comparer, PairId};
@@ -25,50 +27,67 @@ struct Visit<'a> {
     name: &'a str,
     within: Within,
     /// One visit for each distinct property that leads on.
-    children: Vec<usize>,
+    children: SmallVec<[usize; 2]>,
 }
 
 /// A pair that has changes of its own, with the variants of its first path and every visit that holds it.
 struct ChangedPair {
     pair: PairId,
     within: Within,
-    holders: Vec<usize>,
+    holders: SmallVec<[usize; 2]>,
 }
 
-pub(super) fn changes(comparer: &Comparer, root: PairId) -> Vec<Change> {
+/// A pair's own change, at the pair's first path.
+struct Placed<'c> {
+    path: PropertyPath,
+    local: &'c Change,
+    holder: &'c ChangedPair,
+}
+
+impl Placed<'_> {
+    fn identity(&self) -> impl Ord {
+        self.local.identity_at(&self.path)
+    }
+}
+
+/// Adds the changes by path. Those that several variants have at one path become one.
+pub(super) fn add_changes(changes: &mut Vec<Change>, comparer: &Comparer, root: PairId) {
     let (visits, changed) = explore(comparer, root);
     let places = count_places(&visits);
-    let mut changes = Vec::with_capacity(changed.iter().map(|found| comparer[found.pair].changes.len()).sum());
-    for ChangedPair { pair, within, holders } in changed {
-        let names = names_to(&visits, holders[0]);
-        let count = holders.iter().fold(0u64, |sum, &holder| sum.saturating_add(places[holder].0));
-        let recursive = holders.iter().any(|&holder| places[holder].1);
-        for local in &comparer[pair].changes {
-            let path = names.iter().copied().chain(local.path.names()).collect::<PropertyPath>();
-            let variants = within.labels.to_vec();
-            let Change { old, new, values, .. } = local;
-            let change = Change {
-                path,
-                old: old.clone(),
-                new: new.clone(),
-                values: values.clone(),
-                variants,
-                other_places: count - 1,
-                recursive,
-                likely_successor: None,
-                ..*local
-            };
-            changes.push((change, within.total));
-        }
+    let mut placed = Vec::with_capacity(changed.iter().map(|found| comparer[found.pair].changes.len()).sum());
+    for holder in &changed {
+        let above = path_to(&visits, holder.holders[0]);
+        placed.extend(comparer[holder.pair].changes.iter().map(|local| {
+            let path = local.path.names().next().map_or_else(|| above.clone(), |name| above.child(name));
+            Placed { path, local, holder }
+        }));
     }
-    merge_variants(changes)
+    placed.sort_by(|a, b| a.identity().cmp(&b.identity()));
+    changes.reserve(placed.len());
+    for alike in placed.chunk_by_mut(|a, b| a.identity() == b.identity()) {
+        let mut change = Change { path: std::mem::take(&mut alike[0].path), ..alike[0].local.clone() };
+        for Placed { holder: ChangedPair { within, holders, .. }, .. } in &*alike {
+            let count = holders.iter().fold(0u64, |sum, &holder| sum.saturating_add(places[holder].0));
+            change.other_places = change.other_places.max(count - 1);
+            change.recursive |= holders.iter().any(|&holder| places[holder].1);
+            change.variants.extend_from_slice(&within.labels);
+        }
+        change.variants.sort();
+        change.variants.dedup();
+        if change.variants.len() == alike[0].holder.within.total {
+            change.variants.clear();
+        }
+        changes.push(change);
+    }
 }
 
 /// Breadth first, so that the first path to a pair is a shortest one.
 fn explore<'a>(comparer: &Comparer<'a>, root: PairId) -> (Vec<Visit<'a>>, Vec<ChangedPair>) {
-    let mut visits = vec![Visit { pair: root, parent: 0, name: "", within: Within::default(), children: Vec::new() }];
+    let mut visits =
+        vec![Visit { pair: root, parent: 0, name: "", within: Within::default(), children: SmallVec::new() }];
     let mut visited: HashMap<PairId, usize> = [(root, 0)].into_iter().collect();
     let (mut changed, mut positions) = (Vec::<ChangedPair>::new(), HashMap::<PairId, usize>::default());
+    let mut onward = Vec::new();
     let mut at = 0;
     while at < visits.len() {
         let (pair, outer) = (visits[at].pair, visits[at].within.clone());
@@ -84,11 +103,15 @@ fn explore<'a>(comparer: &Comparer<'a>, root: PairId) -> (Vec<Visit<'a>>, Vec<Ch
             Step::Variant(variant) => Some((part, Some(variant))),
             Step::Property(_) => None,
         });
-        let mut onward = Vec::new();
+        onward.clear();
         for (part, variant) in [(pair, None)].into_iter().chain(variants) {
             if !comparer[part].changes.is_empty() {
                 let position = *positions.entry(part).or_insert_with(|| {
-                    changed.push(ChangedPair { pair: part, within: within(variant.as_slice()), holders: Vec::new() });
+                    changed.push(ChangedPair {
+                        pair: part,
+                        within: within(variant.as_slice()),
+                        holders: SmallVec::new(),
+                    });
                     changed.len() - 1
                 });
                 changed[position].holders.push(at);
@@ -106,7 +129,7 @@ fn explore<'a>(comparer: &Comparer<'a>, root: PairId) -> (Vec<Visit<'a>>, Vec<Ch
                 Entry::Occupied(known) => *known.get(),
                 Entry::Vacant(slot) => {
                     let within = within(&group.iter().filter_map(|&(.., variant)| variant).collect_vec());
-                    visits.push(Visit { pair: target, parent: at, name, within, children: Vec::new() });
+                    visits.push(Visit { pair: target, parent: at, name, within, children: SmallVec::new() });
                     *slot.insert(visits.len() - 1)
                 }
             };
@@ -117,14 +140,9 @@ fn explore<'a>(comparer: &Comparer<'a>, root: PairId) -> (Vec<Visit<'a>>, Vec<Ch
     (visits, changed)
 }
 
-fn names_to<'a>(visits: &[Visit<'a>], mut at: usize) -> Vec<&'a str> {
-    let mut names = Vec::new();
-    while at != 0 {
-        names.push(visits[at].name);
-        at = visits[at].parent;
-    }
-    names.reverse();
-    names
+fn path_to(visits: &[Visit], at: usize) -> PropertyPath {
+    let upward = successors(Some(at), |&at| Some(visits[at].parent)).take_while(|&at| at != 0);
+    upward.map(|at| visits[at].name).collect::<SmallVec<[_; 8]>>().into_iter().rev().collect()
 }
 
 /// For each visit, the number of paths to it and whether a cycle makes them endless. A property
@@ -140,12 +158,13 @@ fn count_places(visits: &[Visit]) -> Vec<(u64, bool)> {
     let mut places = vec![(0u64, false); visits.len()];
     let mut is_done = vec![false; visits.len()];
     places[0].0 = 1;
+    let mut ready = Vec::new();
     for nearest in 0..visits.len() {
         if is_done[nearest] {
             continue;
         }
         places[nearest] = (places[nearest].0.saturating_add(waiting_for[nearest]), waiting_for[nearest] > 0);
-        let mut ready = vec![nearest];
+        ready.push(nearest);
         while let Some(at) = ready.pop() {
             is_done[at] = true;
             for &child in visits[at].children.iter().filter(|&&child| !is_done[child]) {
@@ -156,27 +175,4 @@ fn count_places(visits: &[Visit]) -> Vec<(u64, bool)> {
         }
     }
     places
-}
-
-/// Sorts by path, and makes one change of those that several variants have at one path.
-fn merge_variants(mut changes: Vec<(Change, usize)>) -> Vec<Change> {
-    changes.sort_by(|(a, _), (b, _)| a.identity().cmp(&b.identity()));
-    changes.dedup_by(|(repeat, _), (kept, _)| {
-        let is_repeat = repeat.identity() == kept.identity();
-        if is_repeat {
-            kept.variants.append(&mut repeat.variants);
-            kept.other_places = kept.other_places.max(repeat.other_places);
-            kept.recursive |= repeat.recursive;
-        }
-        is_repeat
-    });
-    let finish = |(mut change, total): (Change, usize)| {
-        change.variants.sort();
-        change.variants.dedup();
-        if change.variants.len() == total {
-            change.variants.clear();
-        }
-        change
-    };
-    changes.into_iter().map(finish).collect()
 }

@@ -85,7 +85,9 @@ pub(crate) type VariantPair<'a> = (Option<Variant<'a>>, Option<Variant<'a>>);
 /// Matches the objects of two types by their tags and names, never by a likeness of shape.
 pub(crate) fn pair_variants<'a>(old: Type<'a>, new: Type<'a>) -> Vec<VariantPair<'a>> {
     fn has_tag_of(this: &Variant, that: &Variant) -> bool {
-        that.tag.is_some_and(|tag| this.object.property(tag.name()).and_then(Property::constant) == tag.constant())
+        let Some(tag) = that.tag else { return false };
+        let own_tag = this.tag.filter(|own| own.compare_names(tag).is_eq());
+        own_tag.or_else(|| this.object.property(tag.name())).and_then(Property::constant) == tag.constant()
     }
     fn same_tag(old: &Variant, new: &Variant) -> bool {
         has_tag_of(old, new) || has_tag_of(new, old)

@@ -73,7 +73,7 @@ fn follow<'a>(from: &'a Release, resource: &Claimant<'a>, releases: &[&'a Releas
     let start = resource.member;
     let moves = Moves::through(from, releases.iter().copied());
     let mut last_seen = Sighting { release: from, member: start };
-    let mut entries = Vec::new();
+    let (mut entries, mut last_candidates) = (Vec::new(), None);
     for (&release, found) in releases.iter().zip(moves.along(start)) {
         let Ok(defaults) = found.and_then(|found| default_members(release, start, found)) else { continue };
         if let [member] = defaults[..] {
@@ -83,7 +83,16 @@ fn follow<'a>(from: &'a Release, resource: &Claimant<'a>, releases: &[&'a Releas
             }
             last_seen = seen;
         }
-        let Ok(explicit) = resource.explicit_members_in(release, last_seen) else { continue };
+        let Ok(candidates) = resource.candidates_in(release, last_seen.member) else { continue };
+        // Most releases leave a resource and its siblings as they are.
+        let explicit = match (entries.last(), &last_candidates) {
+            (Some(InRelease { explicit, .. }), Some(last)) if start.kind() == Kind::Resource && *last == candidates => {
+                Ok(explicit.clone())
+            }
+            _ => resource.claim(release, last_seen, &candidates),
+        };
+        let Ok(explicit) = explicit else { continue };
+        last_candidates = Some(candidates);
         entries.push(InRelease { release, defaults, explicit });
     }
     History { releases: entries, stops_at: Vec::new() }
@@ -175,6 +184,14 @@ struct Claimant<'a> {
     rivals_offer: HashMap<(&'a str, &'a str), Vec<ApiVersion>>,
 }
 
+/// The explicit-version members of one release that a resource may claim.
+#[derive(PartialEq)]
+struct Candidates<'a> {
+    local: Member<'a>,
+    namesakes: Vec<Member<'a>>,
+    of_other_names: Vec<Member<'a>>,
+}
+
 impl<'a> Claimant<'a> {
     fn new(release: &'a Release, member: Member<'a>) -> Result<Self> {
         let own_names: Vec<_> = names(member).collect();
@@ -193,10 +210,21 @@ impl<'a> Claimant<'a> {
         Ok(Self { release, member, offered: member.api_versions(), names: own_names, rivals_offer })
     }
 
-    /// `seen` is the resource as `release` has it, or else as it last was.
-    fn explicit_members_in<'r>(&self, release: &'r Release, seen: Sighting) -> Result<Vec<Member<'r>>> {
-        let local = seen.member;
-        let mut found = release.explicit_versions(local.namespace(), local.name())?;
+    /// `local` is the resource as `release` has it, or else as it last was.
+    fn candidates_in(&self, release: &'a Release, local: Member<'a>) -> Result<Candidates<'a>> {
+        let own_name = (local.namespace(), local.name());
+        let mut of_other_names = Vec::new();
+        for &(namespace, name) in
+            self.names.iter().filter(|&&name| name != own_name && self.member.kind() == Kind::Resource)
+        {
+            release.add_explicit_versions(&mut of_other_names, namespace, name)?;
+        }
+        Ok(Candidates { local, namesakes: release.explicit_versions(own_name.0, own_name.1)?, of_other_names })
+    }
+
+    /// Those of the candidates that are its own. `seen` has their `local` member.
+    fn claim(&self, release: &'a Release, seen: Sighting, candidates: &Candidates<'a>) -> Result<Vec<Member<'a>>> {
+        let (local, mut found) = (candidates.local, candidates.namesakes.clone());
         // A 2.x release names the API versions of every resource that had the token. 3.x names only its own.
         seen.keep_own(release, &mut found, |other| !self.release.has_explicit_modules() && self.offers(other))?;
         if let Some(contested) = self.rivals_offer.get(&(local.namespace(), local.name())) {
@@ -209,18 +237,15 @@ impl<'a> Claimant<'a> {
             return Ok(found);
         }
         let mut versions = None;
-        for &(namespace, name) in self.names.iter().filter(|&&name| name != (local.namespace(), local.name())) {
-            let has_rival = self.rivals_offer.contains_key(&(namespace, name));
-            for member in release.explicit_versions(namespace, name)? {
-                let versions: &mut HashSet<_> =
-                    versions.get_or_insert_with(|| found.iter().map(|member| member.api_version()).collect());
-                if !versions.contains(&member.api_version())
-                    && (!has_rival || self.offers(member))
-                    && self.member.answers_to(member)
-                {
-                    versions.insert(member.api_version());
-                    found.push(member);
-                }
+        for &member in &candidates.of_other_names {
+            let versions: &mut HashSet<_> =
+                versions.get_or_insert_with(|| found.iter().map(|member| member.api_version()).collect());
+            if !versions.contains(&member.api_version())
+                && (self.offers(member) || !self.rivals_offer.contains_key(&(member.namespace(), member.name())))
+                && self.member.answers_to(member)
+            {
+                versions.insert(member.api_version());
+                found.push(member);
             }
         }
         Ok(found)

@@ -199,8 +199,8 @@ impl<'a> Shapes<'a> {
     }
 
     pub fn of_pulumi(&self, version: ApiVersion) -> impl Iterator<Item = Known<'a>> + Clone {
-        let first = self.pulumi.partition_point(|(held, _)| *held < version);
-        self.pulumi[first..].iter().take_while(move |(held, _)| *held == version).map(|(_, known)| *known)
+        let rest = &self.pulumi[self.pulumi.partition_point(|(held, _)| *held < version)..];
+        rest[..rest.partition_point(|(held, _)| *held == version)].iter().map(|(_, known)| *known)
     }
 
     pub fn of_catalog(&self, version: ApiVersion) -> Option<Known<'a>> {

@@ -76,8 +76,14 @@ fn is_canonical(text: &[u8]) -> bool {
 
 impl Ord for ApiVersion {
     fn cmp(&self, other: &Self) -> Ordering {
-        let [own_date, other_date] = [self, other].map(|version| version.0.as_bytes().first_chunk::<DATE_LENGTH>());
-        (own_date, self.is_stable(), &self.0).cmp(&(other_date, other.is_stable(), &other.0))
+        // A timeline sorts thousands, and numbers compare far quicker than text.
+        let rank = |version: &Self| {
+            let mut bytes = [u8::from(version.is_stable()); 16];
+            bytes[..DATE_LENGTH].copy_from_slice(&version.0.as_bytes()[..DATE_LENGTH]);
+            u128::from_be_bytes(bytes)
+        };
+        let by_suffix = || if self.is_stable() { Ordering::Equal } else { self.0.cmp(&other.0) };
+        rank(self).cmp(&rank(other)).then_with(by_suffix)
     }
 }
 

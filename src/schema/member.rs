@@ -217,7 +217,8 @@ impl<'a> Member<'a> {
 
 impl PartialEq for Member<'_> {
     fn eq(&self, other: &Self) -> bool {
-        (self.graph.family, self.sides) == (other.graph.family, other.sides) && self.record == other.record
+        (self.graph.family, self.sides) == (other.graph.family, other.sides)
+            && (std::ptr::eq(self.record, other.record) || self.record == other.record)
     }
 }
 

@@ -29,7 +29,20 @@ pub struct PropertyPath {
 impl PropertyPath {
     /// The path of a property of the object at this path.
     pub fn child(&self, name: &str) -> Self {
-        self.names().chain([name]).collect()
+        // A diff makes thousands of paths, and growing each would be a tenth of its work.
+        let mut dotted = String::with_capacity(self.dotted.len() + 1 + name.len());
+        dotted.push_str(&self.dotted);
+        let mut path = Self { dotted, name_ends: SmallVec::from_slice(&self.name_ends) };
+        path.push(name);
+        path
+    }
+
+    fn push(&mut self, name: &str) {
+        if !self.name_ends.is_empty() {
+            self.dotted.push('.');
+        }
+        self.dotted.push_str(name);
+        self.name_ends.push(self.dotted.len() as u32);
     }
 
     pub fn names(&self) -> impl DoubleEndedIterator<Item = &str> + ExactSizeIterator + Clone {
@@ -65,17 +78,10 @@ pub fn flatten_path(path: &str) -> String {
 
 impl<'n> FromIterator<&'n str> for PropertyPath {
     fn from_iter<I: IntoIterator<Item = &'n str>>(names: I) -> Self {
-        // A diff makes thousands of paths, and growing each name by name would be a tenth of its work.
         let names = SmallVec::<[_; 8]>::from_iter(names);
         let length = names.iter().map(|name| name.len() + 1).sum();
         let mut path = Self { dotted: String::with_capacity(length), name_ends: SmallVec::with_capacity(names.len()) };
-        for name in &names {
-            if !path.name_ends.is_empty() {
-                path.dotted.push('.');
-            }
-            path.dotted.push_str(name);
-            path.name_ends.push(path.dotted.len() as u32);
-        }
+        names.into_iter().for_each(|name| path.push(name));
         path
     }
 }

@@ -49,9 +49,17 @@ impl<'a> Property<'a> {
     }
 
     /// The order of their names. Within one family, equal names need no look at their text.
+    #[inline]
     pub fn compare_names(self, other: Self) -> Ordering {
-        let is_same = self.graph.family == other.graph.family && self.record().name == other.record().name;
+        let is_same =
+            self == other || (self.graph.family == other.graph.family && self.record().name == other.record().name);
         if is_same { Ordering::Equal } else { self.name().cmp(other.name()) }
+    }
+
+    /// Whether its record is that of `other` with another type. Alike properties of different packs do not count.
+    pub fn is_retyped(self, other: Self) -> bool {
+        self.graph.family == other.graph.family
+            && *self.record() == PropertyRecord { ty: self.record().ty, ..*other.record() }
     }
 
     pub fn ty(self) -> Type<'a> {

@@ -52,6 +52,7 @@ impl<'a> Type<'a> {
         self.graph.type_index(self.id) as usize
     }
 
+    #[inline]
     pub fn shape(self) -> Shape<'a> {
         let graph = self.graph;
         match graph.type_record(self.id) {
@@ -144,18 +145,25 @@ impl<'a> Type<'a> {
     ///
     /// No SDK names the discriminator, so it is the constant that tells the most objects apart.
     pub fn variants(self) -> Vec<Variant<'a>> {
-        let objects = self.objects();
-        let properties = objects.iter().flat_map(|object| object.properties());
-        let constants = properties.filter_map(|tag| Some((tag.name_index(), tag.constant()?))).collect_vec();
+        let mut variants = self.objects().into_iter().map(|object| Variant { object, tag: None }).collect_vec();
+        let mut constants = Vec::new();
+        for (position, variant) in variants.iter().enumerate() {
+            constants
+                .extend(variant.object.properties().filter(|tag| tag.constant().is_some()).map(|tag| (position, tag)));
+        }
+        let names = || constants.iter().map(|(_, tag)| tag.name_index());
         // Mostly only one property is constant, and then there is nothing to count.
-        let contested = if constants.iter().map(|(name, _)| name).all_equal() { &[] } else { &constants[..] };
-        let distinct = contested.iter().sorted_unstable().dedup().collect_vec();
+        let contested = if names().all_equal() { &[] } else { &constants[..] };
+        let distinct = contested.iter().map(|(_, tag)| (tag.name_index(), tag.constant()));
+        let distinct = distinct.sorted_unstable().dedup().collect_vec();
         let count_of = |name: usize| {
             distinct.partition_point(|(other, _)| *other <= name) - distinct.partition_point(|(other, _)| *other < name)
         };
-        let discriminator = constants.iter().map(|&(name, _)| name).min_by_key(|&name| Reverse(count_of(name)));
-        let is_tag = |tag: &Property| Some(tag.name_index()) == discriminator && tag.constant().is_some();
-        objects.into_iter().map(|object| Variant { object, tag: object.properties().find(is_tag) }).collect()
+        let discriminator = names().min_by_key(|&name| Reverse(count_of(name)));
+        for (position, tag) in constants.into_iter().filter(|(_, tag)| Some(tag.name_index()) == discriminator) {
+            variants[position].tag = Some(tag);
+        }
+        variants
     }
 
     /// The properties at a path of exact wire names: several where it passes through a union.

@@ -203,7 +203,19 @@ impl Release {
 
     /// The explicit-version members of one name, oldest first.
     pub fn explicit_versions(&self, namespace: &str, name: &str) -> Result<Vec<Member<'_>>> {
-        Ok(self.packed()?.members_named(namespace, name, Modules::Explicit)?.collect())
+        let mut members = Vec::new();
+        self.add_explicit_versions(&mut members, namespace, name).map(|()| members)
+    }
+
+    /// As [`Self::explicit_versions`], onto the end of a list.
+    pub fn add_explicit_versions<'a>(
+        &'a self,
+        members: &mut Vec<Member<'a>>,
+        namespace: &str,
+        name: &str,
+    ) -> Result<()> {
+        self.packed()?.members_named(namespace, name, Modules::Explicit)?.for_each(|member| members.push(member));
+        Ok(())
     }
 
     /// The member with exactly this token.

@@ -54,23 +54,25 @@ pub fn is_property(change: &Change) -> bool {
     matches!(change.kind, ChangeKind::PropertyAdded | ChangeKind::PropertyRemoved)
 }
 
-/// Leaves out renamed types, and an output's change that repeats an input's.
-pub(super) fn essential(mut changes: Vec<Change>) -> Vec<Change> {
-    changes.retain(|change| change.effect() != Effect::Informational);
-    changes.sort_by(|a, b| {
+/// Takes the changes by path, without renamed types and without an output's change that repeats an input's.
+pub(super) fn essential(changes: &mut Vec<Change>) -> Vec<Change> {
+    let is_repeat = |a: &Change, b: &Change| {
+        a.kind == b.kind && a.side != b.side && (is_property(a) || (&a.old, &a.new) == (&b.old, &b.new))
+    };
+    // A change is large, so this sorts references.
+    let mut sorted = changes.iter_mut().filter(|change| change.effect() != Effect::Informational).collect_vec();
+    sorted.sort_by(|a, b| {
         (&a.path, a.kind as u8, !a.breaking, a.side).cmp(&(&b.path, b.kind as u8, !b.breaking, b.side))
     });
-    let is_repeat = |a: &Change, b: &Change| {
-        (&a.path, a.kind) == (&b.path, b.kind)
-            && a.side != b.side
-            && (is_property(a) || (&a.old, &a.new) == (&b.old, &b.new))
-    };
-    let mut kept: Vec<Change> = Vec::with_capacity(changes.len());
-    for change in changes {
-        if !kept.iter().rev().take_while(|last| last.path == change.path).any(|last| is_repeat(last, &change)) {
+    let mut kept: Vec<&mut Change> = Vec::with_capacity(sorted.len());
+    for change in sorted {
+        if !kept.iter().rev().take_while(|last| last.path == change.path).any(|last| is_repeat(last, change)) {
             kept.push(change);
         }
     }
+    let take = |change: &mut Change| std::mem::replace(change, Change::new(change.rule, None, None, None));
+    let kept = kept.into_iter().map(take).collect();
+    changes.clear();
     kept
 }
 
@@ -87,31 +89,32 @@ impl<'a> Timeline<'a> {
 
     fn steps_by(&self, axis: Axis, guess: fn(&mut Change, Member, Member)) -> Vec<Option<Step>> {
         let pairs = (0..self.point_count(axis)).map(|position| self.predecessor(axis, position)).collect_vec();
-        let compare = |comparer: &mut Comparer<'a>, pair: &Option<(usize, Known<'a>, Known<'a>)>| {
+        let compare = |(comparer, all): &mut (Comparer<'a>, Vec<Change>),
+                       pair: &Option<(usize, Known<'a>, Known<'a>)>| {
             let (since, old, new) = (*pair)?;
             let options = Options { docs: false, across_api_versions: axis == Axis::ApiVersions };
             // Steps share few pairs, so remembering them would take more memory than it saves time.
             comparer.clear();
-            let mut changes = essential(comparer.shapes(old.member, new.member, options));
+            comparer.add_changes(all, old.member, new.member, options);
+            let mut changes = essential(all);
             changes.iter_mut().for_each(|change| guess(change, old.member, new.member));
             Some(Step { since, dialect: Dialect::of(new.member), changes, repeated: 0 })
         };
         let differs = |&&(_, old, new): &&(usize, Known, Known)| old.member != new.member;
         let mut steps: Vec<_> = if pairs.iter().flatten().filter(differs).count() < PARALLEL_FROM {
-            pairs.iter().map(|pair| compare(&mut Comparer::default(), pair)).collect()
+            pairs.iter().map(|pair| compare(&mut Default::default(), pair)).collect()
         } else {
             let mut steps = vec![None; pairs.len()];
             steps
                 .iter_mut()
                 .zip(&pairs)
                 .par_bridge()
-                .for_each_init(Comparer::default, |comparer, (step, pair)| *step = compare(comparer, pair));
+                .for_each_init(Default::default, |scratch, (step, pair)| *step = compare(scratch, pair));
             steps
         };
-        let mut earlier = EarlierPreviews::default();
+        let (mut earlier, mut repeated) = (EarlierPreviews::default(), Vec::new());
         let previews = steps.iter_mut().enumerate().filter(|(position, _)| self.is_preview(axis, *position));
         for step in previews.filter_map(|(_, step)| step.as_mut()) {
-            let mut repeated = Vec::with_capacity(step.changes.len());
             repeated.extend(step.changes.extract_if(.., |change| earlier.had(change)));
             step.repeated = repeated.len();
             step.changes.append(&mut repeated);

@@ -303,7 +303,7 @@ impl<'t, 'a> Tracer<'t, 'a> {
             changes.extend(on_side);
         }
         state.shifts.dedup();
-        let changes = step::essential(changes);
+        let changes = step::essential(&mut changes);
         state.event = (!changes.is_empty()).then_some(Event::Changed(changes));
     }
 }

@@ -86,7 +86,8 @@ impl<'a> Alignment<'a> {
     /// Pairs the rows down to the first that has each change of one side.
     pub(super) fn reach_changes(&mut self, heading: usize) {
         let Some(root) = self.rows[heading].pair else { return };
-        let reported = paths::changes(&self.comparer, root);
+        let mut reported = Vec::new();
+        paths::add_changes(&mut reported, &self.comparer, root);
         let mut is_shown = vec![false; reported.len()];
         let leads_on = |path: &str| {
             let first = reported.partition_point(|change| &*change.path < path);
